@@ -1,0 +1,2 @@
+SECRET_KEY = "test"
+USE_I18N = True
