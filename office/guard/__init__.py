@@ -1,0 +1,7 @@
+"""Finds secrets and contact details in text. Pure functions: no database, no shared state."""
+
+from office.guard.findings import KIND_LABELS, Finding
+from office.guard.policy import Policy
+from office.guard.scanner import scan, scan_secrets
+
+__all__ = ["KIND_LABELS", "Finding", "Policy", "scan", "scan_secrets"]
