@@ -1,0 +1,31 @@
+"""Spreadsheets in and out, for every import and export. Nothing here touches the database.
+
+    table = read_table(data)                     # CSV, TSV or XLSX, told apart by content
+    column = type_column(table, 2, region="FR")  # JSON values, one for each of table.rows
+    data = write_table(headers, rows, file_format="csv", region="FR")
+
+What spoils a whole file raises a Refusal. What spoils one row is that row's `problem`.
+"""
+
+from office.tables.cells import Cell, Row, Table, cell_text
+from office.tables.columns import Column, type_column
+from office.tables.limits import MAX_BYTES, MAX_ROWS, check_row_count, check_size
+from office.tables.reading import read_table
+from office.tables.writing import CONTENT_TYPES, is_unchanged, write_table
+
+__all__ = [
+    "CONTENT_TYPES",
+    "MAX_BYTES",
+    "MAX_ROWS",
+    "Cell",
+    "Column",
+    "Row",
+    "Table",
+    "cell_text",
+    "check_row_count",
+    "check_size",
+    "is_unchanged",
+    "read_table",
+    "type_column",
+    "write_table",
+]

@@ -1,0 +1,53 @@
+"""The one reader behind every import of a table."""
+
+from collections.abc import Callable
+
+from django.utils.translation import gettext as _
+
+from office.encodings import NotText, decode_text
+from office.refusals import Refusal
+from office.tables.cells import Table
+from office.tables.delimited import read_delimited
+from office.tables.layout import filled_rows, lay_out
+from office.tables.limits import check_size
+from office.tables.workbooks import read_workbook
+
+_ZIP = b"PK\x03\x04"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapping of a workbook with a password
+_OTHER_TEXT_FORMATS = ("<!doctype", "<html", "<?xml", "<table", "{\\rtf", '{"', "[{", "begin:vcard")
+
+
+def read_table(data: bytes, *, is_header: Callable[[str], bool] | None = None) -> Table:
+    """Read a CSV, TSV or XLSX file as people really save it, or raise `invalid_data` or `too_large`.
+
+    `is_header` says whether a text names a known column. It helps to skip the title of a one-column list.
+    """
+    check_size(len(data))
+    if data.startswith(_OLD_OFFICE):
+        message = _(
+            "This is an old Excel file (.xls), or it has a password. Save it as a plain XLSX or CSV file."
+        )
+        raise Refusal("invalid_data", message)
+    is_workbook = data.startswith(_ZIP)
+    rows, notices = (
+        read_workbook(data) if is_workbook else (list(filled_rows(read_delimited(_text(data)))), [])
+    )
+    if not rows:
+        raise Refusal("invalid_data", _("This file is empty."))
+    if rows[0].problem:
+        message = _("Line %(line)d cannot be read. %(problem)s")
+        raise Refusal("invalid_data", message % {"line": rows[0].line, "problem": rows[0].problem})
+    table = lay_out(rows, delimited=not is_workbook, is_header=is_header)
+    table.notices += notices
+    return table
+
+
+def _text(data: bytes) -> str:
+    not_a_table = Refusal("invalid_data", _("This file is not a table. Save it as XLSX or CSV."))
+    try:
+        text = decode_text(data)
+    except NotText:
+        raise not_a_table from None
+    if "".join(text[:100].split()).lower().startswith(_OTHER_TEXT_FORMATS):
+        raise not_a_table
+    return text.rstrip("\x1a")  # the end-of-file mark of old Windows programs
