@@ -1,0 +1,28 @@
+"""The log of who did what and why."""
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from office.models import Actor, Event
+from office.models.actors import Scope
+from office.refusals import invalid_argument
+from office.text import is_storable
+
+NOTE_LIMIT = 1000
+
+
+def checked_note(note: str, *, required: bool = True) -> str:
+    if len(note) > NOTE_LIMIT or not is_storable(note) or (required and not note.strip()):
+        message = _("Say why you make this change, in a note of 1 to %(limit)d characters.")
+        raise invalid_argument("note", message % {"limit": NOTE_LIMIT})
+    return note
+
+
+def events_for(actor: Actor) -> QuerySet[Event]:
+    """What this actor may know of, newest first."""
+    events = Event.objects.select_related("actor").order_by("-id")
+    if not actor.is_owner:
+        events = events.exclude(kind__in=[Event.Kind.AGENT, Event.Kind.ACCOUNT])
+    if Scope.PEOPLE not in actor.scopes:
+        events = events.exclude(kind=Event.Kind.PERSON)
+    return events

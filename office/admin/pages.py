@@ -1,0 +1,117 @@
+"""The three kinds of admin page. None writes by itself: each calls a service and shows its refusal."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.paginator import Page as PageOfRows
+from django.core.paginator import Paginator
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+from django.views.generic import FormView, TemplateView, View
+from django.views.generic.base import ContextMixin
+
+from office.admin.access import actor_of
+from office.guard import Finding
+from office.models import Actor
+from office.refusals import Refusal
+from office.screening import GuardRefusal, allow_values
+
+Text = str | Promise
+Crumb = tuple[Text, str]
+
+
+class AdminView(View):
+    staff_allowed = False
+
+    @property
+    def actor(self) -> Actor:
+        return actor_of(self.request)
+
+
+class Framed(ContextMixin, AdminView):
+    title: Text = ""
+
+    def get_title(self) -> Text:
+        return self.title
+
+    def get_crumbs(self) -> Sequence[Crumb]:
+        """The pages above this one, as (title, URL)."""
+        return []
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        frame = {"title": self.get_title(), "crumbs": self.get_crumbs(), "actor": self.actor}
+        return super().get_context_data(**{**admin.site.each_context(self.request), **frame, **kwargs})
+
+    def paginate(self, rows: Any, size: int = 50) -> PageOfRows[Any]:
+        return Paginator(rows, size).get_page(self.request.GET.get("page"))
+
+
+class Page(Framed, TemplateView):
+    pass
+
+
+class FormPage(Framed, FormView[Any]):
+    """A refused form comes back as it was typed, with the reason."""
+
+    template_name = "office/form_page.html"
+    submit_label: Text = _("Save")
+
+    def save(self, form: Any) -> HttpResponse:
+        raise NotImplementedError
+
+    def form_valid(self, form: BaseForm) -> HttpResponse:
+        try:
+            try:
+                return self.save(form)
+            except GuardRefusal as refusal:
+                ticked = self.request.POST.getlist("vouch")
+                vouched = [finding for finding in self.vouchable(refusal) if finding.fingerprint in ticked]
+                if not vouched:
+                    raise
+                self.vouch(vouched)
+                return self.save(form)
+        except Refusal as refusal:
+            return self.refused(form, refusal)
+
+    def refused(self, form: BaseForm, refusal: Refusal) -> HttpResponse:
+        at_fault = next(iter(refusal.details.get("fields", ())), None)
+        form.add_error(at_fault if at_fault in form.fields else None, refusal.message)
+        context = self.get_context_data(form=form, refusal=refusal, vouchable=self.vouchable(refusal))
+        return self.render_to_response(context)
+
+    def vouchable(self, refusal: Refusal) -> list[Finding]:
+        """What the guard found in the owner's own text, and that they may overrule."""
+        if not (isinstance(refusal, GuardRefusal) and self.actor.is_owner):
+            return []
+        return list(
+            {found.fingerprint: found for _part, found in refusal.found if self.can_vouch(found)}.values()
+        )
+
+    def can_vouch(self, finding: Finding) -> bool:
+        return finding.is_secret
+
+    def vouch(self, findings: list[Finding]) -> None:
+        allow_values(actor=self.actor, findings=findings)
+
+
+class Action(AdminView):
+    """A button: POST only, then a message on the page that it leads to."""
+
+    def perform(self) -> Text:
+        """Calls the service, and returns what to tell the user."""
+        raise NotImplementedError
+
+    def next_url(self) -> str:
+        return reverse("admin:index")
+
+    def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        try:
+            messages.success(request, str(self.perform()))
+        except Refusal as refusal:
+            messages.error(request, refusal.message)
+        return redirect(self.next_url())

@@ -1,0 +1,133 @@
+"""Agents and their tokens. Only a token's digest is stored."""
+
+import hashlib
+import string
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
+
+from django.db import Error as DatabaseError
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+from django.utils.translation import gettext as _
+
+from office.actors import require_owner
+from office.departments import get_department
+from office.models import Actor, Agent, Event
+from office.models.actors import Scope
+from office.refusals import Refusal, invalid_argument
+from office.screening import screen_secrets
+from office.text import fold, is_storable
+from office.transactions import writing
+
+NAME_LIMIT = 80
+CALLS_ARE_NOTED_EVERY = timedelta(minutes=1)
+ACTION_BY_STATUS = {
+    Agent.Status.ACTIVE: Event.Action.RESUMED,
+    Agent.Status.PAUSED: Event.Action.PAUSED,
+    Agent.Status.REVOKED: Event.Action.REVOKED,
+}
+
+
+def create_agent(
+    *, actor: Actor, name: str, scopes: Sequence[str] = Scope.values, departments: Sequence[str] | None = None
+) -> tuple[Agent, str]:
+    """The agent and its token, which can't be had again."""
+    agent = Agent(kind=Actor.Kind.AGENT)
+    token = _new_token(agent)
+    _save_access(actor, agent, name, scopes, departments, Event.Action.CREATED)
+    return agent, token
+
+
+def change_agent(
+    *, actor: Actor, agent: Agent, name: str, scopes: Sequence[str], departments: Sequence[str] | None
+) -> None:
+    _save_access(actor, agent, name, scopes, departments, Event.Action.CHANGED)
+
+
+def rotate_token(*, actor: Actor, agent: Agent) -> str:
+    require_owner(actor)
+    with writing():
+        _refresh_unless_revoked(agent)
+        token = _new_token(agent)
+        _save(actor, agent, Event.Action.CHANGED, note=_("New token"))
+    return token
+
+
+def set_status(*, actor: Actor, agent: Agent, status: Agent.Status) -> None:
+    require_owner(actor)
+    with writing():
+        _refresh_unless_revoked(agent)
+        if agent.status != status:
+            agent.status = status
+            _save(actor, agent, ACTION_BY_STATUS[status])
+
+
+def agent_for_token(token: str) -> Agent | None:
+    return Agent.objects.filter(token_digest=token_digest(token)).first()
+
+
+def token_digest(token: str) -> str:
+    # A token is long and random, so a fast unsalted hash is enough, and outlives a change of SECRET_KEY.
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def note_call(agent: Agent) -> None:
+    now = timezone.now()
+    if agent.last_call_at is None or now - agent.last_call_at > CALLS_ARE_NOTED_EVERY:
+        # A full disk must not stop reads.
+        with suppress(DatabaseError):
+            Agent.objects.filter(pk=agent.pk).update(
+                last_call_at=now, first_call_at=agent.first_call_at or now
+            )
+
+
+def _new_token(agent: Agent) -> str:
+    agent.token_prefix = "clsr_" + get_random_string(8, string.ascii_lowercase + string.digits)
+    token = f"{agent.token_prefix}_{get_random_string(40)}"
+    agent.token_digest = token_digest(token)
+    return token
+
+
+def _save_access(
+    actor: Actor,
+    agent: Agent,
+    name: str,
+    scopes: Sequence[str],
+    departments: Sequence[str] | None,
+    action: str,
+) -> None:
+    require_owner(actor)
+    name = " ".join(name.split())
+    if not name or len(name) > NAME_LIMIT or not is_storable(name):
+        raise invalid_argument("name", _("Give a name of 1 to %(limit)d characters.") % {"limit": NAME_LIMIT})
+    if set(scopes) - set(Scope.values):
+        raise invalid_argument(
+            "scopes", _("The scopes are: %(scopes)s.") % {"scopes": ", ".join(Scope.values)}
+        )
+    screen_secrets(actor=actor, place=_("Agents"), parts={"name": name})
+    with writing():
+        if agent.pk:
+            _refresh_unless_revoked(agent)
+        others = Agent.objects.exclude(pk=agent.pk).exclude(status=Agent.Status.REVOKED)
+        if fold(name) in map(fold, others.values_list("name", flat=True)):
+            raise invalid_argument("name", _("Another agent has this name. Choose a different one."))
+        agent.name = name
+        agent.scopes = [scope for scope in Scope.values if scope in scopes]
+        agent.departments = (
+            None if departments is None else sorted({get_department(d).id for d in departments})
+        )
+        _save(actor, agent, action)
+
+
+def _refresh_unless_revoked(agent: Agent) -> None:
+    agent.refresh_from_db()
+    if agent.status == Agent.Status.REVOKED:
+        raise Refusal("forbidden", _("This agent was revoked for good. Create a new one."))
+
+
+def _save(actor: Actor, agent: Agent, action: str, note: str = "") -> None:
+    agent.save()
+    Event.objects.create(
+        actor=actor, action=action, kind=Event.Kind.AGENT, key=agent.pk, target=agent.name, note=note
+    )

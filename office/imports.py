@@ -1,0 +1,34 @@
+"""What every import has in common: its report."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+Progress = Callable[[Sequence[Any]], Iterable[Any]]
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    place: str
+    reason: str
+
+
+@dataclass
+class ImportReport:
+    dry_run: bool
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    refused: list[LeftOut] = field(default_factory=list)
+    # Clutter that nobody meant to import, which is named but is no failure.
+    skipped: list[LeftOut] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        counts = {"added": self.added, "changed": self.changed, "unchanged": self.unchanged}
+        return _("%(added)d added, %(changed)d changed, %(unchanged)d unchanged, %(refused)d refused") % {
+            **counts,
+            "refused": len(self.refused),
+        }

@@ -1,0 +1,34 @@
+"""JSON from outside, read within bounds."""
+
+import json
+import math
+from typing import Any
+
+NESTING_LIMIT = 64
+_DIGITS_IN_A_DOUBLE = 310
+
+
+def parse_json(text: str | bytes) -> Any:
+    """Raises ValueError. NaN and infinities are let through, for whoever stores them to refuse by name."""
+    try:
+        return json.loads(text, parse_int=_integer)
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+
+
+def _integer(digits: str) -> int | float:
+    return int(digits) if len(digits) <= _DIGITS_IN_A_DOUBLE else math.inf
+
+
+def is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(NESTING_LIMIT):
+        level = [
+            child
+            for item in level
+            if isinstance(item, dict | list)
+            for child in (item.values() if isinstance(item, dict) else item)
+        ]
+        if not level:
+            return False
+    return any(isinstance(item, dict | list) for item in level)

@@ -1,0 +1,54 @@
+"""What files, records and people share: a version number, and a history row for each."""
+
+from typing import Any, ClassVar
+
+from django.db import models
+from django.utils import timezone
+from simple_history.models import HistoricalRecords
+
+from office.models.actors import Actor
+
+
+class Purgeable(models.Model):
+    purged = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+
+class VersionHistory(HistoricalRecords):
+    """History that points to the actor, holds a whole note, and is looked up by version."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            bases=[Purgeable],
+            inherit=True,
+            user_model=Actor,
+            history_change_reason_field=models.TextField(null=True),
+        )
+
+    def get_meta_options(self, model: type[models.Model]) -> dict[str, Any]:
+        one_row_a_version = models.UniqueConstraint(
+            fields=["id", "version"], name=f"one_{model._meta.model_name}_row_a_version"
+        )
+        return {**super().get_meta_options(model), "constraints": [one_row_a_version]}
+
+
+class Versioned(models.Model):
+    """A deletion only marks the row, so its numbers are never reused and it can be restored."""
+
+    version = models.PositiveIntegerField(default=0)
+    deleted = models.BooleanField(default=False)
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    history: ClassVar[Any] = VersionHistory()
+
+    class Meta:
+        abstract = True
+
+    def next_version(self, *, actor: Actor, note: str) -> None:
+        """Readies the row, so that saving it (alone or in bulk) writes its history row too."""
+        self.version += 1
+        self.updated_at = self._history_date = timezone.now()
+        self._history_user = actor
+        self._change_reason = note

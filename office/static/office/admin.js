@@ -1,0 +1,23 @@
+// The few behaviours that pages ask for by attribute, since the CSP allows no inline script.
+
+if (document.documentElement.classList.contains("bare") && matchMedia("(prefers-color-scheme: dark)").matches) {
+  document.documentElement.classList.add("dark");
+}
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("button");
+  if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
+  if (button && "copy" in button.dataset) {
+    const text = button.previousElementSibling;
+    // Plain HTTP has no clipboard; the selection is then ready to copy by hand.
+    getSelection().selectAllChildren(text);
+    if (navigator.clipboard) {
+      await navigator.clipboard.writeText(text.textContent);
+      button.textContent = button.dataset.done;
+    }
+  }
+});
+
+document.addEventListener("change", (event) => {
+  if ("submit" in event.target.dataset) event.target.form.requestSubmit();
+});
