@@ -1,0 +1,87 @@
+"""Reads an operation's arguments, forgiving the known ways in which clients are sloppy."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+from rest_framework.fields import Field
+
+from office.jsontext import parse_json
+from office.refusals import Refusal
+
+MOST_FIELDS_NAMED = 20
+LISTS = (serializers.ListField, serializers.ListSerializer)
+OBJECTS = (serializers.DictField, serializers.Serializer)
+
+
+class Text(serializers.CharField):
+    """Never trimmed. It may be empty, which clears an optional value or is for the service to refuse."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"trim_whitespace": False, "allow_blank": True, **options})
+
+
+class RawText(Text):
+    """A path or a body: the service judges every character, and refuses with a code of its own."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.validators = []
+
+
+class Version(serializers.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"min_value": 0, "max_value": 2**31 - 1, **options})
+
+
+class JsonObject(serializers.DictField):
+    """An object whose content is passed on untouched."""
+
+    def run_child_validation(self, data: Any) -> Any:
+        return data
+
+
+class Arguments(serializers.Serializer[Any]):
+    def read(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        if unknown := [name[:100] for name in given if name not in self.fields][:MOST_FIELDS_NAMED]:
+            message = _("Unknown argument. The arguments are: %(names)s.") % {"names": ", ".join(self.fields)}
+            raise _refusal({name: [message] for name in unknown})
+        meant = {name: _as_meant(self.fields[name], value) for name, value in given.items()}
+        try:
+            return dict(
+                self.run_validation({name: value for name, value in meant.items() if value is not None})
+            )
+        except serializers.ValidationError as error:
+            details = serializers.as_serializer_error(error)
+            raise _refusal({name: _messages(detail) for name, detail in details.items()}) from None
+
+
+def _as_meant(field: Field[Any, Any, Any, Any], value: Any) -> Any:
+    if not isinstance(value, str) or isinstance(field, serializers.CharField):
+        return value
+    if not value:
+        return [] if isinstance(field, LISTS) and not field.required else None
+    if isinstance(field, LISTS + OBJECTS):
+        try:
+            return parse_json(value)
+        except ValueError:
+            return value
+    return value
+
+
+def _messages(detail: Any, place: str = "") -> list[str]:
+    """DRF's nested errors as one flat list, each message led by its place inside the argument."""
+    if isinstance(detail, str):
+        return [f"{place}: {detail}" if place else str(detail)]
+    messages = []
+    for key, inner in detail.items() if isinstance(detail, dict) else enumerate(detail):
+        is_a_step = not isinstance(inner, str) and key != "non_field_errors"
+        messages += _messages(inner, f"{place}[{key}]" if is_a_step else place)
+    return messages[:MOST_FIELDS_NAMED]
+
+
+def _refusal(fields: dict[str, list[str]]) -> Refusal:
+    problems = " ".join(f"{name}: {messages[0]}" for name, messages in fields.items())
+    message = _("Correct the arguments and call again. %(problems)s") % {"problems": problems}
+    return Refusal("invalid_arguments", message, fields=fields)

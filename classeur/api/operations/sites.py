@@ -1,0 +1,3 @@
+from classeur.api.operation import Operation
+
+OPERATIONS: list[Operation] = []

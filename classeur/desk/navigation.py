@@ -1,0 +1,62 @@
+"""The admin's sidebar."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import NoReverseMatch, reverse
+from django.utils.translation import gettext as _
+
+from office.admin.access import actor_of
+from office.company import find_company
+
+
+def company_name(request: HttpRequest) -> str:
+    company = find_company()
+    return company.name if company else ""
+
+
+def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
+    def link(title: str, icon: str, page: str) -> dict[str, Any]:
+        try:
+            url = reverse(f"admin:{page}")
+        except NoReverseMatch:
+            url = "/admin/none/"
+        active = request.path == url if page == "index" else request.path.startswith(url)
+        return {"title": title, "icon": icon, "link": url, "active": active}
+
+    people = link(_("People"), "contacts", "people")
+    records = link(_("Records"), "table", "modules")
+    if not actor_of(request).is_owner:
+        return [{"items": [people, records]}]
+    return [
+        {
+            "items": [
+                link(_("Home"), "home", "index"),
+                link(_("Proposals"), "approval", "proposals"),
+                link(_("Activity"), "history", "activity"),
+            ]
+        },
+        {
+            "title": _("Company"),
+            "items": [
+                link(_("Dossier"), "folder_open", "dossier"),
+                records,
+                people,
+                link(_("Departments"), "account_tree", "departments"),
+                link(_("Tasks"), "task_alt", "tasks"),
+                link(_("Sites"), "language", "sites"),
+            ],
+        },
+        {
+            "title": _("Settings"),
+            "items": [
+                link(_("Company details"), "storefront", "company"),
+                link(_("Connect your AI"), "cable", "connect"),
+                link(_("Agents"), "smart_toy", "agents"),
+                link(_("Staff"), "badge", "staff"),
+                link(_("Notices"), "notifications", "notices"),
+                link(_("Guard"), "shield", "guard"),
+                link(_("Backups"), "backup", "backups"),
+            ],
+        },
+    ]
