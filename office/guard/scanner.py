@@ -1,30 +1,50 @@
-"""Runs the detectors over a text."""
+"""Runs the detectors over a text and applies the company's policy to what they find."""
 
-import re
+from collections.abc import Iterable
+from itertools import chain
 
-from office.guard.findings import Finding
+from office.guard.cards import find_cards
+from office.guard.emails import find_emails
+from office.guard.findings import Finding, Hit
+from office.guard.keys import find_keys, find_private_keys, find_url_credentials
+from office.guard.labelled import find_labelled_secrets
+from office.guard.phone_numbers import find_phones
 from office.guard.policy import Policy
+from office.guard.text import Text
 
-_TOKEN = re.compile(r"clsr_[a-z0-9]{5,8}_[A-Za-z0-9]{40}")
-_KEY = re.compile(r"(?:sk_live_|ghp_|AKIA|sk-ant-)[\w-]{16,}")
-_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@(?!example\.)[\w-]+(?:\.[\w-]+)+")
+# The most precise first: where two detectors find the same thing, the first one names it.
+_SECRET_DETECTORS = (find_private_keys, find_keys, find_url_credentials, find_cards, find_labelled_secrets)
 
 
 def scan(text: str, policy: Policy) -> list[Finding]:
-    """Return the secrets and contacts in `text`, by line."""
-    return _find(text, policy, {"classeur_token": _TOKEN, "api_key": _KEY, "email": _EMAIL})
+    """Return the secrets and contacts in `text` that `policy` does not let through, by line."""
+    readable = Text(text)
+    hits = chain(_secrets(readable), find_emails(readable), find_phones(readable, policy.region))
+    return _findings(readable, hits, policy)
 
 
 def scan_secrets(text: str, policy: Policy) -> list[Finding]:
-    """Return the secrets in `text`, by line."""
-    return _find(text, policy, {"classeur_token": _TOKEN, "api_key": _KEY})
+    """Return the secrets in `text` that `policy` does not let through, by line."""
+    readable = Text(text)
+    return _findings(readable, _secrets(readable), policy)
 
 
-def _find(text: str, policy: Policy, patterns: dict[str, re.Pattern[str]]) -> list[Finding]:
-    findings = (
-        Finding(number, kind, value)
-        for number, line in enumerate(text.split("\n"), 1)
-        for kind, pattern in patterns.items()
-        for value in pattern.findall(line)
-    )
-    return [finding for finding in findings if not policy.lets_through(finding)]
+def _secrets(text: Text) -> list[Hit]:
+    return [hit for detector in _SECRET_DETECTORS for hit in detector(text)]
+
+
+def _findings(text: Text, hits: Iterable[Hit], policy: Policy) -> list[Finding]:
+    findings: dict[Finding, None] = {}
+    line, position, covered = 1, 0, 0
+    for hit in sorted(hits, key=lambda hit: hit.start):
+        line += text.line_feeds(position, hit.start)
+        position = hit.start
+        # One value is reported once, so that the owner has one thing to mark as not a secret.
+        if hit.start + len(hit.value) // 2 < covered and hit.kind != "phone":
+            continue
+        finding = Finding(line, hit.kind, hit.value)
+        if finding.is_secret and text.plain.startswith(hit.value, hit.start):
+            covered = hit.start + len(hit.value)
+        if not policy.lets_through(finding):
+            findings[finding] = None
+    return list(findings)

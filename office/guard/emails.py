@@ -1,0 +1,111 @@
+"""E-mail addresses, also those spelled out to keep them from robots."""
+
+import re
+from collections.abc import Iterator
+
+from office.guard.findings import Hit
+from office.guard.text import Text
+
+_DOT = r"(?:\.|[ ]?[\[({](?:dot|point|\.)[\])}][ ]?|[ ](?:dot|point)[ ])"
+_DOMAIN = rf"(?P<domain>(?:[^\W_][\w-]{{0,62}}+{_DOT}){{1,6}}[a-z]{{2,24}})(?![^\W_]|\()"
+# Each form of the "@" has a pattern of its own, because a search that starts with a literal is fast.
+_SIGNS = (
+    ("@", re.compile(rf"@[ ]?{_DOMAIN}")),
+    *(
+        (sign, re.compile(rf"{re.escape(sign)}[ ]?{_DOMAIN}"))
+        for sign in ("[at]", "(at)", "{at}", "[@]", "(@)")
+    ),
+    ("arobas", re.compile(rf"arobase?[\])]?[ ]?{_DOMAIN}")),
+    (" at ", re.compile(rf" at {_DOMAIN}")),
+    (" chez ", re.compile(rf" chez {_DOMAIN}")),
+)
+# Matched against the reversed text before the sign; "tod" and "tniop" are "dot" and "point".
+_REVERSED_MAILBOX = re.compile(
+    r"[\[(]?[ ]?(?P<mailbox>\w(?:[\w.%+-]|'(?=[od]\b)|[ ]?[\])](?:tod|tniop)[\[(][ ]?|[ ](?:tod|tniop)[ ]){0,63})"
+)
+_SPELLED_DOT = re.compile(_DOT)
+_MAIL_WORD = re.compile(r"mail|courriel|\bmel\b|adresse|address|\becri|\bwrite|client|customer")
+_MAIL_HOST = re.compile(
+    r"mail|courriel|messagerie|outlook|yahoo|icloud|proton|wanadoo|laposte|^(?:orange|free|sfr)\."
+)
+_COMMON_ENDING = re.compile(r"\.(?:com|net|org|fr|be|ch|ca|uk|ma|sn|eu|de|io|co|us|info|me)$")
+_NOT_A_MAILBOX = frozenset(
+    {"us", "me", "nous", "online", "look", "it", "available", "or", "is", "up", "in", "them"}
+)
+_NOT_MAIL = re.compile(
+    r"""\.(?:png|jpe?g|gif|webp|avif|svg|ico|[cm]?js|[jt]sx|ts|s?css|json|html?|pdf|txt|woff2?|mp4|zip|map|service)$
+    | ^git@ | ^(?:no|ne|do)[._-]?(?:not|pas)?[._-]?(?:reply|repondre) | @(?:\d+\.){2}
+    | (?:gserviceaccount|calendar\.google|noreply\.github)\.com$ | \.sentry\.io$""",
+    re.VERBOSE,
+)
+_FILE_ENDING = re.compile(r"(\.[a-z]{2,})\.(?:md|json|txt|csv|html|pdf|ya?ml|vcf|eml)$")
+_NOT_MAIL_AFTER = re.compile(
+    r"(?:://[^\s/]*|\b(?:ssh|scp|sftp|rsync) (?:\S+ ){0,3}|[@*•}>]\.?(?<![^*•}]>)|[*•])$"
+)
+_PLACEHOLDER = re.compile(
+    r"""^(?:
+        (?:(?:first|last|full|sur|user|your|my|f|l)?[._-]?name|first|last|flast|pr[eé]nom|p?nom|initiale?s?|[fp](?=[._-]))
+        (?:[._-]?(?:(?:last|first|sur)?[._-]?name|last|first|pr[eé]nom|nom|l))?
+      | (?:your|votre|ton|mon|my)?[._-]?(?:e-?mail|adresse|address|nom) | you|vous|toi|user|utilisateur|someone|somebody
+      | j(?:ohn|ane)?[._-]?doe | x+(?:\.[xy]+)? | foo | ex[ae]mple
+    )@
+    | [@.](?:
+        (?:your|votre|vos|ton|ta|mon|ma|my|notre|our|their|some|nom|nomde)?-?
+        (?:company|brand|domaine?|entreprise|soci[eé]t[eé]|business|(?:web)?site|marque|organi[sz]ation)(?:-?name)?
+      | (?:your|votre)[\w-]+ | (?:my|ma|mon)-?(?:boutique|store|shop|app) | (?:[\w-]+-)?ex[ae]mple(?:-[\w-]+)?
+      | acme(?:-?(?:corp|inc|co))? | test | x{2,} | xyz | foo | competitor | prospect | client | customer | outlet
+    )\.(?:co\.)?[a-z]+$
+    | \.(?:example|exemple|test|invalid|localhost|local|tld|ext)$""",
+    re.VERBOSE,
+)
+
+
+def find_emails(text: Text) -> Iterator[Hit]:
+    for sign, pattern in _SIGNS:
+        if sign in text.folded:
+            for match in pattern.finditer(text.folded):
+                if hit := _address_around(text, match):
+                    yield hit
+
+
+def _address_around(text: Text, match: re.Match[str]) -> Hit | None:
+    found = _REVERSED_MAILBOX.match(text.before(match.start(), 80)[::-1])
+    if not found:
+        return None
+    mailbox = found["mailbox"].rstrip("._%+-")
+    end = match.start() - found.start("mailbox")
+    start = end - len(mailbox)
+    address = f"{text.plain[start:end]}@{text.plain[match.start('domain') : match.end()]}".lower()
+    is_tight = match.start("domain") == end + 1
+    if is_tight:
+        address = re.split(" (?:dot|point) ", address)[0] if "." in match["domain"].split()[0] else address
+    address = _FILE_ENDING.sub(r"\1", _SPELLED_DOT.sub(".", address))
+    if (
+        _NOT_MAIL.search(address)
+        or _PLACEHOLDER.search(address)
+        or _NOT_MAIL_AFTER.search(text.before(start, 80))
+    ):
+        return None
+    if is_tight or _is_spelled_address(text, match, start, address):
+        return Hit(start, "email", address)
+    return None
+
+
+def _is_spelled_address(text: Text, match: re.Match[str], start: int, address: str) -> bool:
+    """Tell "odile at postwren dot com" from "find us at postwren.com" and "follow @postwren.shop"."""
+    if match[0][0] not in "@ ":
+        return True
+    mailbox, _, domain = address.partition("@")
+    if mailbox in _NOT_A_MAILBOX or not _COMMON_ENDING.search(domain):
+        return False
+    has_two_names = bool(re.search(r"[a-z][._][a-z]", mailbox))
+    is_spelled = " " in match["domain"]
+    is_announced = text.before(start, 3).endswith(": ") and _MAIL_WORD.search(text.before(start, 40))
+    if match[0].startswith("@ "):
+        return bool(has_two_names or is_spelled or is_announced or _MAIL_HOST.search(domain))
+    if match[0][0] == "@":
+        return bool(has_two_names or (is_announced and _MAIL_HOST.search(domain)))
+    is_mail = _MAIL_HOST.search(domain) or _MAIL_WORD.search(text.before(start, 40))
+    return bool(
+        (has_two_names and (is_mail or is_spelled)) or (is_spelled and is_mail) or (is_announced and is_mail)
+    )

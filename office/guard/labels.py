@@ -1,0 +1,114 @@
+"""The words, in French and English, that announce a secret."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from office.guard.text import Text
+
+# Every label starts with one of these. Bare literals keep the search through the whole text fast.
+_STEM = re.compile(
+    "pass|pw|psk|phrase|pin|puk|mot.?de|mots de|mdp|m\\.d\\.p|cod|combina|cv[vc]|crypto|cle|credential"
+    "|key|token|jeton|secret|digicode|nip|bearer|basic|login|identifiants|wi-?fi|seed|api"
+)
+_LABEL = re.compile(
+    r"""(?:
+      (?P<recovery_code>
+          codes?[ _](?:de[ _])?(?:secours|recuperation|sauvegarde|restauration)
+        | (?:cle|phrase)[ ]de[ ]recuperation | seed[ ](?:phrase|words)
+        | (?:(?<=recovery[ _-])|(?<=recovery)|(?<=backup[ _-])|(?<=backup)|(?<=2fa[ ])|(?<=scratch[ ]))codes?
+        | (?<=recovery[ _-])(?:key|phrase) )
+    | (?P<passphrase> pass[ _-]?phrase | phrase[ _](?:de[ _]passe|secrete) )
+    | (?P<password>
+          pass(?:word|wd)s? | pwd | mdp | m\.d\.p\.? | mots?[ _-]?de[ _-]?passe | psk
+        | (?:cle|code)[ _](?:du[ ])?(?:wi-?fi|wpa2?|wep|(?:de[ ]securite[ ])?reseau)
+        | (?:(?<=wifi[ _])|(?<=wi-fi[ ])|(?<=wpa[ _])|(?<=wpa2[ ])|(?<=network[ ]))(?:key|code) )
+    | (?P<short_password> passe? | pw )
+    | (?P<login> login | identifiants | credentials | wi-?fi )
+    | (?P<card_code> cv[vc]2? | cryptogramme )
+    | (?P<pin> pin(?:[ _]?code)?s? | nip | puk | digicodes? | passcode
+        | codes?[ _](?:secret|confidentiel|pin|(?:d'|d_)?acces) )
+    | (?P<code> codes? | combinaison | combination )
+    | (?P<api_key>
+          api[ _-]?(?:key|token|secret) | secret(?:[ _-]?(?:access[ _-]?)?key)? | token | jeton | bearer
+        | clef?[ _](?:d'|d_)?(?:api|acces|secrete|privee) )
+    | (?P<key> key | clef? )
+    | (?P<basic> basic )
+    )""",
+    re.VERBOSE,
+)
+_GLUED_PREFIX = re.compile(r"(?:pg|db|user|admin|root|auth|access|client|app|key|door)$")
+
+# "Code" alone says nothing: something that locks must be near.
+_LOCK = re.compile(
+    r"""(?<![a-z])(?:portes?|portail|portillon|alarme?|coffre|cadenas|interphone|immeuble|grille|rideau|serrure|clavier
+    |boite[ ]a[ ]cle[fs]*|entree|ouverture|deverrouillage|desarmement|verrouillage|(?:la|ma|sa)[ ]carte|cb|tpe|garage
+    |(?:du|le)[ ](?:local|telephone|portable|depot|parking|hall|casier)|(?:la)[ ](?:caisse|tablette|reserve|cave)
+    |doors?|gate|safe|(?:pad|un)?lock(?:er|box)?|key[ ]?(?:pad|box|safe)|entry|entrance|access|security|building
+    |intercom|disarm|voicemail|shutter)(?![a-z])""",
+    re.VERBOSE,
+)
+_OTHER_CODE = re.compile(
+    r"""(?<![a-z])(?:postal|post|zip|promo\w*|reduc\w*|remise|cadeau|fidelite|parrain\w*|client|article|produit|barres?
+    |ape|naf|insee|douan\w+|couleur|ral|erreur|source|banque|guichet|comptable|tarif\w*|ref\w*|discount|coupon|gift
+    |product|item|error|status|colou?r|area|country|sort|tax|hs|qr|sku|early|booking|paint)(?![a-z])""",
+    re.VERBOSE,
+)
+_NOT_SECRET_KEY = re.compile(
+    r"""(?:public|publishable|site|anon|page|next|cursor|continuation|sync|csrf|xsrf|idempotency|cache|primary
+    |foreign|sort|partition|design|verification|beacon|record|issue|project|object|row|ssh|host|cart|tracking|dedup\w*)
+    [\W_]{0,6}(?:api[ _]?)?$""",
+    re.VERBOSE,
+)
+_PIN_AS_A_WORD = re.compile(
+    r"s?[ ](?:the|an?|it|this|that|your|our|to|them|badges?|maritime|massif|\d+[ ]?(?:x|mm))\b"
+)
+
+
+class Label(NamedTuple):
+    start: int
+    end: int
+    family: str  # the name of a group in _LABEL
+
+
+def find_labels(text: Text) -> Iterator[Label]:
+    end = 0
+    for stem in _STEM.finditer(text.folded):
+        if stem.start() >= end and (match := _LABEL.match(text.folded, stem.start())):
+            label = Label(*match.span(), match.lastgroup or "")
+            if _is_whole_word(text, label) and _is_meant(text, label):
+                end = label.end
+                yield label
+
+
+def _is_whole_word(text: Text, label: Label) -> bool:
+    """A capital starts a word too, as in smtpPassword."""
+    plain, (start, end, _) = text.plain, label
+    if plain[end : end + 1].isalpha() and not (plain[end].isupper() and plain[end - 1].islower()):
+        return False
+    if start == 0 or not plain[start - 1].isalnum():
+        return True
+    is_camel_case = plain[start].isupper() and plain[start - 1].islower()
+    return is_camel_case or bool(_GLUED_PREFIX.search(text.before(start, 6)))
+
+
+def _is_meant(text: Text, label: Label) -> bool:
+    match label.family:
+        case "code":
+            after = re.split(r"[\n:=.,]", text.folded[label.end : label.end + 45], maxsplit=1)[0]
+            before = text.before(label.start, 45)
+            is_other = _OTHER_CODE.search(f"{before[-14:]} {after[:20]}")
+            return bool(_LOCK.search(f"{before} {after}")) and not is_other
+        case "key" | "api_key":
+            return not _NOT_SECRET_KEY.search(text.before(label.start, 22))
+        case "pin":
+            return text.plain[label.start + 1].isupper() or not _PIN_AS_A_WORD.match(
+                text.folded, label.start + 3
+            )
+        case "short_password":
+            return not re.search(
+                r"(?:boarding|day|season|ski|guest|event|se|me|my)[ _]$", text.before(label.start, 9)
+            )
+        case "basic":
+            return "authorization" in text.before(label.start, 24)
+    return True

@@ -1,0 +1,97 @@
+"""One text, in the forms that the detectors read. A position means the same in all of them."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from office.guard.disguises import SOFT_BREAK, reveal
+
+_FOLD = bytes(ord(unicodedata.normalize("NFD", chr(byte).lower())[0]) for byte in range(256))
+_DELIMITERS = "|\t;,"
+_LONGEST_HEADING = 60
+_LONGEST_ROW = 2000
+
+
+class Table(NamedTuple):
+    """Consecutive lines of Markdown, CSV or TSV. `start` and `end` enclose the rows under the headings."""
+
+    start: int
+    end: int
+    delimiter: str
+    headings: str
+
+
+class Text:
+    def __init__(self, original: str) -> None:
+        self._revealed = reveal(original)
+        self.plain = self._revealed.replace(SOFT_BREAK, "\n")
+        self.latin = self.plain.encode("latin-1", "replace")
+        self.folded = self.latin.translate(_FOLD).decode("latin-1")  # lower case, without accents
+        self._tables: list[Table] | None = None
+
+    def line_feeds(self, start: int, end: int) -> int:
+        """Count the original's line feeds between two positions."""
+        return self._revealed.count("\n", start, end)
+
+    def before(self, position: int, length: int) -> str:
+        """Return the folded text that leads up to `position` on its line."""
+        return self.folded[max(0, position - length) : position].rpartition("\n")[2]
+
+    @property
+    def tables(self) -> list[Table]:
+        if self._tables is None:
+            self._tables = list(_find_tables(self.plain))
+        return self._tables
+
+    def heading_above(self, position: int) -> str:
+        """Return the folded heading of the column that holds `position`, or "" outside a table."""
+        index = bisect_right(self.tables, position, key=lambda table: table.start) - 1
+        if index < 0 or position >= (table := self.tables[index]).end:
+            return ""
+        column = self.before(position, _LONGEST_ROW).count(table.delimiter)
+        headings = self.folded[table.start - len(table.headings) - 1 : table.start - 1].split(table.delimiter)
+        return headings[min(column, len(headings) - 1)]
+
+    def cells_under(self, position: int) -> Iterator[tuple[int, str]]:
+        """Yield the start and text of each cell under `position`, if that is in a table's heading."""
+        index = bisect_right(self.tables, position, key=lambda table: table.start)
+        if index == len(self.tables):
+            return
+        table = self.tables[index]
+        offset = position - (table.start - len(table.headings) - 1)
+        if offset < 0:
+            return
+        column = table.headings.count(table.delimiter, 0, offset)
+        start = table.start
+        for row in self.plain[table.start : table.end].split("\n"):
+            cells = row.split(table.delimiter)
+            if column < len(cells):
+                yield start + sum(map(len, cells[:column])) + column, cells[column].strip()
+            start += len(row) + 1
+
+
+def _find_tables(plain: str) -> Iterator[Table]:
+    table: Table | None = None
+    end = 0
+    for line in plain.split("\n"):
+        end += len(line) + 1
+        if table and table.delimiter in line:
+            continue
+        if table:
+            yield table._replace(end=end - len(line) - 1)
+        delimiter = _heading_delimiter(line)
+        table = Table(end, end, delimiter, line) if delimiter else None
+    if table:
+        yield table._replace(end=end)
+
+
+def _heading_delimiter(line: str) -> str | None:
+    for delimiter in _DELIMITERS:
+        if delimiter in line:
+            is_code_or_prose = delimiter != "|" and re.search(r"[:={(]|[.,;]$|^\t", line)
+            if is_code_or_prose or len(line) > _LONGEST_ROW:
+                return None
+            return delimiter if max(map(len, line.split(delimiter))) <= _LONGEST_HEADING else None
+    return None
