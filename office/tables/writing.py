@@ -1,5 +1,6 @@
 """The one writer behind every export of a table."""
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
@@ -42,6 +43,8 @@ def is_unchanged(cell: Cell, value: Value, *, region: str) -> bool:
         return tidy(cell_text(cell)) == tidy(value or "")
     if isinstance(cell, str):
         return cell in {cell_text(value), _csv_text(value, habits_of(region).decimal_mark)}
+    if isinstance(value, float) and type(cell) in {int, float}:
+        return math.isclose(float(cell_text(cell)), value, rel_tol=10 ** (1 - _EXCEL_DIGITS))
     return isinstance(cell, bool) == isinstance(value, bool) and cell == value
 
 
@@ -52,9 +55,5 @@ def _csv_text(value: Value, decimal_mark: str) -> str:
 
 
 def _workbook_value(value: Value) -> Value:
-    """A number with more digits than Excel keeps goes in as text."""
-    if isinstance(value, int) and abs(value) >= 10**_EXCEL_DIGITS:
-        return str(value)
-    if isinstance(value, float) and float(f"{value:.{_EXCEL_DIGITS}g}") != value:
-        return repr(value)
-    return value
+    """A whole number with more digits than Excel keeps goes in as text."""
+    return str(value) if isinstance(value, int) and abs(value) >= 10**_EXCEL_DIGITS else value

@@ -1,0 +1,48 @@
+"""Choose the format of a file of people."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import PurePath
+
+from django.utils.translation import gettext as _
+
+from office import tables
+from office.encodings import NotText, decode_text
+from office.refusals import invalid_argument
+from people.formats.mapping import field_named
+from people.formats.rows import PeopleFile, PersonRow
+from people.formats.spreadsheets import people_from_table, people_to_table
+from people.formats.vcards import people_from_vcards, people_to_vcards
+
+CONTENT_TYPES = {**tables.CONTENT_TYPES, "vcf": "text/vcard; charset=utf-8"}
+
+
+def read_people(data: bytes, *, region: str, mapping: Sequence[str] | None = None) -> PeopleFile:
+    """Read a CSV, XLSX or vCard file, told apart by content. `region` is how national numbers are read.
+
+    `mapping` has a key of FIELD_LABELS for each column, and is guessed if left out.
+    """
+    tables.check_size(len(data))
+    if not data:  # what exporting nobody as vCards gives
+        return PeopleFile([], notices=[_("This file is empty.")])
+    with suppress(NotText):  # a workbook, or something that the table reader will refuse by name
+        text = decode_text(data)
+        if text.lstrip()[:20].upper().replace(" ", "").startswith("BEGIN:VCARD"):
+            return people_from_vcards(text, region=region)
+    table = tables.read_table(data, is_header=lambda header: field_named(header) is not None)
+    return people_from_table(table, region=region, mapping=mapping)
+
+
+def write_people(people: Iterable[PersonRow], *, file_format: str, region: str) -> bytes:
+    """A file, with ids and versions, that `read_people` reads back. The format is a key of CONTENT_TYPES."""
+    if file_format == "vcf":
+        return people_to_vcards(people)
+    return people_to_table(people, file_format=file_format, region=region)
+
+
+def format_of(file_name: str) -> str:
+    """The format that the name of a file to export asks for."""
+    file_format = PurePath(file_name).suffix.lower().removeprefix(".").replace("vcard", "vcf")
+    if file_format not in CONTENT_TYPES:
+        raise invalid_argument("file", _("The file’s name must end in .csv, .xlsx or .vcf."))
+    return file_format

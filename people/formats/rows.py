@@ -1,0 +1,46 @@
+"""What is read from a file of people, whatever its format."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True, kw_only=True)
+class PersonRow:
+    """One person of a file. E-mails are lower case and phones E.164.
+
+    A row with a `problem` is to be reported with its `line`, not imported. A problem never quotes a cell,
+    which might hold a secret. `id` and `version` come only from Classeur's own exports.
+    """
+
+    line: int = 0
+    id: str | None = None
+    version: int | None = None
+    name: str = ""
+    emails: list[str] = field(default_factory=list)
+    phones: list[str] = field(default_factory=list)
+    organisation: str = ""
+    tags: list[str] = field(default_factory=list)
+    notes: str = ""
+    problem: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class MappedColumn:
+    """A column for a preview to show. `field` is a key of FIELD_LABELS; with no examples, it is empty."""
+
+    header: str
+    field: str
+    examples: list[str]
+
+
+@dataclass(slots=True)
+class PeopleFile:
+    """`notices` are sentences for whoever imports, about what was left out. A vCard file has no columns."""
+
+    rows: list[PersonRow]
+    columns: list[MappedColumn] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def mapping(self) -> list[str]:
+        """The field of each column, as `read_people` takes it."""
+        return [column.field for column in self.columns]

@@ -1,0 +1,92 @@
+from dataclasses import replace
+
+import pytest
+
+from people.formats import PersonRow, read_people
+
+ANDROID = """BEGIN:VCARD
+VERSION:2.1
+N;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:Marchal;H=C3=A9l=C3=
+=A8ne;;;
+TEL;CELL;PREF:06 39 98 00 01
+EMAIL;HOME:Helene@example.com
+ORG:Atelier Marchal
+NOTE;CHARSET=ISO-8859-1;QUOTED-PRINTABLE:Le mardi, =E0 9 h=0D=0A=
+Sonner
+PHOTO;ENCODING=BASE64;JPEG:AAAA
+ BBBB
+CCCC==
+
+X-ANDROID-CUSTOM:vnd.android.cursor.item/nickname;;1;;
+ADR;HOME:;;3 rue Haute;Vannes;;56000;
+BDAY:1980-01-31
+TITLE:Relieuse
+END:VCARD
+"""
+IPHONE = r"""BEGIN:VCARD
+VERSION:3.0
+PRODID:-//Apple Inc.//iPhone OS 17.0//EN
+N:Marchal;Hélène;;;
+FN:Hélène Marchal
+ORG:Atelier Marchal;
+item1.EMAIL;type=INTERNET;type=pref:helene@exam
+ ple.com
+item1.X-ABLabel:_$!<Other>!$_
+TEL;type=CELL;type=VOICE:+33 6 39 98 00 01
+item2.ADR;type=HOME:;;3 rue Haute;Vannes;;56000;
+NOTE:Le mardi\, à 9 h\nSonner
+BDAY:1980-01-31
+TITLE:Relieuse
+PHOTO;ENCODING=b;TYPE=JPEG:AAAA
+ BBBB
+END:VCARD
+"""
+VERSION_4 = r"""begin:vcard
+version:4.0
+fn:Hélène Marchal
+org:Atelier Marchal
+email;pref=1:helene@example.com
+tel;value=uri;type="voice,cell":tel:+33-6-39-98-00-01
+adr;label="Chez elle: 3 rue Haute":;;3 rue Haute;Vannes;;56000;
+note:Le mardi\, à 9 h\nSonner
+bday:1980-01-31
+title:Relieuse
+photo:data:image/png;base64,AAAA
+end:vcard
+"""
+HELENE = PersonRow(
+    line=1,
+    name="Hélène Marchal",
+    emails=["helene@example.com"],
+    phones=["+33639980001"],
+    organisation="Atelier Marchal",
+    notes="Le mardi, à 9 h\nSonner\n"
+    "Address: 3 rue Haute, Vannes, 56000\nBirthday: 1980-01-31\nJob title: Relieuse",
+)
+
+
+def read(text, encoding="utf-8"):
+    return read_people(text.encode(encoding), region="FR").rows
+
+
+@pytest.mark.parametrize("card", [ANDROID, IPHONE, VERSION_4], ids=["2.1", "3", "4"])
+@pytest.mark.parametrize(("newline", "encoding"), [("\n", "utf-8"), ("\r\n", "cp1252"), ("\r", "utf-16")])
+def test_every_version_gives_the_same_person(card, newline, encoding):
+    assert read(card.replace("\n", newline), encoding) == [HELENE]
+
+
+@pytest.mark.parametrize(
+    ("card", "cause"),
+    [("FN:Bob\nEMAIL:bob@\nEND:VCARD", "e-mail address"), ("FN:Bob", "cut short"), ("END:VCARD", "no name")],
+)
+def test_a_bad_card_is_reported_with_its_line_and_the_others_are_kept(card, cause):
+    first, bad, last = read(f"{VERSION_4}BEGIN:VCARD\n{card}\n{IPHONE}")
+    assert first == replace(last, line=1) == HELENE
+    assert bad.line == 13
+    assert cause in bad.problem
+
+
+def test_an_extension_is_kept_in_the_notes():
+    (row,) = read("BEGIN:VCARD\nTEL:tel:+33-1-99-00-00-02;ext=12\nEND:VCARD")
+    assert row.phones == ["+33199000002"]
+    assert "x12" in row.notes
