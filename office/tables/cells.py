@@ -32,6 +32,10 @@ class Row:
     cells: list[Cell]
     problem: str = ""
 
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
 
 @dataclass(slots=True)
 class Table:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import date, time
+from datetime import date, time, timedelta
 from typing import Literal, TypeVar
 
 from django.utils.translation import gettext as _
@@ -23,6 +23,8 @@ _BOOLEANS = dict.fromkeys(["true", "vrai", "yes", "oui"], True) | dict.fromkeys(
 _PHONE_HEADER = re.compile(
     r"(?:(?:numero|no|n) (?:de )?)?(?:tel|telephone|phone|mobile|portable|gsm|fax)\b.*|.* phone"
 )
+_SERIAL = re.compile(r"[1-5][0-9]{4}")
+_EXCEL_EPOCH = date(1899, 12, 30)
 _CODE_HEADER = re.compile(r"\b(?:code|codes|cp|npa|zip|postcode|postal|siret|siren|iban|ean|isbn|sku)\b")
 
 
@@ -56,6 +58,8 @@ def type_column(table: Table, index: int, *, region: str) -> Column:
     words = plain_words(header)
     if _PHONE_HEADER.fullmatch(words) or _CODE_HEADER.search(words):
         return _code_column(table, header, cells, region)
+    if "date" in words.split():
+        cells = _serials_as_dates(cells)
     typing = _find_typing(cells, habits)
     if typing is None:
         notice = _misfit_notice(table, header, cells)
@@ -68,7 +72,7 @@ def type_column(table: Table, index: int, *, region: str) -> Column:
         [currency_code(sign, habits) if sign else None for sign in signs],
     )
     if example := typing.assumed_for:
-        notice = _("In the column “%(column)s”, %(text)s was read as %(value)s, as is usual in your region.")
+        notice = _("In the column “%(column)s”, %(text)s was read as %(value)s. Check that this is right.")
         column.notice = notice % {"column": header, "text": example, "value": typing.by_text[example]}
     return column
 
@@ -103,6 +107,13 @@ def _with_leading_zero(text: str, region: str) -> str:
     return f"0{text}" if national.startswith("0") and phonenumbers.is_possible_number(number) else text
 
 
+def _serials_as_dates(cells: list[Cell]) -> list[Cell]:
+    """A date that lost its format shows as Excel's count of days: 46418 is 2027-01-31."""
+    if not all(cell == "" or _SERIAL.fullmatch(cell_text(cell)) for cell in cells):
+        return cells
+    return [cell and _EXCEL_EPOCH + timedelta(days=int(cell_text(cell))) for cell in cells]
+
+
 def _find_typing(cells: list[Cell], habits: Habits) -> _Typing | None:
     native_kinds = {_native_kind(cell) for cell in cells if not isinstance(cell, str)}
     texts = list(dict.fromkeys(cell for cell in cells if isinstance(cell, str) and cell))
@@ -130,13 +141,16 @@ def _as_numbers(texts: list[str], habits: Habits) -> _Typing | None:
         mark for r in readings.values() if len(r.by_decimal_mark) == 1 for mark in r.by_decimal_mark
     }
     typing = _Typing("number", {}, {text: reading.sign for text, reading in readings.items()})
+    # Three decimals would not be padded with zeros ("1,200") in a column that also has "3".
+    has_whole = any(text.isdecimal() for text in texts)
+    padded = [text for text, r in readings.items() if r.is_ambiguous and text.endswith("0") and has_whole]
     for text, reading in readings.items():
         if not reading.is_ambiguous:
             (mark, *_others) = reading.by_decimal_mark
         elif len(marks_seen) == 1:
             (mark,) = marks_seen
         else:
-            mark = usual_decimal_mark(text, reading, habits)
+            mark = ("." if "," in text else ",") if padded else usual_decimal_mark(text, reading, habits)
             typing.assumed_for = typing.assumed_for or text
         typing.by_text[text] = reading.by_decimal_mark[mark]
     return typing if readings else None

@@ -7,8 +7,10 @@ from django.utils.translation import gettext as _
 
 from office.tables.cells import Cell, Row, Table, cell_text
 from office.tables.limits import TOP_ROWS, check_grid, check_row_count
+from office.tables.numbers import read_number
 
 _CONTACT = re.compile(r"[^\s@]@[^\s@.]+\.\w|^(?:\+|0)(?:[ .()-]{0,2}\d){9,14}$")
+_TOTAL = re.compile(r"(?:grand )?(?:totals?|totaux|somme|sum)\b", re.IGNORECASE)
 _VALUE = re.compile(r"^[\W\d]*$|\d[/.:-]\d|:$")
 
 
@@ -18,7 +20,7 @@ def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
     for row in rows:
         cells += len(row.cells)
         check_grid(cells=cells)
-        if row.problem or row.cells.count("") < len(row.cells):
+        if row.problem or row.filled:
             count += 1
             check_row_count(count - TOP_ROWS)
             yield row
@@ -33,7 +35,7 @@ def lay_out(rows: list[Row], *, delimited: bool, is_header: Callable[[str], bool
     has_header = not _has_contact(rows[start])
     header = rows[start].cells if has_header else []
     body = rows[start + has_header :]
-    if _count(header) > 1:  # printed reports repeat their header on every page
+    if has_header and rows[start].filled > 1:  # printed reports repeat their header on every page
         body = [row for row in body if row.cells != header]
     check_row_count(len(body))
     if delimited and has_header:
@@ -44,6 +46,8 @@ def lay_out(rows: list[Row], *, delimited: bool, is_header: Callable[[str], bool
     header = header + [""] * (width - len(header))
     for row in body:
         row.cells.extend([""] * (width - len(row.cells)))
+    if len(body) > 2 and _is_total(body[-1], body[:-1]):
+        notices.append(_("Line %(line)d adds up the others, and was left out.") % {"line": body.pop().line})
     used = [i for i in range(width) if header[i] != "" or any(row.cells[i] != "" for row in body)]
     if len(used) < width:
         for row in body:
@@ -61,8 +65,27 @@ def _cut_overflow(rows: list[Row], width: int) -> None:
         del row.cells[width:]
 
 
+def _is_total(row: Row, above: list[Row]) -> bool:
+    """The word is not enough: Total is also a petrol station."""
+    if not any(isinstance(cell, str) and _TOTAL.match(cell) for cell in row.cells):
+        return False
+    return any(
+        (total := _number(cell, mark))
+        and abs(total - sum(_number(r.cells[index], mark) for r in above)) < 0.05
+        for index, cell in enumerate(row.cells)
+        for mark in ".,"
+    )
+
+
+def _number(cell: Cell, decimal_mark: str) -> float:
+    reading = read_number(cell_text(cell))
+    if reading is None:
+        return 0
+    return reading.by_decimal_mark.get(decimal_mark, max(reading.by_decimal_mark.values()))
+
+
 def _find_start(top: list[Row], is_header: Callable[[str], bool] | None) -> int:
-    if all(_count(row.cells) <= 1 for row in top):
+    if all(row.filled <= 1 for row in top):
         return _find_start_of_list(top, is_header)
     start = 0
     while _is_title(top[start], top[start + 1 :]):
@@ -82,23 +105,19 @@ def _find_start_of_list(top: list[Row], is_header: Callable[[str], bool] | None)
 
 def _is_title(row: Row, below: list[Row]) -> bool:
     """A title is narrower than a header below it."""
-    filled = _count(row.cells)
-    header = next((other for other in below if _count(other.cells) > filled), None)
+    filled = row.filled
+    header = next((other for other in below if other.filled > filled), None)
     if header is None:
         return False
     if filled == 1:
         return not _has_contact(row) or _is_labels(header)
     table = below[below.index(header) :]
-    most_are_wider = 2 * sum(_count(other.cells) > filled for other in table) > len(table)
+    most_are_wider = 2 * sum(other.filled > filled for other in table) > len(table)
     is_set_apart = header.line - row.line > below.index(header) + 1
     is_unlike_a_header = not _is_labels(row) or (
-        len(table) > 1 and (is_set_apart or 2 * filled <= _count(header.cells))
+        len(table) > 1 and (is_set_apart or 2 * filled <= header.filled)
     )
     return most_are_wider and _is_labels(header) and is_unlike_a_header
-
-
-def _count(cells: list[Cell]) -> int:
-    return len(cells) - cells.count("")
 
 
 def _has_contact(row: Row) -> bool:

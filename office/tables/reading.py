@@ -1,5 +1,6 @@
 """The one reader behind every import of a table."""
 
+import re
 from collections.abc import Callable
 
 from django.utils.translation import gettext as _
@@ -14,6 +15,7 @@ from office.tables.workbooks import read_workbook
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapping of a workbook with a password
+_CODE_FENCE = re.compile(r"```\w*+(.*)```\s*", re.DOTALL)
 _OTHER_TEXT_FORMATS = ("<!doctype", "<html", "<?xml", "<table", "{\\rtf", '{"', "[{", "begin:vcard")
 
 
@@ -43,11 +45,15 @@ def read_table(data: bytes, *, is_header: Callable[[str], bool] | None = None) -
 
 
 def _text(data: bytes) -> str:
-    not_a_table = Refusal("invalid_data", _("This file is not a table. Save it as XLSX or CSV."))
+    not_a_table = Refusal(
+        "invalid_data", _("This file is not a table, or it is damaged. Save it as XLSX or CSV.")
+    )
     try:
         text = decode_text(data)
     except NotText:
         raise not_a_table from None
     if "".join(text[:100].split()).lower().startswith(_OTHER_TEXT_FORMATS):
         raise not_a_table
+    if fenced := _CODE_FENCE.fullmatch(text):  # pasted from a chat with an AI
+        return fenced[1]
     return text.rstrip("\x1a")  # the end-of-file mark of old Windows programs

@@ -1,4 +1,7 @@
-"""The lines of vCard 2.1, 3 and 4, read leniently: one odd line must not cost an address book."""
+"""The lines of vCard 2.1, 3 and 4, read leniently: one odd line must not cost an address book.
+
+vobject is not used: it takes close to a minute over 100,000 cards.
+"""
 
 import binascii
 import re

@@ -122,3 +122,12 @@ def test_times_become_iso(text, value):
 
 def test_yes_and_no_become_booleans():
     assert typed("Oui", "non", "VRAI", "false").values == [True, False, True, False]
+
+
+def test_a_round_thousand_beside_whole_numbers_is_a_thousand():
+    assert typed("3", "1,200").values == typed("3", "1.200").values == [3, 1200]
+
+
+def test_dates_that_lost_their_format_are_dates_again():
+    assert typed("46418", "", header="Date de vente").values == ["2027-01-31", None]
+    assert typed("46418").values == [46418]

@@ -151,3 +151,35 @@ def test_an_oversized_workbook_is_refused_before_it_is_parsed(chunk, limit):
     ):
         sheet.writelines([chunk] * 201)
     assert refusal(output.getvalue()).details == {"limit": limit}
+
+
+def test_a_line_of_totals_is_left_out_but_a_supplier_called_total_is_not():
+    table = read_table("Qui;Prix\nAnn;1,50 €\nBob;2 €\nTotal;3,50 €".encode())
+    assert (len(table.rows), table.notices) == (2, ["Line 4 adds up the others, and was left out."])
+    assert len(read_table("Qui;Prix\nAnn;1,50 €\nBob;2 €\nTotal;60 €".encode()).rows) == 3
+
+
+def test_a_table_pasted_from_a_chat_is_read_without_its_fence():
+    assert grid(f"```csv\n{as_csv(CLEAN)}```\n") == CLEAN
+
+
+def test_a_formula_that_was_never_calculated_is_reported():
+    rows = read_table(as_xlsx([["a", "b"], [1, "=A2*2"], [None, 4]])).rows
+    assert "formula" in rows[0].problem
+    assert (rows[1].cells, rows[1].problem) == (["", 4], "")
+
+
+def test_text_that_excel_keeps_in_its_table_of_strings_is_read():
+    namespace = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    strings = "<si><t>Nom</t></si><si><r><t>Hé</t></r><r><t>lène</t></r></si>"
+    rows = '<row><c t="s"><v>0</v></c></row><row r="3"><c r="A3" t="s"><v>1</v></c></row>'
+    output = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(as_xlsx([]))) as blank, zipfile.ZipFile(output, "w") as archive:
+        parts = {name: blank.read(name) for name in blank.namelist()}
+        parts["xl/sharedStrings.xml"] = f"<sst {namespace}>{strings}</sst>"
+        parts["xl/worksheets/sheet1.xml"] = (
+            f"<worksheet {namespace}><sheetData>{rows}</sheetData></worksheet>"
+        )
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    assert grid(output.getvalue()) == [["Nom"], ["Hélène"]]

@@ -32,12 +32,13 @@ FILES = {
     "Hélène,,Marchal,,Atelier Marchal,Vient le mardi,Clients ::: * myContacts,* Home,helene@example.com,Work,"
     "h.marchal@example.org,Mobile,06 39 98 00 01 ::: 01 99 00 00 02",
     "english outlook": "Title,First Name,Last Name,Company,Business Phone,Home Phone 2,Mobile Phone,"
-    "Birthday,"
-    "Categories,E-mail Address,E-mail Type,E-mail Display Name,E-mail 2 Address,Gender,Notes,Priority,Private\n"
+    "Birthday,Categories,E-mail Address,"
+    "E-mail Type,E-mail Display Name,E-mail 2 Address,Gender,Notes,Priority,Private\n"
     ",Hélène,Marchal,Atelier Marchal,0639980001,,0199000002,0/0/00,Clients,helene@example.com,SMTP,"
     "Hélène (helene@example.com),h.marchal@example.org,Unspecified,Vient le mardi,Normal,False",
-    "french outlook": "Titre,Prénom,Deuxième prénom,Nom,Société ,Téléphone (bureau),Tél. mobile,Anniversaire,"
-    "Catégories,Adresse de messagerie,Type de messagerie,Nom complet de l'adresse de messagerie,"
+    "french outlook": "Titre,Prénom,Deuxième prénom,Nom,Société ,Téléphone (bureau),Tél. mobile,"
+    "Anniversaire,Catégories,Adresse de messagerie,Type de messagerie,"
+    "Nom complet de l'adresse de messagerie,"
     "Adresse de messagerie 2,Notes,Priorité,Privé,Sexe\n"
     ",Hélène,,Marchal,Atelier Marchal,0639980001,0199000002,0/0/00,Clients,helene@example.com,SMTP,"
     "Hélène (helene@example.com),h.marchal@example.org,Vient le mardi,Normale,Faux,Non spécifié",
