@@ -33,3 +33,10 @@ def is_outage(error: BaseException) -> bool:
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     return isinstance(error, OperationalError | InterfaceError)
+
+
+def flush_deleted_text() -> None:
+    """After a purge or an erasure, empties SQLite's log, which still holds the pages as they were."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        with _sqlite_turn, connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
