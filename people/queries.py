@@ -1,0 +1,79 @@
+"""Finding people."""
+
+import re
+from uuid import UUID
+
+from django.db.models import Count, Min, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from office.company import current_company
+from office.phones import parse_phone
+from office.refusals import Refusal
+from office.text import fold
+from people.addresses import normalise_email
+from people.lookup import tag_key, words_of
+from people.models import Handle, Person
+
+MOST_WORDS = 12
+MOST_TAGS_OFFERED = 200
+_PART_OF_A_PHONE = re.compile(r"[\d\s+()./-]*\d[\d\s+()./-]*")
+
+
+def search_people(search: str = "", tag: str = "") -> QuerySet[Person]:
+    """Live people by name. Each word must be in their name, organisation, tags, e-mails or phones."""
+    people = Person.objects.filter(listing__isnull=False)
+    if search.strip():
+        people = people.filter(_matching(search.strip()))
+    if tag.strip():
+        people = people.filter(handles__kind=Handle.Kind.TAG, handles__value=tag_key(tag))
+    return people.order_by("listing__sort_key", "id")
+
+
+def _matching(search: str) -> Q:
+    if email := normalise_email(search):
+        return Q(listing__words__contains=fold(email))
+    words = words_of(search)[:MOST_WORDS]
+    matching = Q(*(("listing__words__contains", word) for word in words)) if words else Q(pk__in=[])
+    if phone := parse_phone(search, current_company().region):
+        return Q(listing__words__contains=phone) | Q(listing__words__contains="".join(words).lstrip("0"))
+    if _PART_OF_A_PHONE.fullmatch(search) and (digits := "".join(words).lstrip("0")):
+        return Q(listing__words__contains=digits)
+    return matching
+
+
+def parse_person_id(text: str | UUID | None) -> UUID | None:
+    try:
+        return UUID(str(text))
+    except ValueError:
+        return None
+
+
+def get_person(id: str | UUID, *, or_deleted: bool = False) -> Person:
+    person = Person.objects.filter(pk=parse_person_id(id)).first()
+    if person and (or_deleted or not person.deleted):
+        return person
+    if person and person.merged_into_id:
+        message = _("This person was merged into another (%(id)s). Use that one.")
+        kept = str(survivor_of(person).id)
+        raise Refusal("not_found", message % {"id": kept}, merged_into=kept)
+    raise Refusal("not_found", _("Nobody on the people list has this id. Search by name or e-mail address."))
+
+
+def survivor_of(person: Person) -> Person:
+    """The person themself, or the one into whom they were last merged."""
+    while person.merged_into:
+        person = person.merged_into
+    return person
+
+
+def tags_in_use() -> list[tuple[str, int]]:
+    """The commonest tags in alphabetical order, each as someone spelled it, with how many people have it."""
+    rows = list(
+        Handle.objects.filter(kind=Handle.Kind.TAG)
+        .values_list("value")
+        .annotate(count=Count("*"), example=Min("id"))
+        .order_by("-count")[:MOST_TAGS_OFFERED]
+    )
+    examples = Person.objects.filter(handles__in=[example for _key, _count, example in rows])
+    spellings = {tag_key(tag): tag for person in examples for tag in person.tags}
+    return [(spellings.get(key, key), count) for key, count, _example in sorted(rows)]
