@@ -6,8 +6,12 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
+from office.addresses import absolute_url
 from office.jsontext import parse_json
 from office.refusals import Refusal
+
+# Where a client that has only the address learns how to get a token (RFC 9728).
+RESOURCE_METADATA = "/.well-known/oauth-protected-resource/mcp"
 
 
 def read_body(request: HttpRequest, limit: int) -> bytes:
@@ -48,7 +52,7 @@ def json_response(value: Any, status: int = 200) -> HttpResponse:
 def refusal_response(refusal: Refusal) -> HttpResponse:
     response = json_response(refusal.as_json(), refusal.status)
     if refusal.code == "unauthenticated":
-        response["WWW-Authenticate"] = "Bearer"
+        response["WWW-Authenticate"] = f'Bearer resource_metadata="{absolute_url(RESOURCE_METADATA)}"'
     if refusal.code == "rate_limited":
         response["Retry-After"] = refusal.details["retry_after"]
     return response
