@@ -20,6 +20,11 @@ from office.refusals import Refusal
 T = TypeVar("T")
 
 
+def one_line(text: str) -> str:
+    """Others' text, unable to start a line or to drive the terminal."""
+    return "".join(character if character.isprintable() else "?" for character in " ".join(text.split()))
+
+
 def is_installed() -> bool:
     return Company._meta.db_table in connection.introspection.table_names()
 
@@ -41,7 +46,7 @@ class ClasseurCommand(BaseCommand):
             with company_locale(self._open_company()) if self.needs_company else nullcontext():
                 return super().execute(*args, **options)
         except (Refusal, OSError, DatabaseError) as error:
-            raise CommandError(" ".join(str(error).split())) from None
+            raise CommandError(one_line(str(error))) from None
 
     def _open_company(self) -> Company:
         if not is_installed():
@@ -59,7 +64,7 @@ class ClasseurCommand(BaseCommand):
 
     def finish_import(self, report: ImportReport) -> None:
         for entry in [*report.skipped, *report.refused]:
-            self.stdout.write(f"{entry.place}: {entry.reason}")
+            self.stdout.write(one_line(f"{entry.place}: {entry.reason}"))
         if report.dry_run:
             self.stdout.write(_("Dry run: nothing was written."))
         self.stdout.write(report.summary)

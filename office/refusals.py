@@ -41,7 +41,7 @@ STATUS_BY_CODE = {
 class Refusal(Exception):
     """A code for programs, a message that says what to do next, and details that are safe to show."""
 
-    def __init__(self, code: str, message: str | Promise, **details: Any) -> None:
+    def __init__(self, code: str, message: str | Promise, /, **details: Any) -> None:
         self.code = code
         self.status = STATUS_BY_CODE[code]
         self.message = str(message)

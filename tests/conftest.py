@@ -4,9 +4,12 @@ import pytest
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
+from dossier.company_file import as_file_body
+from dossier.services import write_file
 from office.accounts import create_first_owner
+from office.actors import system_actor
 from office.agents import create_agent
-from office.models import Actor, Company, Department, User
+from office.models import Actor, User
 from tests.support import DEPARTMENTS, OWNER_EMAIL, PASSWORD
 from tests.support.api import Api
 
@@ -27,11 +30,10 @@ settings.load_profile("quick")
 def owner(db):
     """The owner's actor, in an English-speaking company in France that has five departments."""
     actor = create_first_owner(email=OWNER_EMAIL, password=PASSWORD, name="Maëlle").actor
-    Company.objects.create(
-        id=1, name="Atelier Brumelle", language="en", region="FR", timezone="Europe/Paris", currency="EUR"
-    )
-    for department in DEPARTMENTS:
-        Department.objects.create(id=department, name=department.title())
+    company = {"name": "Atelier Brumelle", "language": "en", "region": "FR", "timezone": "Europe/Paris"}
+    files = {f"departments/{name}/page.md": f"# {name.title()}\n" for name in DEPARTMENTS}
+    for path, body in {"company.json": as_file_body(company), **files}.items():
+        write_file(actor=system_actor(), path=path, body=body, base_version=0, note="Starter file")
     return actor
 
 

@@ -16,6 +16,7 @@ from django.views.generic import FormView, TemplateView, View
 from django.views.generic.base import ContextMixin
 
 from office.admin.access import actor_of
+from office.admin.forms import show_refusal
 from office.guard import Finding
 from office.models import Actor
 from office.refusals import Refusal
@@ -79,8 +80,7 @@ class FormPage(Framed, FormView[Any]):
             return self.refused(form, refusal)
 
     def refused(self, form: BaseForm, refusal: Refusal) -> HttpResponse:
-        at_fault = next(iter(refusal.details.get("fields", ())), None)
-        form.add_error(at_fault if at_fault in form.fields else None, refusal.message)
+        show_refusal(form, refusal)
         context = self.get_context_data(form=form, refusal=refusal, vouchable=self.vouchable(refusal))
         return self.render_to_response(context)
 

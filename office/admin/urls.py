@@ -1,3 +1,18 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from office.admin import agents
+from office.models import Agent
+
+urlpatterns = [
+    path("agents/", agents.AgentList.as_view(), name="agents"),
+    path("agents/new/", agents.AddAgent.as_view(), name="agent_add"),
+    path("agents/<int:pk>/", agents.ChangeAgent.as_view(), name="agent"),
+    path("agents/<int:pk>/token/", agents.RotateToken.as_view(), name="agent_token"),
+    path("agents/<int:pk>/pause/", agents.SetStatus.as_view(status=Agent.Status.PAUSED), name="agent_pause"),
+    path(
+        "agents/<int:pk>/resume/", agents.SetStatus.as_view(status=Agent.Status.ACTIVE), name="agent_resume"
+    ),
+    path(
+        "agents/<int:pk>/revoke/", agents.SetStatus.as_view(status=Agent.Status.REVOKED), name="agent_revoke"
+    ),
+]

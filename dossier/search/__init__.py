@@ -1,0 +1,1 @@
+"""Full-text search. Python makes the terms, so both databases find the same files."""

@@ -1,0 +1,49 @@
+"""The files that a new company starts with, and the help pages that follow each upgrade."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from django.utils.translation import gettext as _
+
+from dossier.models import File
+from dossier.services import write_file
+from office.actors import system_actor
+from office.company import current_company
+from office.refusals import Refusal
+
+STARTER_FILES = Path(__file__).with_name("starter_files")
+HELP = "skills/get-help/"
+# What a starter file says where it waits for the owner's answer.
+PROMPTS = ("[To fill in", "[À compléter")
+
+
+def install_starter_files(*, operations_table: str) -> None:
+    actor = system_actor()
+    for path, body in _starter_files(operations_table):
+        write_file(actor=actor, path=path, body=body, base_version=0, note=_("Starter file"))
+
+
+def refresh_help_pages(*, operations_table: str) -> None:
+    """Adds new pages and updates those that nobody changed or deleted."""
+    actor = system_actor()
+    known = {
+        file.key: file for file in File.objects.filter(key__startswith=HELP).select_related("updated_by")
+    }
+    for path, body in _starter_files(operations_table):
+        file = known.get(path.lower())
+        if path.startswith(HELP) and (file is None or (file.is_untouched_starter and file.body != body)):
+            # Someone may write the page at this very moment, and their text then stands.
+            with suppress(Refusal):
+                version = file.version if file else 0
+                write_file(
+                    actor=actor, path=path, body=body, base_version=version, note=_("Help page updated")
+                )
+
+
+def _starter_files(operations_table: str) -> Iterator[tuple[str, str]]:
+    company = current_company()
+    folder = STARTER_FILES / company.language
+    for file in sorted([*folder.rglob("*.md"), *folder.rglob("*.json")]):
+        body = file.read_text(encoding="utf-8").replace("{{ operations }}", operations_table)
+        yield file.relative_to(folder).as_posix(), body.replace("{{ company }}", company.name)

@@ -1,0 +1,116 @@
+"""Stores a version that has passed its checks, with all that follows from it. Runs inside `writing()`."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from django.db.models import F, ProtectedError
+from django.utils.translation import gettext as _
+
+from dossier.models import File, Folder, SearchEntry
+from dossier.paths import department_of, folders_above, is_skill
+from dossier.search.terms import indexed_text
+from dossier.skills import description_of
+from office.models import Actor, Department, Event
+from office.refusals import Refusal
+
+FILES_LIMIT = 100_000
+
+
+@dataclass(frozen=True)
+class Content:
+    """A body and what is derived from it, worked out before the transaction starts."""
+
+    body: str
+    description: str
+    terms: str
+    words: str
+
+    @classmethod
+    def of(cls, path: str, body: str) -> "Content":
+        description = description_of(body) if is_skill(path) else ""
+        return cls(body, description, *indexed_text(path, description, body))
+
+
+@dataclass(frozen=True)
+class Authorship:
+    author: Actor
+    note: str
+    # Where it is other than created, changed or deleted.
+    action: str = ""
+    details: dict[str, str] = field(default_factory=dict)
+
+
+def row_for(path: str) -> File:
+    """The path's row, deleted or not; for a path never used, an unsaved one that counts as deleted."""
+    try:
+        return File.objects.get(key=path.lower())
+    except File.DoesNotExist:
+        return File(key=path.lower(), path=path, deleted=True)
+
+
+def store(file: File, content: Content, by: Authorship) -> None:
+    is_new = file.deleted
+    if is_new:
+        _enter_folders(file)
+    file.deleted, file.body, file.description = False, content.body, content.description
+    _save(file, by, Event.Action.CREATED if is_new else Event.Action.CHANGED)
+    entry = SearchEntry(file=file, terms=content.terms, words=content.words)
+    entry.save(force_insert=is_new, force_update=not is_new)
+    if department := department_of(file.key):
+        _name_department(department, file)
+
+
+def remove(file: File, by: Authorship) -> None:
+    file.deleted, file.body, file.description = True, "", ""
+    _save(file, by, Event.Action.DELETED)
+    SearchEntry.objects.filter(file=file).delete()
+    Folder.objects.filter(key__in=folders_above(file.key)).update(files_below=F("files_below") - 1)
+    department = department_of(file.key)
+    if department and Folder.objects.filter(key=f"departments/{department}", files_below=0).exists():
+        # A department that still has modules or tasks outlives its files.
+        with suppress(ProtectedError):
+            Department.objects.filter(id=department).delete()
+
+
+def _save(file: File, by: Authorship, plain_action: str) -> None:
+    file.length, file.updated_by = len(file.body), by.author
+    file.next_version(actor=by.author, note=by.note)
+    file.save()
+    Event.objects.create(
+        at=file.updated_at,
+        actor=by.author,
+        action=by.action or plain_action,
+        kind=Event.Kind.FILE,
+        key=file.key,
+        target=file.path,
+        version=file.version,
+        department=department_of(file.key),
+        note=by.note,
+        details=by.details,
+    )
+
+
+def _enter_folders(file: File) -> None:
+    """Counts the file in each folder above it, and spells its path as those folders were first spelled."""
+    keys = folders_above(file.key)
+    known = Folder.objects.in_bulk(keys)
+    if "" in known and known[""].files_below >= FILES_LIMIT:
+        message = _("The dossier already holds %(limit)d files. Delete some first.") % {"limit": FILES_LIMIT}
+        raise Refusal("limit_reached", message, limit=FILES_LIMIT)
+    parent = None
+    for key in keys:
+        if key not in known:
+            known[key] = Folder.objects.create(key=key, path=file.path[: len(key)], parent=parent)
+        parent = known[key]
+        file.path = parent.path + file.path[len(key) :]
+    Folder.objects.filter(key__in=keys).update(files_below=F("files_below") + 1)
+
+
+def _name_department(department: str, file: File) -> None:
+    """The first file makes the department, and its page's heading names it."""
+    heading = re.search(r"^# +(\S.{0,79})", file.body, re.MULTILINE)
+    if heading and file.key == f"departments/{department}/page.md":
+        Department(id=department, name=heading[1].strip()).save()
+    else:
+        Department.objects.get_or_create(id=department, defaults={"name": department.capitalize()})

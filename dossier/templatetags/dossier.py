@@ -1,0 +1,65 @@
+"""A file's text as the admin shows it. Agents write this text, so none of it may run or load anything."""
+
+from typing import Any
+
+import nh3
+from django import template
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from dossier.skills import description_of, without_front_matter
+from office.jsontext import parse_json
+
+register = template.Library()
+
+# Raw HTML shows as text, and an image as a link: loading one would tell its host what the owner reads.
+_markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+_sanitiser = nh3.Cleaner(
+    tags=nh3.ALLOWED_TAGS - {"img", "area", "map"},
+    url_schemes={"http", "https", "mailto", "tel"},
+    link_rel="noopener noreferrer nofollow",
+)
+_FRAME_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_frame_sanitiser = nh3.Cleaner(
+    tags=nh3.ALLOWED_TAGS | {"style", "main", "section", "font", "tfoot", "address"},
+    clean_content_tags={"script", "title"},
+    attributes={
+        "*": {
+            "style",
+            "class",
+            "id",
+            "align",
+            "valign",
+            "width",
+            "height",
+            "bgcolor",
+            "colspan",
+            "rowspan",
+            "alt",
+        }
+    },
+)
+
+
+@register.filter
+def markdown(body: str) -> SafeString:
+    text = without_front_matter(body) if description_of(body) else body
+    return mark_safe(f'<div class="markdown">{_sanitiser.clean(_markdown.render(text))}</div>')
+
+
+@register.inclusion_tag("dossier/rendered.html")
+def rendered(path: str, body: str) -> dict[str, Any]:
+    """Markdown rendered, JSON by field, a template in a sandboxed frame, anything else as it is."""
+    key = path.lower()
+    if key.endswith(".md"):
+        return {"markdown": body, "description": description_of(body)}
+    if key.startswith("templates/") and key.endswith(".html"):
+        policy = f'<meta http-equiv="Content-Security-Policy" content="{_FRAME_POLICY}">'
+        return {"frame": f"<!DOCTYPE html>{policy}{_frame_sanitiser.clean(body)}"}
+    if (
+        key.endswith(".json")
+        and not key.startswith("sites/")
+        and isinstance(document := parse_json(body or "0"), dict)
+    ):
+        return {"document": document, "text": body}
+    return {"text": body}
