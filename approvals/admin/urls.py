@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from office.admin.pages import Page
+
+urlpatterns = [path("proposals/<int:pk>/", Page.as_view(template_name="office/page.html"), name="proposal")]

@@ -1,0 +1,48 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+from django.utils.translation import gettext as _
+
+from approvals.deciding import approve, reject, stale_ids
+from approvals.models import Proposal
+from office.commands import ClasseurCommand, one_line
+from office.refusals import Refusal
+
+
+class Command(ClasseurCommand):
+    help = "Answers proposals. With no ID, lists those that are waiting."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("ids", nargs="*", metavar="ID")
+        answer = parser.add_mutually_exclusive_group()
+        answer.add_argument("--yes", action="store_true")
+        answer.add_argument("--no", action="store_true")
+        parser.add_argument("--reply", default="", metavar="TEXT", help="what the agent will read")
+
+    def handle(self, *, ids: list[str], yes: bool, no: bool, reply: str, **options: Any) -> None:
+        if bool(ids) != (yes or no):
+            raise CommandError(_("Give the proposals’ IDs together with --yes or --no."))
+        if not ids:
+            return self.list_pending()
+        failures = []
+        for id in ids:
+            try:
+                proposal = (approve if yes else reject)(actor=self.owner, id=id, reply=reply)
+                self.stdout.write(f"{id}  {proposal.get_status_display()}  {proposal.target}")
+            except Refusal as refusal:
+                failures.append(f"{id}: {refusal.message} ({refusal.code})")
+        if failures:
+            raise CommandError(" ".join(failures))
+        return None
+
+    def list_pending(self) -> None:
+        pending = Proposal.objects.filter(status=Proposal.Status.PENDING).select_related("proposed_by")
+        proposals = list(pending.defer("text").order_by("id"))
+        stale = stale_ids(proposals)
+        for proposal in proposals:
+            about = f"{proposal.target} ({_('out of date')})" if proposal.pk in stale else proposal.target
+            columns = [str(proposal.pk), proposal.kind, about, proposal.proposed_by.name, proposal.note]
+            self.stdout.write("  ".join(map(one_line, columns)))
+        if not proposals:
+            self.stdout.write(_("No proposal is waiting."))
