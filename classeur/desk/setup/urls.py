@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from classeur.desk.setup.views import SetupView
+
+urlpatterns = [path("setup/<str:code>/", SetupView.as_view(), name="setup")]

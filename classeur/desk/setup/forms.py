@@ -1,0 +1,55 @@
+from typing import Any
+
+import phonenumbers
+from babel import Locale
+from django import forms
+from django.conf import settings
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+
+from dossier.company_file import time_zones
+from office.text import fold
+
+
+def region_choices() -> list[tuple[str, str]]:
+    names = Locale(translation.get_language()).territories
+    regions = [(code, names.get(code, code)) for code in phonenumbers.SUPPORTED_REGIONS]
+    return sorted(regions, key=lambda region: fold(region[1]))
+
+
+def time_zone_choices() -> list[tuple[str, str]]:
+    zones = [(name, name.replace("_", " ")) for name in sorted(time_zones())]
+    return [("", str(_("The country’s usual one"))), *zones]
+
+
+class CompanyForm(forms.Form):
+    """The fields of `company.json`, under their own names. The dossier checks the values."""
+
+    name = forms.CharField(label=_("Company name"), max_length=200)
+    language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES)
+    region = forms.ChoiceField(label=_("Country"), choices=region_choices)
+    timezone = forms.ChoiceField(label=_("Time zone"), choices=time_zone_choices, required=False)
+    email = forms.EmailField(label=_("Public e-mail address"), required=False)
+    phone = forms.CharField(label=_("Public phone number"), required=False, widget=forms.TelInput)
+    website = forms.CharField(label=_("Website"), required=False)
+
+
+class SetupForm(CompanyForm):
+    owner_name = forms.CharField(label=_("Your name"), max_length=80, required=False)
+    owner_email = forms.EmailField(
+        label=_("Your e-mail address"), widget=forms.EmailInput({"autocomplete": "username"})
+    )
+    password = forms.CharField(
+        label=_("Choose a password"),
+        help_text=_("At least 10 characters. A few words are easy to remember."),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+    password_again = forms.CharField(
+        label=_("The same again"), strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"})
+    )
+
+    def clean(self) -> dict[str, Any]:
+        if self.cleaned_data.pop("password_again", None) != self.cleaned_data.get("password"):
+            self.add_error("password_again", _("The two passwords differ."))
+        return self.cleaned_data
