@@ -2,10 +2,11 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import office.models.fields
-import people.models
 import simple_history.models
 from django.db import migrations, models
+
+import office.models.fields
+import people.models
 
 
 class Migration(migrations.Migration):

@@ -1,0 +1,83 @@
+"""When two sets of details are one person.
+
+They are if they share an e-mail address; or a phone, unless their names differ; or, where neither has any
+contact details, a name and an organisation. Anything looser is only listed as a likely duplicate.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from office.refusals import Refusal
+from office.text import fold
+from people.details import Details
+from people.lookup import name_key
+from people.models import Handle, Person
+
+Clue = tuple[str, str]
+
+
+class Directory:
+    """The live people whom some details could be, in memory, so that an import asks once for many rows."""
+
+    def __init__(self) -> None:
+        self.people: dict[UUID, Person] = {}
+        self._holders: defaultdict[Clue, dict[UUID, Person]] = defaultdict(dict)
+
+    def load(self, wanted: Iterable[Details]) -> "Directory":
+        values = defaultdict(set)
+        for details in wanted:
+            for kind, value in _clues(details):
+                values[kind].add(value)
+        for kind in values:
+            holders = Handle.objects.filter(kind=kind, value__in=values[kind]).values("person")
+            self.include(Person.objects.filter(id__in=holders).order_by("id"))
+        return self
+
+    def include(self, people: Iterable[Person]) -> None:
+        for person in people:
+            if person.id not in self.people:
+                self.note(person)
+
+    def note(self, person: Person) -> None:
+        """Takes in a person who is new, or whose details have changed."""
+        self.people[person.id] = person
+        for clue in _clues(person):
+            self._holders[clue][person.id] = person
+
+    def same_as(self, details: Details) -> Iterator[Person]:
+        """Those who match by e-mail address come first."""
+        for kind, value in _clues(details):
+            for person in self._holders.get((kind, value), {}).values():
+                if not person.deleted and (kind, value) in _clues(person) and _agree(kind, details, person):
+                    yield person
+
+    def refuse_twin(self, details: Details, *, besides: UUID | None = None) -> None:
+        for twin in self.same_as(details):
+            if twin.id != besides:
+                raise duplicate_of(twin)
+
+
+def duplicate_of(twin: Person) -> Refusal:
+    message = _("%(name)s is already on the list with these details. Change that person instead.")
+    return Refusal(
+        "duplicate_person", message % {"name": twin}, id=str(twin.id), current_version=twin.version
+    )
+
+
+def names_agree(one: str, other: str) -> bool:
+    return not one or not other or name_key(one) == name_key(other)
+
+
+def _clues(details: Details | Person) -> list[Clue]:
+    contacts: list[Clue] = [(Handle.Kind.EMAIL, email) for email in details.emails]
+    contacts += [(Handle.Kind.PHONE, phone) for phone in details.phones]
+    return contacts or [(Handle.Kind.NAME, name_key(details.name))]
+
+
+def _agree(kind: str, details: Details, person: Person) -> bool:
+    if kind == Handle.Kind.NAME:
+        return fold(details.organisation) == fold(person.organisation)
+    return kind == Handle.Kind.EMAIL or names_agree(details.name, person.name)

@@ -1,0 +1,63 @@
+"""Writing versions of people: the row, its history, its lookups and its event, for one or for many."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from office.models import Actor, Event
+from office.refusals import Refusal
+from people.details import Details
+from people.lookup import add_lookups, renew_lookups
+from people.models import Person
+
+
+@dataclass(frozen=True)
+class Change:
+    person: Person
+    action: str
+    # Ids and version numbers only: the activity log holds nobody's details.
+    event_details: dict[str, Any] = field(default_factory=dict)
+
+
+def check_version(person: Person, base_version: int) -> None:
+    if base_version != person.version:
+        message = _("Someone changed this person in the meantime. Look at them again, then redo your change.")
+        raise Refusal("stale_version", message, current_version=person.version)
+
+
+def assign(person: Person, details: Details) -> Person:
+    for name, value in details.as_dict().items():
+        setattr(person, name, value)
+    return person
+
+
+def write_versions(changes: Sequence[Change], *, actor: Actor, note: str = "") -> None:
+    """Call it inside `writing()`, with each person once."""
+    for change in changes:
+        change.person.next_version(actor=actor, note=note)
+    new = [change.person for change in changes if change.person.version == 1]
+    known = [change.person for change in changes if change.person.version > 1]
+    if new:
+        Person.objects.bulk_create(new)
+        Person.history.bulk_history_create(new)
+        add_lookups(new)
+    if known:
+        for person in known:
+            person.save()
+        renew_lookups(known)
+    Event.objects.bulk_create(
+        Event(
+            at=change.person.updated_at,
+            actor=actor,
+            action=change.action,
+            kind=Event.Kind.PERSON,
+            key=str(change.person.id),
+            target=str(change.person.id),
+            version=change.person.version,
+            note=note,
+            details=change.event_details,
+        )
+        for change in changes
+    )
