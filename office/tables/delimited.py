@@ -109,4 +109,4 @@ def _evidence(sample: list[str], delimiter: str) -> tuple[bool, int, int]:
 def _is_one_column(first_split_line: str, delimiter: str, share_split: float) -> bool:
     """Below a line with no comma, "12,50" and "Dupont, Marie" are values, not a header under a title."""
     is_value = re.search(r"\d,\d|, ", first_split_line) and first_split_line.count(delimiter) == 1
-    return share_split <= 0.5 or bool(is_value)
+    return share_split <= 0.5 or (bool(is_value) and "mail" not in first_split_line.lower())

@@ -9,7 +9,7 @@ from office.tables.cells import Cell, Row, Table, cell_text
 from office.tables.limits import TOP_ROWS, check_grid, check_row_count
 from office.tables.numbers import read_number
 
-_CONTACT = re.compile(r"[^\s@]@[^\s@.]+\.\w|^(?:\+|0)(?:[ .()-]{0,2}\d){9,14}$")
+_CONTACT = re.compile(r"[^\s@]@\w|^(?:\+|0)(?:[ .()-]{0,2}\d){9,14}$")
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|totaux|somme|sum)\b", re.IGNORECASE)
 _VALUE = re.compile(r"^[\W\d]*$|\d[/.:-]\d|:$")
 

@@ -27,9 +27,9 @@ FIELD_LABELS = {
 _EMAIL = r"(?:e ?mails?|mails?|courriels?|mel|messagerie|adresse electronique)"
 _PHONE = r"(?:tel|tels|telephones?|phones?|mobiles?|portables?|gsm|natel|cell|cellulaire|fixe|fax|telecopie)"
 _KIND = (
-    r"(?: ?\b(?:\d+|pro|perso|professionnel(?:le)?|personnel(?:le)?|principale?|secondaire|autre|bureau"
+    r"(?: ?+\b(?:\d+|pro|perso|professionnel(?:le)?|personnel(?:le)?|principale?|secondaire|autre|bureau"
     r"|domicile|travail|societe|voiture|home|work|business|company|primary|main|other|personal|office|car|radio"
-    r"|adresses?|address(?:es)?|numeros?|numbers?|no|n|num|de|du|d|value)\b ?)*"
+    r"|adresses?|address(?:es)?|numeros?|numbers?|no|n|num|de|du|d|value)\b ?+)*"
 )
 # Headers as `plain_words` gives them. The first match wins.
 _FIELD_BY_HEADER = {

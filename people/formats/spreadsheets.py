@@ -9,7 +9,7 @@ from office.refusals import invalid_argument
 from office.tables import Row, Table, cell_text, check_row_count, write_table
 from office.tables.cells import plain_words
 from people.formats.drafts import GOOGLE_SEPARATOR, Draft, split_addresses
-from people.formats.mapping import FIELD_LABELS, guess_mapping
+from people.formats.mapping import FIELD_LABELS, field_named, guess_mapping
 from people.formats.rows import MappedColumn, PeopleFile, PersonRow
 
 _HEADERS = ["id", "version", "name", "emails", "phones", "organisation", "tags", "notes"]
@@ -48,6 +48,8 @@ def people_from_table(table: Table, *, region: str, mapping: Sequence[str] | Non
         if column.examples and column.field != "ignore"
     ]
     notices = list(table.notices)
+    if table.has_header and not any(map(field_named, table.headers)):
+        notices.append(_("The first row was taken for the columns’ names. If it is a person, add a header."))
     if ignored := [column.header for column in columns if column.examples and column.field == "ignore"]:
         notices.append(_("These columns are not imported: %(columns)s.") % {"columns": ", ".join(ignored)})
     return PeopleFile([_person(row, read, region) for row in table.rows], columns, notices)

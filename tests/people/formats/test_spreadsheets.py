@@ -61,6 +61,7 @@ def test_every_program_gives_the_same_person(source):
         "ann@example.com; Bob Lee <bob@example.com>",
         'ann@example.com, "Bob Lee" <bob@example.com>,',
         "Newsletter\n\nE-mail\nann@example.com\nBob Lee <bob@example.com>",
+        "Newsletter\nname, e-mail\n, ann@example.com\nBob Lee, bob@example.com",
         "ann@example.com,\nbob@example.com,Bob Lee",
     ],
 )
@@ -121,10 +122,19 @@ def test_a_guessed_mapping_can_be_shown_and_corrected():
     assert (guessed.columns[0].header, guessed.columns[0].examples) == ("Qui", ["Ann"])
     corrected = read(text, mapping=["name", "ignore", "email"])
     assert corrected.rows == [PersonRow(line=2, name="Ann", emails=["ann@example.com"])]
-    assert "Boîte" in corrected.notices[0]
+    assert "Boîte" in corrected.notices[-1]
 
 
 @pytest.mark.parametrize("mapping", [["name"], ["name", "colour"]])
 def test_a_mapping_that_does_not_fit_is_refused(mapping):
     with pytest.raises(Refusal, match="each column"):
         read("a;b\n1;2", mapping=mapping)
+
+
+def test_a_bad_first_row_of_a_bare_list_is_not_lost_in_silence():
+    assert read("ann@example\nbob@example.com").rows[0].problem
+    assert "first row" in read("ann at example\nbob@example.com").notices[0]
+
+
+def test_a_header_made_of_many_numbers_is_just_another_column():
+    assert read(f"Nom;pro{' 1' * 35} x\nAnn;oui").mapping == ["name", "extra"]
