@@ -1,0 +1,101 @@
+"""What a stretch of the activity log holds for the owner, as one notice.
+
+A notice leaves the building, so it names what happened and links to it: no body, note or visitor's detail.
+"""
+
+from collections import Counter
+from typing import Any
+
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from classeur.desk.notices.channels import Notice
+from classeur.desk.notices.plain import plain
+from office.addresses import absolute_url
+from office.company import current_company
+from office.models import Actor, Event
+
+MOST_LINES = 5
+
+
+def gather_news(events: QuerySet[Event], warned_modules: list[str]) -> tuple[Notice | None, list[str]]:
+    """The notice, if one is called for, and the nearly full modules that the reader then knows of."""
+    from records.modules import nearly_full_modules
+
+    nearly_full = list(nearly_full_modules().order_by("name"))
+    newly_full = [module for module in nearly_full if module.name not in warned_modules]
+    parts = [part for part in (_proposals(events), _forms(events), _modules(newly_full)) if part]
+    notice = None
+    if parts:
+        title = f"{plain(current_company().name)} – {', '.join(part.title for part in parts)}"
+        notice = Notice(title, "\n\n".join(part.body for part in parts))
+    return notice, [module.name for module in nearly_full]
+
+
+def _proposals(events: QuerySet[Event]) -> Notice | None:
+    proposed = events.filter(kind=Event.Kind.PROPOSAL, action=Event.Action.PROPOSED)
+    by_id = {event.key: event for event in proposed.select_related("actor").order_by("id")}
+    if not by_id:
+        return None
+    from approvals.models import Proposal
+
+    pending = {str(proposal.pk): proposal for proposal in Proposal.objects.filter(status="pending")}
+    waiting = [(event, pending[id]) for id, event in by_id.items() if id in pending]
+    if not waiting:
+        return None
+    title = ngettext("%(count)d proposal is waiting", "%(count)d proposals are waiting", len(waiting))
+    lines = [
+        _("%(agent)s proposes a change: %(target)s")
+        % {"agent": plain(event.actor.name), "target": plain(event.target)}
+        for event, _proposal in waiting
+    ]
+    return _part(title, len(waiting), lines, waiting[0][1].url)
+
+
+def _forms(events: QuerySet[Event]) -> Notice | None:
+    from records.models import Module
+
+    sent = events.filter(
+        kind=Event.Kind.RECORD,
+        action=Event.Action.CREATED,
+        actor__kind=Actor.Kind.VISITOR,
+        details__notify=True,
+    )
+    counts = Counter(details["module"] for details in sent.values_list("details", flat=True))
+    modules = list(Module.objects.filter(name__in=counts).order_by("name"))
+    if not modules:
+        return None
+    total = sum(counts[module.name] for module in modules)
+    title = ngettext("%(count)d form was filled in", "%(count)d forms were filled in", total)
+    lines = [
+        ngettext(
+            "%(count)d new record from a visitor in “%(module)s”",
+            "%(count)d new records from visitors in “%(module)s”",
+            counts[module.name],
+        )
+        % {"count": counts[module.name], "module": plain(module.label)}
+        for module in modules
+    ]
+    return _part(title, total, lines, absolute_url(reverse("admin:modules")))
+
+
+def _modules(modules: list[Any]) -> Notice | None:
+    from records.models import MODULE_CAPACITY
+
+    if not modules:
+        return None
+    title = ngettext("%(count)d module is nearly full", "%(count)d modules are nearly full", len(modules))
+    lines = [
+        _("“%(module)s” holds %(count)d records out of %(limit)d. Archive the old ones to make room.")
+        % {"module": plain(module.label), "count": module.count, "limit": MODULE_CAPACITY}
+        for module in modules
+    ]
+    return _part(title, len(modules), lines, absolute_url(reverse("admin:modules")))
+
+
+def _part(title: str, count: int, lines: list[str], link: str) -> Notice:
+    if len(lines) > MOST_LINES:
+        lines = [*lines[:MOST_LINES], "…"]
+    return Notice(title % {"count": count}, "\n".join([*lines, link]))
