@@ -1,3 +1,112 @@
-from classeur.api.operation import Operation
+from typing import Any
 
-OPERATIONS: list[Operation] = []
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
+
+from classeur.api.answers import ActorSerializer, Paged, Shape
+from classeur.api.arguments import Arguments, Text
+from classeur.api.operation import Answer, Created, Operation
+from office import tasks
+from office.models import Actor
+from office.models.actors import Scope
+from office.paging import newest_first
+
+PAGE_SIZE = 50
+
+
+class ListTasksArguments(Arguments):
+    department = Text(required=False)
+    status = serializers.ChoiceField(tasks.Status.values, required=False)
+    cursor = Text(required=False)
+
+
+class CreateTaskArguments(Arguments):
+    department = Text()
+    title = Text()
+    details = Text(required=False, help_text=_("What “finished” means."))
+
+
+class ClaimTaskArguments(Arguments):
+    id = Text()
+    seconds = serializers.IntegerField(min_value=1, max_value=tasks.LONGEST_HOLD, default=tasks.USUAL_HOLD)
+
+
+class ReleaseTaskArguments(Arguments):
+    id = Text()
+    done = serializers.BooleanField(required=False)
+    note = Text(required=False)
+
+
+class TaskSerializer(Shape):
+    id = serializers.CharField()
+    department = serializers.CharField()
+    title = serializers.CharField()
+    details = serializers.CharField()
+    status = serializers.CharField()
+    held_by = ActorSerializer(allow_null=True)
+    held_until = serializers.DateTimeField(allow_null=True)
+
+
+class TasksSerializer(Paged):
+    tasks = TaskSerializer(many=True)
+
+
+def list_tasks(actor: Actor, cursor: str = "", **filters: str) -> Answer:
+    page, next_cursor = newest_first(tasks.find_tasks(**filters), cursor=cursor, size=PAGE_SIZE)
+    return {"tasks": [tasks.task_as_json(task) for task in page], "next_cursor": next_cursor}
+
+
+def create_task(actor: Actor, **arguments: Any) -> Answer:
+    return Created(tasks.task_as_json(tasks.create_task(actor=actor, **arguments)))
+
+
+def claim_task(actor: Actor, **arguments: Any) -> Answer:
+    return tasks.task_as_json(tasks.claim_task(actor=actor, **arguments))
+
+
+def release_task(actor: Actor, **arguments: Any) -> Answer:
+    return tasks.task_as_json(tasks.release_task(actor=actor, **arguments))
+
+
+OPERATIONS = [
+    Operation(
+        name="list_tasks",
+        method="GET",
+        route="/tasks",
+        description=_("The departments’ tasks and who holds them, newest first."),
+        arguments=ListTasksArguments,
+        answer=TasksSerializer,
+        handler=list_tasks,
+    ),
+    Operation(
+        name="create_task",
+        method="POST",
+        route="/tasks",
+        description=_("Adds a task to a department, for you or another agent to claim."),
+        arguments=CreateTaskArguments,
+        answer=TaskSerializer,
+        handler=create_task,
+        scopes=(Scope.RECORDS,),
+        creates=True,
+    ),
+    Operation(
+        name="claim_task",
+        method="POST",
+        route="/tasks/{id}/claim",
+        description=_("Holds a task while you work on it. Claim again to renew. On task_held, take another."),
+        arguments=ClaimTaskArguments,
+        answer=TaskSerializer,
+        handler=claim_task,
+        scopes=(Scope.RECORDS,),
+    ),
+    Operation(
+        name="release_task",
+        method="POST",
+        route="/tasks/{id}/release",
+        description=_("Lets go of a task that you hold: done, or open again with a note on what remains."),
+        arguments=ReleaseTaskArguments,
+        answer=TaskSerializer,
+        handler=release_task,
+        scopes=(Scope.RECORDS,),
+    ),
+]

@@ -1,0 +1,57 @@
+"""A module has no schema: its fields are whatever its records use."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import Any
+
+from records.models import Module, Record
+from records.modules import MOST_MODULES
+from records.reading import stream
+from records.values import looks_like_a_date
+
+MOST_FIELDS = 100
+_LONGEST_NAME = 200
+_TYPES = {str: "text", int: "number", float: "number", bool: "boolean", list: "list", dict: "object"}
+
+
+def type_of(value: Any) -> str:
+    """text, number, date, boolean, list or object; empty for null and for an empty text."""
+    if value is None or value == "":
+        return ""
+    return "date" if looks_like_a_date(value) else _TYPES[type(value)]
+
+
+def fields_of(module: Module) -> dict[str, str]:
+    """The most used fields, in the order in which they appeared, each with its most frequent type."""
+    return dict(_fields(module.id, module.revision))
+
+
+def modules_as_json() -> list[dict[str, Any]]:
+    return [
+        {
+            "name": module.name,
+            "label": module.label,
+            "department": module.department_id,
+            "count": module.count,
+            "protected": module.protected,
+            "archived": module.archived,
+            "fields": fields_of(module),
+        }
+        for module in Module.objects.all()
+    ]
+
+
+@lru_cache(maxsize=2 * MOST_MODULES)
+def _fields(module_id: int, revision: str) -> dict[str, str]:
+    records = Record.objects.filter(module_id=module_id, deleted=False).order_by("serial")
+    uses: Counter[tuple[str, str]] = Counter()
+    for _serial, data in stream(records):
+        uses.update(zip(data, map(type_of, data.values()), strict=True))
+        # Records that each invent their own names must not fill the memory.
+        if len(uses) > 100 * MOST_FIELDS:
+            uses = Counter(dict(uses.most_common(10 * MOST_FIELDS)))
+    types: dict[str, str] = {}
+    for (name, kind), _count in uses.most_common():
+        if len(name) <= _LONGEST_NAME and (name in types or len(types) < MOST_FIELDS):
+            types[name] = types.get(name) or kind
+    return {name: types[name] or "text" for name, _kind in uses if name in types}

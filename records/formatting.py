@@ -1,0 +1,111 @@
+"""Shows values and records in the reader's language and the company's time zone."""
+
+import re
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from babel import dates, numbers
+from django.utils import timezone
+from django.utils.text import Truncator, capfirst
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from office.text import fold
+from records.models import Data, Record
+from records.values import as_moment, as_number, has_time, is_number, looks_like_a_date
+
+AMOUNT_WORDS = ("amount", "montant", "total", "price", "prix", "tarif", "cost", "cout", "somme")
+CURRENCY_FIELDS = ("currency", "devise", "monnaie")
+TITLE_FIELDS = ("label", "libelle", "title", "titre", "name", "nom", "subject", "objet", "description")
+STATUS_FIELDS = ("status", "statut", "state", "etat")
+LABEL_LENGTH = 60
+# Babel rounds past this, and a figure that long is an identifier anyway.
+_LARGEST_FORMATTED = 10**15
+
+
+def format_number(number: Decimal | int) -> str:
+    if abs(number) >= _LARGEST_FORMATTED:
+        return str(number)
+    # No separator under 10,000, where it would spoil a year.
+    return numbers.format_decimal(
+        round(number, 10), locale=_locale(), decimal_quantization=False, group_separator=abs(number) >= 10_000
+    )
+
+
+def format_money(amount: Decimal, currency: str) -> str:
+    code = currency.strip().upper()
+    if abs(amount) >= _LARGEST_FORMATTED or not re.fullmatch("[A-Z]{3}", code):
+        return f"{format_number(amount)} {currency}".strip()
+    return numbers.format_currency(amount, code, locale=_locale())
+
+
+def format_moment(moment: datetime, *, with_time: bool) -> str:
+    day = dates.format_date(moment.date(), locale=_locale())
+    return f"{day}, {dates.format_time(moment.time(), 'short', locale=_locale())}" if with_time else day
+
+
+def format_value(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No")
+    if is_number(value):
+        return format_number(Decimal(repr(value)))
+    if isinstance(value, list):
+        return ", ".join(map(format_value, value))
+    if isinstance(value, dict):
+        return " · ".join(f"{name}: {format_value(inner)}" for name, inner in value.items())
+    moment = as_moment(value, timezone.get_current_timezone())
+    return format_moment(moment, with_time=has_time(value)) if moment else str(value)
+
+
+def format_field(data: Data, name: str) -> str:
+    """As `format_value`, and an amount in the record's own currency."""
+    value = data.get(name)
+    if is_amount_field(name) and (amount := as_number(value)) is not None:
+        currency = first_text(data, CURRENCY_FIELDS)
+        if currency or is_number(value):
+            return format_money(amount, currency)
+    return format_value(value)
+
+
+def field_label(name: str) -> str:
+    """The fields that agents are told to use are English words, whatever the company's language."""
+    usual = {
+        "amount": _("Amount"),
+        "currency": _("Currency"),
+        "status": _("Status"),
+        "label": _("Label"),
+        "name": _("Name"),
+    }
+    return usual.get(name) or str(capfirst(name.replace("_", " "))).strip() or "—"
+
+
+def is_amount_field(name: str) -> bool:
+    words = re.findall("[a-z]+", fold(name))
+    return any(word in AMOUNT_WORDS for word in words) and not {"cents", "centimes"} & set(words)
+
+
+def first_text(data: Data, names: tuple[str, ...]) -> str:
+    """The text of the first of these fields that has one, whatever the case and accents of its name."""
+    texts = {fold(name): value for name, value in data.items() if isinstance(value, str) and value.strip()}
+    return next((texts[name] for name in names if name in texts), "")
+
+
+def record_label(record: Record) -> str:
+    """A few words by which a person knows the record, such as “Annual service · 15 Mar 2027”."""
+    data = record.data
+    day = next((value for value in data.values() if looks_like_a_date(value)), None)
+    others = (
+        format_field(data, name)
+        for name, value in data.items()
+        if not looks_like_a_date(value) and fold(name) not in CURRENCY_FIELDS + STATUS_FIELDS
+    )
+    title = first_text(data, TITLE_FIELDS) or record.key or next(filter(None, others), "")
+    parts = [Truncator(" ".join(title.split())).chars(LABEL_LENGTH), format_value(day)]
+    return " · ".join(filter(None, parts)) or _("Record")
+
+
+def _locale() -> str:
+    return "fr" if get_language() == "fr" else "en"

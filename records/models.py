@@ -1,0 +1,118 @@
+import json
+import secrets
+import uuid
+from typing import Any, ClassVar
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from office.models import Department
+from office.models.fields import KeyField
+from office.models.versioned import Versioned
+from people.models import Person
+
+Data = dict[str, Any]
+
+MODULE_CAPACITY = 5000
+NEARLY_FULL = MODULE_CAPACITY * 9 // 10
+NAME_LIMIT = 100
+KEY_LIMIT = 200
+
+
+def compact_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def new_revision() -> str:
+    return secrets.token_hex(8)
+
+
+class OrderedJSONField(models.Field[Data, Data]):
+    """A JSON object kept as text, since PostgreSQL's jsonb would reorder its keys."""
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def from_db_value(self, value: str | None, *_context: Any) -> Any:
+        return self.to_python(value)
+
+    def to_python(self, value: Any) -> Any:
+        return json.loads(value) if isinstance(value, str) else value
+
+    def get_prep_value(self, value: Any) -> str:
+        return compact_json(value)
+
+    def value_to_string(self, obj: models.Model) -> str:
+        return compact_json(self.value_from_object(obj))
+
+
+class ModulesInUse(models.Manager["Module"]):
+    def get_queryset(self) -> models.QuerySet["Module"]:
+        return super().get_queryset().filter(removed=False)
+
+
+class Module(models.Model):
+    name = KeyField(max_length=NAME_LIMIT, unique=True)
+    label = models.CharField(max_length=NAME_LIMIT)
+    department = models.ForeignKey(Department, on_delete=models.PROTECT, related_name="modules")
+    protected = models.BooleanField(default=False)
+    # An archive: it holds the old records of another module, and is read-only.
+    archived = models.BooleanField(default=False)
+    # The row outlives its removal, so that the records once deleted from it can still be restored.
+    removed = models.BooleanField(default=False)
+    count = models.PositiveIntegerField(default=0)
+    # What results are cached on. Random: a counter would repeat itself after a rollback or a restore.
+    revision = models.CharField(max_length=16, default=new_revision)
+
+    including_removed: ClassVar[models.Manager["Module"]] = models.Manager()
+    objects: ClassVar[ModulesInUse] = ModulesInUse()
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.label
+
+    @property
+    def capacity(self) -> int:
+        return MODULE_CAPACITY
+
+    @property
+    def is_nearly_full(self) -> bool:
+        return self.count >= NEARLY_FULL and not self.archived
+
+    def live_records(self) -> models.QuerySet["Record"]:
+        return Record.objects.filter(module=self, deleted=False)
+
+
+class Record(Versioned):
+    class WrittenBy(models.TextChoices):
+        AGENTS = "agents", _("Agents only")
+        PERSON = "person", _("A person")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    # The order of creation, which random ids don't give.
+    serial = models.PositiveBigIntegerField(unique=True)
+    module = models.ForeignKey(Module, on_delete=models.PROTECT, related_name="records")
+    key = KeyField(max_length=KEY_LIMIT, blank=True)
+    data = OrderedJSONField()
+    person = models.ForeignKey(Person, on_delete=models.PROTECT, null=True, related_name="records")
+    written_by = models.CharField(max_length=10, choices=WrittenBy, default=WrittenBy.AGENTS)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["module", "serial"], condition=models.Q(deleted=False), name="live_records"),
+            models.Index(fields=["module", "key"], name="records_by_key"),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["module", "key"],
+                condition=models.Q(deleted=False) & ~models.Q(key=""),
+                name="one_record_a_key",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return str(self.id)

@@ -1,0 +1,199 @@
+"""Modules: finding them, and every change to one."""
+
+import re
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from office.actors import require_department, require_owner
+from office.departments import department_ids, get_department
+from office.models import Actor, Event
+from office.refusals import Refusal, invalid_argument
+from office.screening import screen_secrets
+from office.text import fold, is_storable
+from office.transactions import writing
+from records.models import MODULE_CAPACITY, NAME_LIMIT, NEARLY_FULL, Module, new_revision
+
+MOST_MODULES = 500
+
+_NAME = re.compile(r"[^\W_][\w-]*")
+_BOOKINGS_OR_MEMBERS = re.compile(
+    r"(?<![a-z])(?:booking|reservation|rendez[-_]?vous|rdv|appointment|inscription|registration"
+    r"|member|membership|membre|adherent|adhesion|abonne|abonnement)s?(?![a-z])"
+)
+
+
+def module_name(text: str) -> str:
+    """The one spelling of a name: “Réservations d’été” is “reservations-d-ete”."""
+    name = re.sub(r"[\s'’]+", "-", fold(text).strip())
+    if max(len(name), len(text.strip())) > NAME_LIMIT or not _NAME.fullmatch(name):
+        message = _("Name the module with 1 to %(limit)d letters, digits and hyphens, such as “payments”.")
+        raise invalid_argument("module", message % {"limit": NAME_LIMIT})
+    return name
+
+
+def find_module(name: str) -> Module | None:
+    return Module.objects.filter(name=module_name(name)).first()
+
+
+def get_module(name: str) -> Module:
+    if module := find_module(name):
+        return module
+    raise Refusal(
+        "not_found",
+        _("There is no such module. A module starts with its first record."),
+        modules=list(Module.objects.values_list("name", flat=True)),
+    )
+
+
+def visible_modules(actor: Actor) -> QuerySet[Module]:
+    """Departments limit what staff see, but never what agents read."""
+    modules = Module.objects.select_related("department")
+    if actor.kind == Actor.Kind.STAFF and actor.departments is not None:
+        return modules.filter(department__in=actor.departments)
+    return modules
+
+
+def nearly_full_modules() -> QuerySet[Module]:
+    return Module.objects.filter(count__gte=NEARLY_FULL, archived=False)
+
+
+def require_writable(actor: Actor, module: Module) -> None:
+    require_department(actor, module.department_id)
+    if module.archived:
+        raise Refusal("forbidden", _("This module is an archive: its records can be read but not changed."))
+
+
+def require_room(module: Module, wanted: int) -> None:
+    if module.count + wanted > MODULE_CAPACITY:
+        message = _(
+            "A module holds at most %(limit)d records, and this one has %(count)d. "
+            "The owner can make room by archiving old records."
+        )
+        figures = {"limit": MODULE_CAPACITY, "count": module.count}
+        raise Refusal("module_full", message % figures, module=module.name, **figures)
+
+
+def module_to_write(*, actor: Actor, name: str, department: str) -> Module:
+    """The module for a new record, started if need be. Call it inside `writing()`."""
+    module = find_module(name)
+    if module is None:
+        return start_module(actor=actor, name=name, label=_label_from(name), department=department)
+    if department and department.strip().lower() != module.department_id:
+        message = _("This module belongs to the department “%(department)s”. Leave the department out.")
+        owning = {"department": module.department_id}
+        raise Refusal("department_mismatch", message % owning, **owning)
+    require_writable(actor, module)
+    return module
+
+
+def start_module(*, actor: Actor, name: str, label: str, department: str) -> Module:
+    """Call it inside `writing()`, for a name that is free."""
+    if not department:
+        known = department_ids()
+        message = _("This module is new, so name its department. Use one of: %(departments)s.")
+        raise Refusal("department_required", message % {"departments": ", ".join(known)}, departments=known)
+    home = get_department(department)
+    require_department(actor, home.id)
+    require_room_for_a_module()
+    name = module_name(name)
+    protected = bool(_BOOKINGS_OR_MEMBERS.search(name))
+    module, _created = Module.including_removed.update_or_create(
+        name=name, defaults={"label": label, "department": home, "protected": protected, "removed": False}
+    )
+    log_module(actor, module, Event.Action.CREATED)
+    return module
+
+
+def require_room_for_a_module() -> None:
+    if Module.objects.count() >= MOST_MODULES:
+        message = _("There are already %(limit)d modules. Use one of them, or have an empty one removed.")
+        raise Refusal("limit_reached", message % {"limit": MOST_MODULES}, limit=MOST_MODULES)
+
+
+def create_module(*, actor: Actor, label: str, department: str, protected: bool = False) -> Module:
+    require_owner(actor)
+    label = _checked_label(actor, label)
+    name = "-".join(re.findall(r"[^\W_]+", label))
+    with writing():
+        if find_module(name):
+            raise invalid_argument("label", _("A module already has this name. Choose another."))
+        module = start_module(actor=actor, name=name, label=label, department=department)
+        module.protected |= protected
+        module.save(update_fields=["protected"])
+    return module
+
+
+def update_module(
+    *,
+    actor: Actor,
+    name: str,
+    label: str | None = None,
+    department: str | None = None,
+    protected: bool | None = None,
+) -> Module:
+    require_owner(actor)
+    wanted = {
+        "label": label if label is None else _checked_label(actor, label),
+        "department_id": department if department is None else get_department(department).id,
+        "protected": protected,
+    }
+    with writing():
+        module = get_module(name)
+        changes = {field: new for field, new in wanted.items() if new not in (None, getattr(module, field))}
+        if changes:
+            before = _settings(module)
+            for field, new in changes.items():
+                setattr(module, field, new)
+            module.save()
+            log_module(actor, module, Event.Action.CHANGED, before=before, after=_settings(module))
+    return module
+
+
+def remove_module(*, actor: Actor, name: str) -> None:
+    require_owner(actor)
+    with writing():
+        module = get_module(name)
+        if module.count:
+            raise Refusal("forbidden", _("This module still holds records. Only an empty one can be removed."))
+        module.removed = True
+        module.save(update_fields=["removed"])
+        log_module(actor, module, Event.Action.DELETED)
+
+
+def mark_changed(module: Module) -> None:
+    """Must follow every change to a module's records, in its transaction."""
+    module.count = module.live_records().count()
+    module.revision = new_revision()
+    module.save(update_fields=["count", "revision"])
+
+
+def log_module(actor: Actor, module: Module, action: str, **details: Any) -> None:
+    Event.objects.create(
+        actor=actor,
+        action=action,
+        kind=Event.Kind.MODULE,
+        key=module.name,
+        target=module.name,
+        department=module.department_id,
+        details=details,
+    )
+
+
+def _settings(module: Module) -> dict[str, Any]:
+    return {"label": module.label, "department": module.department_id, "protected": module.protected}
+
+
+def _label_from(name: str) -> str:
+    return str(capfirst(name.strip().replace("_", " ")))
+
+
+def _checked_label(actor: Actor, label: str) -> str:
+    label = label.strip()
+    if not 0 < len(label) <= NAME_LIMIT or not is_storable(label):
+        message = _("Give the module a name of 1 to %(limit)d characters.")
+        raise invalid_argument("label", message % {"limit": NAME_LIMIT})
+    screen_secrets(actor=actor, place="", parts={"label": label})
+    return label

@@ -1,0 +1,184 @@
+"""Every change to a record, from any door."""
+
+import uuid
+
+from django.utils.translation import gettext as _
+
+from office.activity import checked_note
+from office.actors import require_owner, require_scope
+from office.models import Actor, Event
+from office.models.actors import Scope
+from office.refusals import Refusal, invalid_argument
+from office.screening import screen_secrets
+from office.tasks import task_held_by
+from office.transactions import writing
+from people.models import Person
+from records.content import checked_content, merged
+from records.models import Data, Module, Record
+from records.modules import (
+    log_module,
+    mark_changed,
+    module_name,
+    require_room,
+    require_room_for_a_module,
+    require_writable,
+)
+from records.reading import get_record, record_at
+from records.storing import (
+    Addition,
+    Change,
+    differs,
+    record_event,
+    require_free_keys,
+    require_version,
+    store_records,
+)
+
+Id = str | uuid.UUID
+
+
+def create_record(
+    *,
+    actor: Actor,
+    module: str,
+    data: Data,
+    department: str = "",
+    key: str = "",
+    person: Id | None = None,
+    note: str = "",
+) -> Record:
+    require_scope(actor, Scope.RECORDS)
+    module_name(module)
+    content = checked_content(actor=actor, module=module, data=data, key=key, person=person, note=note)
+    return store_records(actor=actor, module=module, department=department, additions=[Addition(content)])[0]
+
+
+def update_record(
+    *,
+    actor: Actor,
+    id: Id,
+    base_version: int,
+    data: Data | None = None,
+    replace: bool = False,
+    person: Id | None = None,
+    note: str = "",
+) -> Record:
+    """`data` is a merge patch, or the whole with `replace`. A `person` of "" removes the link."""
+    record = _record_to_change(actor, id)
+    if data is None and (replace or person is None):
+        raise invalid_argument("data", _("Send the data to change, or a person to link."))
+    content = checked_content(
+        actor=actor,
+        module=record.module.name,
+        data=(data or {}) if replace else merged(record.data, data or {}),
+        key=record.key,
+        person=record.person_id if person is None else person,
+        note=note,
+    )
+    # Here too, as the content was made from this version and no other.
+    require_version(record, base_version)
+    change = Change(content, record.id, base_version)
+    return store_records(actor=actor, module=record.module.name, changes=[change])[0]
+
+
+def delete_record(
+    *, actor: Actor, id: Id, base_version: int, note: str = "", credit: Actor | None = None
+) -> Record:
+    """`credit` is the agent that history names, when the owner approves its proposal."""
+    if credit or not actor.is_agent:
+        require_owner(actor)
+    screen_secrets(actor=actor, place="", parts={"note": checked_note(note, required=False)})
+    with writing():
+        record = _record_to_change(actor, id)
+        details = {"approved_by": actor.name} if credit else {}
+        if actor.is_agent:
+            details["task"] = _task_that_allows_deleting(actor, record)
+        require_version(record, base_version)
+        record.deleted = True
+        _save_version(credit or actor, record, Event.Action.DELETED, note, **details)
+        mark_changed(record.module)
+    return record
+
+
+def restore_record(*, actor: Actor, id: Id, version: int, base_version: int, note: str = "") -> Record:
+    """Makes an earlier version the current one, also of a deleted record. `written_by` stays as it is."""
+    require_owner(actor)
+    record = get_record(id, deleted_too=True)
+    past = record_at(record, version)
+    # Someone merged or erased since then can't be linked again.
+    person = record.person_id if past.person and past.person.deleted else past.person_id
+    content = checked_content(
+        actor=actor, module=record.module.name, data=past.data, key=past.key, person=person, note=note
+    )
+    with writing():
+        record = get_record(id, deleted_too=True)
+        require_writable(actor, record.module)
+        require_version(record, base_version)
+        if not (record.deleted or differs(record, content)):
+            return record
+        require_free_keys(record.module, [(content.key, record.id)])
+        if record.deleted:
+            _make_way_back(actor, record.module)
+        record.data, record.key, record.person_id = content.data, content.key, content.person_id
+        record.deleted = False
+        _save_version(actor, record, Event.Action.RESTORED, note, restored_version=version)
+        mark_changed(record.module)
+    return record
+
+
+def relink_records(*, actor: Actor, person: Person, to: Person | None, note: str = "") -> int:
+    """For a merge or an erasure: moves or removes all of a person's links, in archives too."""
+    require_scope(actor, Scope.PEOPLE)
+    if actor.kind != Actor.Kind.STAFF:
+        require_owner(actor)
+    screen_secrets(actor=actor, place="", parts={"note": checked_note(note, required=False)})
+    with writing():
+        records = list(Record.objects.filter(person=person).select_related("module"))
+        for record in records:
+            record.person = to
+            if record.deleted:
+                Record.objects.filter(id=record.id).update(person=to)
+            else:
+                _save_version(actor, record, Event.Action.CHANGED, note)
+        for module in {record.module for record in records}:
+            mark_changed(module)
+    return len(records)
+
+
+def _record_to_change(actor: Actor, id: Id) -> Record:
+    require_scope(actor, Scope.RECORDS)
+    record = get_record(id)
+    require_writable(actor, record.module)
+    return record
+
+
+def _task_that_allows_deleting(agent: Actor, record: Record) -> str:
+    if record.written_by != Record.WrittenBy.AGENTS:
+        message = _("A person wrote this record, so only the owner can delete it. Propose a record_delete.")
+        raise Refusal("approval_required", message, proposal_kind="record_delete")
+    if record.module.protected:
+        message = _("This module is protected, so only the owner can delete here. Propose a record_delete.")
+        raise Refusal("approval_required", message, proposal_kind="record_delete")
+    department = record.module.department_id
+    if task := task_held_by(agent, department):
+        return str(task.id)
+    message = _(
+        "To delete a record you must hold a task of the department “%(department)s”. "
+        "Claim one, or propose a record_delete."
+    ) % {"department": department}
+    raise Refusal("task_required", message, department=department, proposal_kind="record_delete")
+
+
+def _make_way_back(actor: Actor, module: Module) -> None:
+    require_room(module, 1)
+    if module.removed:
+        require_room_for_a_module()
+        module.removed = False
+        module.save(update_fields=["removed"])
+        log_module(actor, module, Event.Action.RESTORED)
+
+
+def _save_version(actor: Actor, record: Record, action: str, note: str, **details: str | int) -> None:
+    record.next_version(actor=actor, note=note)
+    record.save()
+    record_event(actor, record, action, note, **details).save()

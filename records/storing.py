@@ -1,0 +1,154 @@
+"""Stores checked content, one record or thousands, all or none."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from office.actors import require_scope
+from office.models import Actor, Event
+from office.models.actors import Scope
+from office.refusals import Refusal, invalid_argument
+from office.transactions import writing
+from people.models import Person
+from records.content import Content, unknown_person
+from records.models import Module, Record, compact_json
+from records.modules import mark_changed, module_to_write, require_room
+from records.reading import no_such_record
+
+
+@dataclass(frozen=True)
+class Addition:
+    content: Content
+    # An import keeps the id that the record had in another installation.
+    id: uuid.UUID | None = None
+
+
+@dataclass(frozen=True)
+class Change:
+    content: Content
+    id: uuid.UUID
+    base_version: int
+
+
+def store_records(
+    *,
+    actor: Actor,
+    module: str,
+    department: str = "",
+    additions: Sequence[Addition] = (),
+    changes: Sequence[Change] = (),
+) -> list[Record]:
+    """Gives the added records, then the changed ones. A change that alters nothing makes no version."""
+    require_scope(actor, Scope.RECORDS)
+    with writing():
+        home = module_to_write(actor=actor, name=module, department=department)
+        current = _records_at_base(home, changes)
+        _require_people([*additions, *changes])
+        require_free_keys(home, [(write.content.key, write.id) for write in (*additions, *changes)])
+        require_room(home, len(additions))
+        events = [
+            _change(actor, record, change.content)
+            for record, change in zip(current, changes, strict=True)
+            if differs(record, change.content)
+        ]
+        added = _add(actor, home, additions)
+        events += [
+            record_event(actor, record, Event.Action.CREATED, addition.content.note)
+            for record, addition in zip(added, additions, strict=True)
+        ]
+        if events:
+            Event.objects.bulk_create(events)
+            mark_changed(home)
+    return added + current
+
+
+def differs(record: Record, content: Content) -> bool:
+    # Compared as JSON, since to Python 1, 1.0 and true are equal.
+    before = (record.key, record.person_id, compact_json(record.data))
+    return before != (content.key, content.person_id, compact_json(content.data))
+
+
+def require_version(record: Record, base_version: int) -> None:
+    if record.version != base_version:
+        message = _("This record has changed since you read it. Read it again, then redo your change.")
+        raise Refusal("stale_version", message, current_version=record.version, id=str(record.id))
+
+
+def require_free_keys(module: Module, claims: Sequence[tuple[str, uuid.UUID | None]]) -> None:
+    """Each claim is a key, and the id of the record that wants it."""
+    keys = [key for key, _id in claims if key]
+    if len(set(keys)) < len(keys):
+        raise invalid_argument("key", _("Two of these records have the same key."))
+    holders = module.live_records().filter(key__in=keys).values_list("key", "id", "version")
+    claimants = dict(claims)
+    for key, holder, version in holders:
+        if claimants[key] != holder:
+            message = _("A record of this module already has this key. Change that one instead.")
+            raise Refusal("duplicate_key", message, id=str(holder), current_version=version)
+
+
+def record_event(actor: Actor, record: Record, action: str, note: str, **details: Any) -> Event:
+    return Event(
+        actor=actor,
+        action=action,
+        kind=Event.Kind.RECORD,
+        key=str(record.id),
+        target=str(record.id),
+        version=record.version,
+        department=record.module.department_id,
+        note=note,
+        details={"module": record.module.name, **details},
+    )
+
+
+def _records_at_base(module: Module, changes: Sequence[Change]) -> list[Record]:
+    found = module.live_records().in_bulk([change.id for change in changes])
+    records = []
+    for change in changes:
+        if (record := found.pop(change.id, None)) is None:
+            raise no_such_record()
+        require_version(record, change.base_version)
+        record.module = module
+        records.append(record)
+    return records
+
+
+def _require_people(writes: Sequence[Addition | Change]) -> None:
+    ids = {write.content.person_id for write in writes if write.content.person_id}
+    if Person.objects.filter(id__in=ids, deleted=False).count() < len(ids):
+        raise unknown_person()
+
+
+def _fill(actor: Actor, record: Record, content: Content) -> None:
+    record.data, record.key, record.person_id = content.data, content.key, content.person_id
+    if not actor.is_agent:
+        record.written_by = Record.WrittenBy.PERSON
+    record.next_version(actor=actor, note=content.note)
+
+
+def _change(actor: Actor, record: Record, content: Content) -> Event:
+    _fill(actor, record, content)
+    record.save()
+    return record_event(actor, record, Event.Action.CHANGED, content.note)
+
+
+def _add(actor: Actor, module: Module, additions: Sequence[Addition]) -> list[Record]:
+    if not additions:
+        return []
+    given = [addition.id for addition in additions if addition.id]
+    if len(set(given)) < len(given) or Record.objects.filter(id__in=given).exists():
+        raise invalid_argument("id", _("Another record already has this id."))
+    last = Record.objects.aggregate(last=Max("serial"))["last"] or 0
+    records = []
+    for serial, addition in enumerate(additions, start=last + 1):
+        record = Record(id=addition.id or uuid.uuid4(), serial=serial, module=module)
+        _fill(actor, record, addition.content)
+        record.created_at = record.updated_at
+        records.append(record)
+    Record.objects.bulk_create(records, batch_size=500)
+    Record.history.bulk_history_create(records, batch_size=500)
+    return records
