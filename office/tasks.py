@@ -72,7 +72,9 @@ def create_task(*, actor: Actor, department: str, title: str, details: str = "")
 def claim_task(*, actor: Actor, id: str | int, seconds: int = USUAL_HOLD) -> Task:
     """Claiming again renews the hold."""
     if not 1 <= seconds <= LONGEST_HOLD:
-        raise invalid_argument("seconds", _("Hold a task for 1 to %(limit)d seconds.") % {"limit": LONGEST_HOLD})
+        raise invalid_argument(
+            "seconds", _("Hold a task for 1 to %(limit)d seconds.") % {"limit": LONGEST_HOLD}
+        )
     with writing():
         task = _task_to_change(actor, id)
         status = status_of(task)

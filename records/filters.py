@@ -23,7 +23,9 @@ MOST_CHOICES = 500
 
 def matcher(where: Data, zone: tzinfo) -> Callable[[Data], bool]:
     if len(where) > MOST_CONDITIONS or is_too_deep(where):
-        raise _refusal(_("Filter on at most %(limit)d fields, with plain values.") % {"limit": MOST_CONDITIONS})
+        raise _refusal(
+            _("Filter on at most %(limit)d fields, with plain values.") % {"limit": MOST_CONDITIONS}
+        )
     tests = []
     for field, condition in where.items():
         conditions = condition if isinstance(condition, dict) else {"eq": condition}

@@ -157,7 +157,9 @@ def remove_module(*, actor: Actor, name: str) -> None:
     with writing():
         module = get_module(name)
         if module.count:
-            raise Refusal("forbidden", _("This module still holds records. Only an empty one can be removed."))
+            raise Refusal(
+                "forbidden", _("This module still holds records. Only an empty one can be removed.")
+            )
         module.removed = True
         module.save(update_fields=["removed"])
         log_module(actor, module, Event.Action.DELETED)

@@ -35,7 +35,13 @@ class Found:
 
 
 def find_records(
-    *, actor: Actor, module: Module, order: str = "", limit: int = PAGE_SIZE, cursor: str = "", **criteria: Any
+    *,
+    actor: Actor,
+    module: Module,
+    order: str = "",
+    limit: int = PAGE_SIZE,
+    cursor: str = "",
+    **criteria: Any,
 ) -> Found:
     """A page of `matching_serials`, which takes the criteria."""
     position = decode_cursor(cursor, is_id) if cursor else None

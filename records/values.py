@@ -51,7 +51,7 @@ def is_number(value: Any) -> bool:
 
 
 def as_number(value: Any) -> Decimal | None:
-    """12.5, "12.50" and "12,50 €" are numbers. true, the postcode "01400" and the doubtful "1,234" are not."""
+    """12.5, "12.50" and "12,50 €" are numbers. true, the postcode "01400" and a doubtful "1,234" aren’t."""
     if is_number(value):
         return Decimal(repr(value))
     if not isinstance(value, str) or len(value) > _LONGEST_NUMBER:
