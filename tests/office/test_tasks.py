@@ -53,7 +53,7 @@ def test_a_released_task_is_open_again_or_done(api, task):
     api.ok("claim_task", id=task)
     assert api.ok("release_task", id=task, done=True)["status"] == "done"
     api.refused("already_decided", "claim_task", id=task)
-    actions = [event["action"] for event in api.ok("history")["events"]]
+    actions = [event["action"] for event in api.ok("history")["events"] if event["kind"] == "task"]
     assert actions == ["completed", "claimed", "released", "claimed", "created"]
 
 

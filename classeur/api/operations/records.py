@@ -110,7 +110,7 @@ class RecordsSerializer(Paged):
 
 
 class RecordGroupSerializer(Shape):
-    group = serializers.JSONField(allow_null=True)
+    group = serializers.JSONField()
     count = serializers.IntegerField()
     sum = serializers.CharField(allow_null=True)
     skipped = serializers.IntegerField()
