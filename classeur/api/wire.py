@@ -10,9 +10,6 @@ from office.addresses import absolute_url
 from office.jsontext import parse_json
 from office.refusals import Refusal
 
-# Where a client that has only the address learns how to get a token (RFC 9728).
-RESOURCE_METADATA = "/.well-known/oauth-protected-resource/mcp"
-
 
 def read_body(request: HttpRequest, limit: int) -> bytes:
     """Refuses on the declared length, before reading anything."""
@@ -52,7 +49,12 @@ def json_response(value: Any, status: int = 200) -> HttpResponse:
 def refusal_response(refusal: Refusal) -> HttpResponse:
     response = json_response(refusal.as_json(), refusal.status)
     if refusal.code == "unauthenticated":
-        response["WWW-Authenticate"] = f'Bearer resource_metadata="{absolute_url(RESOURCE_METADATA)}"'
+        response["WWW-Authenticate"] = challenge(absolute_url(""))
     if refusal.code == "rate_limited":
         response["Retry-After"] = refusal.details["retry_after"]
     return response
+
+
+def challenge(origin: str) -> str:
+    """Tells a client that has only the address where to learn how to get a token (RFC 9728)."""
+    return f'Bearer resource_metadata="{origin}/.well-known/oauth-protected-resource/mcp"'

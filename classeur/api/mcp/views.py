@@ -11,8 +11,9 @@ from django.views.decorators.csrf import csrf_exempt
 from classeur.api.callers import calling_agent
 from classeur.api.mcp.messages import Message, read_message
 from classeur.api.mcp.tools import call_tool, list_tools, tool_error
+from classeur.api.oauth.addresses import issuer
 from classeur.api.operation import Operation
-from classeur.api.wire import refusal_response
+from classeur.api.wire import challenge, refusal_response
 from office.refusals import Refusal
 
 
@@ -29,13 +30,16 @@ def endpoint(request: HttpRequest) -> HttpResponse:
     except Refusal as refusal:
         if refusal.code in ("rate_limited", "unavailable"):
             return _try_later(request, message, refusal)
-        return refusal_response(refusal)
+        response = refusal_response(refusal)
+        if refusal.code == "unauthenticated":
+            response["WWW-Authenticate"] = challenge(issuer(request))
+        return response
 
 
 def _check_origin(request: HttpRequest) -> None:
     """A page of another site must not reach a Classeur on the visitor's own network."""
     origin = request.META.get("HTTP_ORIGIN")
-    if origin and origin.lower() != settings.CLASSEUR_URL.lower():
+    if origin and origin.lower() not in (settings.CLASSEUR_URL.lower(), issuer(request).lower()):
         raise Refusal("forbidden", _("Pages of other sites may not call Classeur. Send no Origin header."))
 
 

@@ -1,0 +1,51 @@
+import json
+
+import jsonschema
+import pytest
+
+from classeur.api.catalogue import OPERATIONS
+from office.models import Company
+from tests.classeur.mcp.client import REVISIONS, Mcp
+
+
+@pytest.mark.parametrize("revision", REVISIONS)
+def test_every_operation_is_a_tool(api, revision):
+    assert list(Mcp(api.token, revision).tools()) == list(OPERATIONS)
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_the_list_is_short_and_its_schemas_are_portable(api, language):
+    Company.objects.update(language=language)
+    tools = list(Mcp(api.token).tools().values())
+    listed = json.dumps(tools, ensure_ascii=False)
+    assert len(listed) < 24_000
+    for keyword in ("$ref", "$defs", "nullable", "outputSchema"):
+        assert f'"{keyword}"' not in listed
+    for tool in tools:
+        jsonschema.Draft202012Validator.check_schema(tool["inputSchema"])
+        assert tool["inputSchema"]["type"] == "object"
+        assert not {"oneOf", "anyOf", "allOf"} & set(tool["inputSchema"])
+
+
+def test_hints_tell_reading_from_adding_and_from_deleting(api):
+    tools = Mcp(api.token).tools()
+    assert tools["read"]["annotations"] == {"readOnlyHint": True, "destructiveHint": False}
+    assert tools["propose"]["annotations"] == {"readOnlyHint": False, "destructiveHint": False}
+    assert tools["delete_file"]["annotations"] == {"readOnlyHint": False, "destructiveHint": True}
+
+
+def test_an_agent_is_offered_only_what_its_scopes_allow(make_api):
+    mcp = Mcp(make_api("Clerk", scopes=["people"]).token)
+    assert {"read", "history", "save_person"} <= set(mcp.tools())
+    assert not {"write", "propose", "create_record", "deploy_site"} & set(mcp.tools())
+    mcp.refused("forbidden", "write", path="a.md", body="a", base_version=0, note="n")
+
+
+def test_the_instructions_point_to_the_briefing_in_the_companys_language(api):
+    def instructions():
+        return Mcp(api.token).post("server/discover").json()["result"]["instructions"]
+
+    english = instructions()
+    Company.objects.update(language="fr")
+    assert "`briefing`" in english
+    assert "`briefing`" in instructions() != english
