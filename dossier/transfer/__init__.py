@@ -1,0 +1,1 @@
+"""The dossier as plain files, in a folder or a zip."""
