@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import re_path
 
-urlpatterns: list[URLPattern] = []
+from classeur.desk.siteforms.views import on_shared_host
+
+urlpatterns = [re_path(r"^(?P<address>[\s\S]*)\Z", on_shared_host)]
