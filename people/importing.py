@@ -14,12 +14,12 @@ from django.utils.translation import gettext as _
 
 from office.actors import require_scope
 from office.company import current_company
-from office.guard import Policy, scan_secrets
+from office.guard import KIND_LABELS, Policy, scan_secrets
 from office.imports import ImportReport, LeftOut, Progress
 from office.models import Actor, Event
 from office.models.actors import Scope
 from office.refusals import Refusal
-from office.screening import GuardRefusal, findings_in
+from office.screening import findings_in
 from office.text import fold
 from office.transactions import writing
 from people.details import LABELS, Details, check_whole, tidied
@@ -101,7 +101,8 @@ class _Import:
                 details = replace(texts, emails=row.emails, phones=row.phones)
                 check_whole(details)
                 if found := findings_in(details.for_the_guard(), Policy(), scan_secrets):
-                    raise GuardRefusal(found)
+                    message = _("This row seems to hold a secret (%(kind)s). Take it out and import again.")
+                    raise Refusal("secret_found", message % {"kind": KIND_LABELS[found[0][1].kind]})
             except Refusal as refusal:
                 self.refused.append((row.line, refusal.message))
             else:
@@ -135,7 +136,7 @@ class _Import:
             self._stage(person, row, after)
         else:
             message = _(
-                "Stale: %(name)s has changed since this file was exported. Export again, or choose to overwrite."
+                "Stale: %(name)s has changed since this export. Export again, or choose to overwrite."
             )
             raise Refusal("stale_version", message % {"name": person})
 
@@ -161,7 +162,7 @@ class _Import:
             self._stage(person, row, after)
         else:
             message = _(
-                "Stale: %(name)s is already on the list, with other details. Choose to overwrite to add this row’s."
+                "Stale: %(name)s is already listed, with other details. Choose to overwrite to add these."
             )
             raise Refusal("stale_version", message % {"name": person})
 

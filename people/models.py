@@ -3,6 +3,7 @@ import time
 from uuid import UUID
 
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from office.models.fields import KeyField
@@ -28,6 +29,9 @@ class Person(Versioned):
 
     def __str__(self) -> str:
         return self.name or str([*self.emails, *self.phones, ""][0])
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:person", args=[self.id])
 
 
 class Listing(models.Model):

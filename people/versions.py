@@ -39,14 +39,13 @@ def write_versions(changes: Sequence[Change], *, actor: Actor, note: str = "") -
         change.person.next_version(actor=actor, note=note)
     new = [change.person for change in changes if change.person.version == 1]
     known = [change.person for change in changes if change.person.version > 1]
-    if new:
-        Person.objects.bulk_create(new)
-        Person.history.bulk_history_create(new)
-        add_lookups(new)
-    if known:
-        for person in known:
-            person.save()
-        renew_lookups(known)
+    # The known first: one of them may give up an e-mail address that a newcomer takes.
+    for person in known:
+        person.save()
+    renew_lookups(known)
+    Person.objects.bulk_create(new)
+    Person.history.bulk_history_create(new)
+    add_lookups(new)
     Event.objects.bulk_create(
         Event(
             at=change.person.updated_at,

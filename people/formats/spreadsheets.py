@@ -64,7 +64,7 @@ def people_to_table(people: Iterable[PersonRow], *, file_format: str, region: st
             "; ".join(person.emails),
             "; ".join(person.phones),
             person.organisation,
-            _join_tags(person.tags),
+            join_tags(person.tags),
             person.notes,
         ]
         for person in people
@@ -108,7 +108,7 @@ def _one_address_a_row(table: Table) -> Table:
     return Table([str(FIELD_LABELS["email"])], rows, has_header=False, notices=table.notices)
 
 
-def _join_tags(tags: list[str]) -> str:
+def join_tags(tags: list[str], *, separator: str = "; ") -> str:
     if any(character in tag for tag in tags for character in ",;\n"):
         return " ".join(f"{tag} {GOOGLE_SEPARATOR}" for tag in tags)
-    return "; ".join(tags)
+    return separator.join(tags)

@@ -1,0 +1,50 @@
+"""Regular expressions for a name, an e-mail address and a phone as people write them, on folded text."""
+
+import re
+
+import phonenumbers
+
+from office.text import fold
+from people.lookup import words_of
+
+_START, _END = r"(?<![^\W_])", r"(?![^\W_])"
+_TITLE = r"(?:m|mr|mme|mlle|mrs|ms|miss|dr|me|monsieur|madame|mademoiselle)\.? "
+_BETWEEN_DIGITS = r"[\s.()/\-\u2010-\u2015]{0,3}"
+
+
+def name_pattern(name: str) -> str:
+    """Whole words, family name first or last, also as in “marie-dupont-2027”, but not “Anne-Marie Dupont”."""
+    words = [re.escape(word) for word in words_of(name)]
+    orders = [words[turn:] + words[:turn] for turn in range(len(words))]
+    if len(words) > 2:
+        orders.append([words[0], words[-1]])
+    spaced = "|".join(r"[\s,.'’_-]{1,4}".join(order) for order in orders)
+    joined = "|".join(r"[._+-]?".join(order) for order in orders)
+    return rf"{_START}(?:(?<![^\W\d_]-)(?:{spaced})(?!-[^\W\d_])|{joined}){_END}"
+
+
+def short_name_pattern(name: str) -> str:
+    """“Mme Dupont” or “M. Dupont” for Marie Dupont, which might be someone else."""
+    words = [re.escape(word) for word in words_of(name)]
+    endings = [r"[\s'’-]".join(words[start:]) for start in range(1, len(words))] or words
+    return rf"{_START}(?:{_TITLE}|{words[0][0]}\. ?)(?:{'|'.join(endings)}){_END}"
+
+
+def email_pattern(email: str, *, whole: bool = True) -> str:
+    """Unless `whole`, it may end a longer word, as in “order-ann@example.com” or “jo-ann@example.com”."""
+    before = r"(?<![^\W\d_][._+-])" if whole else ""
+    return rf"{before}{_START}{re.escape(fold(email))}(?!\.?[^\W_])"
+
+
+def phone_pattern(phone: str) -> str:
+    """With its country code, its national prefix or neither, and any separators."""
+    number = phonenumbers.parse(phone)
+    code = number.country_code or 0
+    trunk = phonenumbers.ndd_prefix_for_region(phonenumbers.region_code_for_country_code(code), True) or ""
+    digits = _BETWEEN_DIGITS.join(phonenumbers.national_significant_number(number))
+    international = rf"(?:\+|00 ?)?{code}{_BETWEEN_DIGITS}"
+    return rf"(?<!\d)(?:{international})?(?:{trunk}{_BETWEEN_DIGITS})?{digits}(?!\d)"
+
+
+def phone_hint(phone: str) -> str:
+    return _BETWEEN_DIGITS.join(phone[-6:])
