@@ -1,0 +1,68 @@
+"""A small mail server and a small web hook on loopback, which keep what they are sent."""
+
+import email
+import email.policy
+import json
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler
+from socketserver import StreamRequestHandler, ThreadingTCPServer
+
+
+class Receiver(ThreadingTCPServer):
+    daemon_threads = True
+
+    def __init__(self, handler):
+        super().__init__(("127.0.0.1", 0), handler)
+        self.port = self.server_address[1]
+        self.received = []
+        self.refusing = False
+        self.asked = threading.Event()
+        self.may_answer = threading.Event()
+        self.may_answer.set()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self.may_answer.set()
+        self.shutdown()
+        self.server_close()
+
+
+class Mail(StreamRequestHandler):
+    def handle(self):
+        self.wfile.write(b"220 ready\r\n")
+        for line in self.rfile:
+            verb = line[:4].upper()
+            if verb == b"DATA":
+                self.wfile.write(b"354 go on\r\n")
+                text = b"".join(iter(self.rfile.readline, b".\r\n"))
+                self.server.received.append(email.message_from_bytes(text, policy=email.policy.default))
+            refused = verb == b"RCPT" and self.server.refusing
+            self.wfile.write(
+                b"550 no\r\n" if refused else b"221 bye\r\n" if verb == b"QUIT" else b"250 ok\r\n"
+            )
+
+
+class Hook(BaseHTTPRequestHandler):
+    def do_POST(self):
+        notice = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.asked.set()
+        self.server.may_answer.wait()
+        if not self.server.refusing:
+            self.server.received.append(notice)
+        self.send_response(404 if self.server.refusing else 200)
+        self.end_headers()
+
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def mail_server(settings):
+    with Receiver(Mail) as receiver:
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = receiver.server_address
+        yield receiver
