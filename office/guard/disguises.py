@@ -24,10 +24,10 @@ _TAG = re.compile(
         | (?P<cell> t[dh] | dd )
         | (?P<row> /tr )
         | (?P<block> br | /?p | /?li | /h[1-6] )
-    )(?:[ ](?:class|scope)="[a-z -]{0,60}")?[ ]?/?>""",
+    )(?:[ ](?:class|scope|style)="(?:[a-z :;#.-]|\d{1,6}+(?![a-z]\d)){0,60}+")?[ ]?/?>""",
     re.VERBOSE,
 )
-_TAG_MEANINGS = {"inline": "", "cell": "|", "row": "|" + SOFT_BREAK, "block": SOFT_BREAK}
+_TAG_MEANINGS = {"inline": "", "cell": " | ", "row": " |" + SOFT_BREAK, "block": SOFT_BREAK}
 # Only marks that come in pairs: the stars of j***@g***.com are a mask.
 _EMPHASIS = (
     ("***", re.compile(r"\*(?<![\w*]\*)\*\*([^*\n]{1,300}+)\*\*\*")),

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from office.guard.findings import Hit
 from office.guard.text import Text
 
-_DOT = r"(?:\.|[ ]?[\[({](?:dot|point|\.)[\])}][ ]?|[ ](?:dot|point)[ ])"
-_DOMAIN = rf"(?P<domain>(?:[^\W_][\w-]{{0,62}}+{_DOT}){{1,6}}[a-z]{{2,24}})(?![^\W_]|\()"
+_DOT = r"(?:\.|[ ]\.[ ](?=(?:com|fr|net|org|be|ch|ca)\b)|[ ]?[\[({](?:dot|point|\.)[\])}][ ]?|[ ](?:dot|point)[ ])"
+_DOMAIN = rf"(?P<domain>(?:[^\W_][\w-]{{0,62}}+{_DOT}){{1,6}}[a-z]{{2,24}})(?![^\W_])"
 # Each form of the "@" has a pattern of its own, because a search that starts with a literal is fast.
 _SIGNS = (
     ("@", re.compile(rf"@[ ]?{_DOMAIN}")),
     *(
         (sign, re.compile(rf"{re.escape(sign)}[ ]?{_DOMAIN}"))
-        for sign in ("[at]", "(at)", "{at}", "[@]", "(@)")
+        for sign in ("[at]", "(at)", "{at}", "[@]", "(@)", "_at_")
     ),
     ("arobas", re.compile(rf"arobase?[\])]?[ ]?{_DOMAIN}")),
     (" at ", re.compile(rf" at {_DOMAIN}")),
@@ -40,7 +40,7 @@ _NOT_MAIL = re.compile(
 )
 _FILE_ENDING = re.compile(r"(\.[a-z]{2,})\.(?:md|json|txt|csv|html|pdf|ya?ml|vcf|eml)$")
 _NOT_MAIL_AFTER = re.compile(
-    r"(?:://[^\s/]*|\b(?:ssh|scp|sftp|rsync) (?:\S+ ){0,3}|[@*•}>]\.?(?<![^*•}]>)|[*•])$"
+    r"(?:://[^\s/,;|\"]*|\b(?:ssh|scp|sftp|rsync) (?:\S+ ){0,3}|@|[}>]\.|}|[\w*]\*|•)$"
 )
 _PLACEHOLDER = re.compile(
     r"""^(?:
@@ -77,8 +77,8 @@ def _address_around(text: Text, match: re.Match[str]) -> Hit | None:
     start = end - len(mailbox)
     address = f"{text.plain[start:end]}@{text.plain[match.start('domain') : match.end()]}".lower()
     is_tight = match.start("domain") == end + 1
-    if is_tight:
-        address = re.split(" (?:dot|point) ", address)[0] if "." in match["domain"].split()[0] else address
+    if is_tight and "." in match["domain"].split()[0]:
+        address = re.split(" (?:dot|point) ", address)[0]
     address = _FILE_ENDING.sub(r"\1", _SPELLED_DOT.sub(".", address))
     if (
         _NOT_MAIL.search(address)
@@ -98,14 +98,15 @@ def _is_spelled_address(text: Text, match: re.Match[str], start: int, address: s
     mailbox, _, domain = address.partition("@")
     if mailbox in _NOT_A_MAILBOX or not _COMMON_ENDING.search(domain):
         return False
+    before = text.before(start, 40)
     has_two_names = bool(re.search(r"[a-z][._][a-z]", mailbox))
     is_spelled = " " in match["domain"]
-    is_announced = text.before(start, 3).endswith(": ") and _MAIL_WORD.search(text.before(start, 40))
-    if match[0].startswith("@ "):
-        return bool(has_two_names or is_spelled or is_announced or _MAIL_HOST.search(domain))
+    is_set_apart = not before.strip() or before.endswith((": ", "| ", "("))
+    is_mail_host = bool(_MAIL_HOST.search(domain))
+    is_mail = is_mail_host or bool(_MAIL_WORD.search(before))
     if match[0][0] == "@":
-        return bool(has_two_names or (is_announced and _MAIL_HOST.search(domain)))
-    is_mail = _MAIL_HOST.search(domain) or _MAIL_WORD.search(text.before(start, 40))
-    return bool(
-        (has_two_names and (is_mail or is_spelled)) or (is_spelled and is_mail) or (is_announced and is_mail)
-    )
+        is_handle = match[0][1] != " "
+        return has_two_names or is_spelled or (is_set_apart and is_mail) or (is_mail_host and not is_handle)
+    # Two signs out of four, for "at" and "chez" are everyday words.
+    signs = has_two_names + is_spelled + is_set_apart + is_mail
+    return signs >= 2 and (match[0].startswith(" at") or has_two_names or is_spelled)

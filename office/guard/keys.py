@@ -10,7 +10,7 @@ from office.guard.values import is_placeholder, is_placeholder_key
 
 # Keys are looked for in long unbroken runs only, which prose has few of. Searching a mask of the text for
 # a literal finds those runs ten times faster than a character class does.
-_KEY_ALPHABET = (string.ascii_letters + string.digits + "_-+/=.:~$?").encode()
+_KEY_ALPHABET = (string.ascii_letters + string.digits + "_-+/=.:~$").encode()
 _MASK = bytes(ord("k" if byte in _KEY_ALPHABET else " ") for byte in range(256))
 _LONG_RUN = re.compile(b"k" * 19 + b"k*")
 
@@ -19,7 +19,8 @@ _UNMISTAKABLE = re.compile(
       clsr_(?:[a-z0-9]{8}|oauth)_[A-Za-z0-9]{40}
     | eyJ(?<![A-Za-z0-9]eyJ)[\w-]{8,500}+\.[\w-]{8,}+\.[\w-]{8,}
     # Cloud and hosting: AWS, Google, DigitalOcean, Scaleway, Netlify, Fly, Heroku, Supabase, Vault...
-    | AKIA[A-Z0-9]{16} | AIzaSy[\w-]{30,} | GOCSPX-[\w-]{20,} | ya29\.[\w.-]{30,} | do[opr]_v1_[0-9a-f]{40,}
+    | AKIA[A-Z0-9]{16}(?![a-z0-9]{0,8}[A-Z+/][A-Za-z0-9+/]{30})  # not in the middle of base64
+    | AIzaSy[\w-]{30,} | GOCSPX-[\w-]{20,} | ya29\.[\w.-]{30,} | do[opr]_v1_[0-9a-f]{40,}
     | nfp_[A-Za-z0-9]{30,} | fm2_[\w+/=]{40,} | fo1_[\w-]{40,} | HRKU-[\w-]{30,} | sbp_[A-Za-z0-9]{30,}
     | sb_secret_[\w-]{20,} | hvs\.[\w-]{24,} | dp\.(?:pt|st|sa|ct)\.[\w.-]{30,} | pscale_(?:tkn|pw)_[\w.-]{30,}
     | AGE-SECRET-KEY-1[A-Z0-9]{40,} | tskey-[a-z]+-[\w-]{20,} | glsa_\w{30,} | sntry[su]_[\w+/=]{30,}
@@ -79,12 +80,18 @@ _PRIVATE_KEY = re.compile(
         [\s>"',+]{0,20} (?P<body>[A-Za-z0-9+/=]{20,})""",
     re.VERBOSE,
 )
-_URL_CREDENTIALS = re.compile(
-    r"""://(?P<user>[^\s:/"'<>]{0,100}+):(?!\d{1,5}[/?\#])(?P<password>[^\s"'`]{1,200})@[\w\[]""", re.VERBOSE
-)
-_COMMAND_CREDENTIALS = re.compile(
-    r"""-(?:u|-user)[ =]["']?(?P<user>[\w.@/-]{1,80}+):(?P<password>[^\s"'`]{6,200})"""
-)
+# Each with a word that must be in the text, which is cheaper to look for.
+_CREDENTIALS = {
+    "://": re.compile(
+        r"""://(?P<user>[^\s:/"'<>]{0,100}+):(?!(?:\d{1,5}|port)[/?\#])
+        (?P<password>[^\s"'`@]{4,200}+(?:@[^\s"'`@/,]{1,60}+(?=@))*)@[\w\[]""",
+        re.VERBOSE,
+    ),
+    "@git": re.compile(r"://(?P<user>)(?P<password>\w{32,200}+)@git"),
+    "curl ": re.compile(r"""-(?:u|-user)[ =]["']?(?P<user>[\w.@/-]{1,80}+):(?P<password>[^\s"'`]{6,200})"""),
+    "mysql": re.compile(r"""-u ?(?P<user>\w{1,40}) -p["']?(?P<password>[^\s"'`]{6,200})"""),
+    "WIFI:": re.compile(r"S:(?P<user>[^;\n]{1,40});(?:T:\w{1,6};)?P:(?P<password>[^;\n]{8,63});"),
+}
 
 
 def find_keys(text: Text) -> Iterator[Hit]:
@@ -107,12 +114,13 @@ def find_private_keys(text: Text) -> Iterator[Hit]:
                 yield Hit(key.start(), "private_key", "".join(body.split()))
 
 
-def find_url_credentials(text: Text) -> Iterator[Hit]:
-    for clue, pattern in (("://", _URL_CREDENTIALS), ("curl ", _COMMAND_CREDENTIALS)):
+def find_credentials(text: Text) -> Iterator[Hit]:
+    for clue, pattern in _CREDENTIALS.items():
         if clue in text.plain:
             for login in pattern.finditer(text.plain):
                 if not is_placeholder(login["password"]) and login["password"] != login["user"]:
-                    yield Hit(login.start("password"), "url_credentials", login["password"])
+                    kind = "url_credentials" if login[0].startswith("://") else "password"
+                    yield Hit(login.start("password"), kind, login["password"])
 
 
 def _kind(key: str) -> str:

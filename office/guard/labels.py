@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from office.guard.text import Text
 
-# Every label starts with one of these. Bare literals keep the search through the whole text fast.
+# Every label starts with one of these. Plain letters keep the search through the whole text fast.
 _STEM = re.compile(
-    "pass|pw|psk|phrase|pin|puk|mot.?de|mots de|mdp|m\\.d\\.p|cod|combina|cv[vc]|crypto|cle|credential"
-    "|key|token|jeton|secret|digicode|nip|bearer|basic|login|identifiants|wi-?fi|seed|api"
+    r"""a(?:pi|cces|uth|larm) | b(?:earer|asic) | c(?:od|ombina|v[vc]|rypto|le(?![ar])|redential|adenas) | digicode
+    | identifiants | jeton | key | login | m(?:ots?.?de|dp|\.d\.p) | nip | p(?:ass|w|sk|hrase|in|uk)
+    | s(?:ecret|eed|ess|ig=) | token | wi-?fi""",
+    re.VERBOSE,
 )
 _LABEL = re.compile(
     r"""(?:
@@ -20,19 +22,20 @@ _LABEL = re.compile(
         | (?<=recovery[ _-])(?:key|phrase) )
     | (?P<passphrase> pass[ _-]?phrase | phrase[ _](?:de[ _]passe|secrete) )
     | (?P<password>
-          pass(?:word|wd)s? | pwd | mdp | m\.d\.p\.? | mots?[ _-]?de[ _-]?passe | psk
+          pass(?:wor[dt]|wd)s? | pwd | mdp | m\.d\.p\.? | mots?[ _-]?de[ _-]?passe | psk
         | (?:cle|code)[ _](?:du[ ])?(?:wi-?fi|wpa2?|wep|(?:de[ ]securite[ ])?reseau)
         | (?:(?<=wifi[ _])|(?<=wi-fi[ ])|(?<=wpa[ _])|(?<=wpa2[ ])|(?<=network[ ]))(?:key|code) )
-    | (?P<short_password> passe? | pw )
-    | (?P<login> login | identifiants | credentials | wi-?fi )
+    | (?P<login> login | identifiants | credentials | wi-?fi | access? )
+    | (?P<lock> alarme? | cadenas | keypad )
     | (?P<card_code> cv[vc]2? | cryptogramme )
-    | (?P<pin> pin(?:[ _]?code)?s? | nip | puk | digicodes? | passcode
+    | (?P<pin> pin(?:[ _]?code)? | nip | puk | digicodes? | passcode
         | codes?[ _](?:secret|confidentiel|pin|(?:d'|d_)?acces) )
+    | (?P<short_password> passe? | pw )
     | (?P<code> codes? | combinaison | combination )
     | (?P<api_key>
-          api[ _-]?(?:key|token|secret) | secret(?:[ _-]?(?:access[ _-]?)?key)? | token | jeton | bearer
+          api[ _-]?(?:key|token|secret) | secret(?:[ _-]?(?:access[ _-]?)?key)? | token | jeton | bearer | (?<=[?&])sig(?==)
         | clef?[ _](?:d'|d_)?(?:api|acces|secrete|privee) )
-    | (?P<key> key | clef? )
+    | (?P<key> key | clef? | auth(?=["']?[ ]?[:=]) | sess(?:ion)?id(?==) )
     | (?P<basic> basic )
     )""",
     re.VERBOSE,
@@ -45,13 +48,13 @@ _LOCK = re.compile(
     |boite[ ]a[ ]cle[fs]*|entree|ouverture|deverrouillage|desarmement|verrouillage|(?:la|ma|sa)[ ]carte|cb|tpe|garage
     |(?:du|le)[ ](?:local|telephone|portable|depot|parking|hall|casier)|(?:la)[ ](?:caisse|tablette|reserve|cave)
     |doors?|gate|safe|(?:pad|un)?lock(?:er|box)?|key[ ]?(?:pad|box|safe)|entry|entrance|access|security|building
-    |intercom|disarm|voicemail|shutter)(?![a-z])""",
+    |saisir|saisissez|tape[rz]|compose[rz]|intercom|disarm|voicemail|shutter)(?![a-z])""",
     re.VERBOSE,
 )
 _OTHER_CODE = re.compile(
     r"""(?<![a-z])(?:postal|post|zip|promo\w*|reduc\w*|remise|cadeau|fidelite|parrain\w*|client|article|produit|barres?
     |ape|naf|insee|douan\w+|couleur|ral|erreur|source|banque|guichet|comptable|tarif\w*|ref\w*|discount|coupon|gift
-    |product|item|error|status|colou?r|area|country|sort|tax|hs|qr|sku|early|booking|paint)(?![a-z])""",
+    |product|item|error|status|colou?r|area|country|sort|tax|hs|qr|sku|early|booking|paint|dress|porte-cle[fs]*)(?![a-z])""",
     re.VERBOSE,
 )
 _NOT_SECRET_KEY = re.compile(
@@ -60,6 +63,7 @@ _NOT_SECRET_KEY = re.compile(
     [\W_]{0,6}(?:api[ _]?)?$""",
     re.VERBOSE,
 )
+_WIFI = re.compile("wi-?fi|ssid")
 _PIN_AS_A_WORD = re.compile(
     r"s?[ ](?:the|an?|it|this|that|your|our|to|them|badges?|maritime|massif|\d+[ ]?(?:x|mm))\b"
 )
@@ -76,9 +80,9 @@ def find_labels(text: Text) -> Iterator[Label]:
     for stem in _STEM.finditer(text.folded):
         if stem.start() >= end and (match := _LABEL.match(text.folded, stem.start())):
             label = Label(*match.span(), match.lastgroup or "")
-            if _is_whole_word(text, label) and _is_meant(text, label):
+            if _is_whole_word(text, label) and (_is_wifi_key(text, label) or _is_meant(text, label)):
                 end = label.end
-                yield label
+                yield label._replace(family="short_password") if _is_wifi_key(text, label) else label
 
 
 def _is_whole_word(text: Text, label: Label) -> bool:
@@ -92,6 +96,16 @@ def _is_whole_word(text: Text, label: Label) -> bool:
     return is_camel_case or bool(_GLUED_PREFIX.search(text.before(start, 6)))
 
 
+def _is_wifi_key(text: Text, label: Label) -> bool:
+    return label.family == "key" and bool(_WIFI.search(text.folded, max(0, label.start - 60), label.start))
+
+
+def _is_name_of_a_field(text: Text, label: Label) -> bool:
+    """In data and code, a bare "key" identifies a row."""
+    is_bare = not re.search(r"[\w?&][ _-]?$", text.before(label.start, 6).removesuffix("data-"))
+    return is_bare and text.folded.startswith(('key"', "key'", "key:", "key=", "key |", 'cle"'), label.start)
+
+
 def _is_meant(text: Text, label: Label) -> bool:
     match label.family:
         case "code":
@@ -99,6 +113,8 @@ def _is_meant(text: Text, label: Label) -> bool:
             before = text.before(label.start, 45)
             is_other = _OTHER_CODE.search(f"{before[-14:]} {after[:20]}")
             return bool(_LOCK.search(f"{before} {after}")) and not is_other
+        case "key" if _is_name_of_a_field(text, label):
+            return False
         case "key" | "api_key":
             return not _NOT_SECRET_KEY.search(text.before(label.start, 22))
         case "pin":

@@ -17,8 +17,9 @@ class Tie(IntEnum):
 
     NEAR = 1  # the password for the till, Heron42
     ADJACENT = 2  # password Heron42
-    STATED = 3  # the password for the till is Heron42
-    ASSIGNED = 4  # password: Heron42
+    ANNOUNCED = 3  # password since Monday: Heron42
+    STATED = 4  # the password for the till is Heron42
+    ASSIGNED = 5  # password: Heron42
 
 
 class Mention(NamedTuple):
@@ -31,61 +32,55 @@ class Mention(NamedTuple):
 
 _TOKEN = re.compile(
     r"""[ \t]*+(?:
-        (?P<sign> => | -> | := | [:=|>]+ | -(?=[ ]) )
-      | (?: " (?P<double>[^"\n]{1,200}) " | ' (?P<single>[^'\n]{1,200}) '(?!\w)
-          | ` (?P<ticks>[^`\n]{1,200}) ` | «[ ]?(?P<french>[^»\n]{1,200}?)[ ]?» )
+        (?P<sign> -> | [:=|>]+ | -(?=[ ]) )
+      | " (?P<double>[^"\n]{1,200}) " | ' (?P<single>[^'\n]{1,200}) '(?!\w)
+      | ` (?P<ticks>[^`\n]{1,200}) ` | «[ ]?(?P<french>[^»\n]{1,200}?)[ ]?»
       | (?P<digits> \d{1,4}(?:[ ]\d{1,4}){1,5} (?![\w:/]) )
-      | (?P<word> [^\s|"`«»<:=]+(?:(?<=\w):(?=\d\d)\w+|=+(?![\w"']))* | <[^\s<>]{1,40}> )
+      | (?P<word> [^\s|"`«»<:=]+ (?: (?<=\w):(?=\d\d)\w+ | =+(?![\w"']) )* | <[^\s<>]{1,40}> )
       | (?P<other> [^\n] )
     )""",
     re.VERBOSE,
 )
 _QUOTED = frozenset({"double", "single", "ticks", "french"})
 _REST_OF_NAME = re.compile(
-    r"""(?P<name>[\w-]{0,40}) (?:["'`]\]?(?=[ ]?[:=,|]|[ ](?:value|content)=|>)|\(s\))?""", re.VERBOSE
-)
-_VERBS = frozenset(
-    {"is", "are", "was", "be", "becomes", "remains", "it's", "est", "sont", "c'est", "sera", "etait", "reste"}
-    | {"devient", "devenu", "voici", "use", "type", "enter", "tapez", "taper", "tape", "composer", "composez"}
-)
-_FILLERS = frozenset(
-    {
-        "now",
-        "still",
-        "currently",
-        "simply",
-        "just",
-        "maintenant",
-        "desormais",
-        "toujours",
-        "le",
-        "bien",
-        "value",
-    }
-)
-_CHANGE = re.compile(r"chang|set\b|updat|switch|rotat|remplac|modifi|pass[ee]\b|initialis|defini|fixe|mis\b")
-_CHANGE_PREPOSITIONS = frozenset({"to", "en", "par", "a", "pour", "sur"})
-# After these words, the value is a fact about the secret rather than the secret.
-_ABOUT = re.compile(
-    r"""(?<![a-z])(?:names?|nom|ids?|length|longueur|min|max|minimum|maximum|count|limit|budget|usage|expir\w*|ttl|hash\w*
-    |hache\w*|url|uri|link|lien|path|file|fichier|hint|policy|politique|rules?|regles?|manager|gestionnaire|field|champ
-    |label|format|pattern|regex|version|prefix|ref|reference|ticket|commit|fingerprint|empreinte|checksum|publique
-    |public|publiable|publishable|idempotence|primaire|stored|kept|saved|stocke\w*|range\w*|conserve\w*|error|erreur
-    |date|page|strength|location|vault|sku|order|commande|facture|invoice|user(?:name)?|utilisateur|identifiant|ssid
-    |provider|method|selector|class|icon|colou?r|width|size)(?![a-z])""",
+    r"""(?P<name>[\w-]{0,40}) (?:
+        [\w -]{0,30}",\s{0,20}"(?:value|valeur)"                    # "name": "password", "value": "Heron42"
+      | (?<=[A-Z])["'],                                             # define('DB_PASSWORD', 'Heron42')
+      | ["'`]\]?(?=[ ]?[:=,|]|[ ](?:value|content)=|>) | \(s\)
+    )?""",
     re.VERBOSE,
 )
+_VERB = re.compile("is|are|was|be|becomes|remains|it's|est|sont|c'est|sera|etait|reste|devient|devenu")
+_INSTRUCTION = re.compile("voici|use|type|enter|takes|tape[rz]?|compose[rz]?|faire|faites|saisir|saisissez")
+_FILLER = re.compile("now|still|currently|simply|just|maintenant|desormais|toujours|le|bien|value")
+_CHANGE = re.compile(r"chang|set\b|updat|switch|rotat|remplac|modifi|passee?\b|initialis|defini|fixe|mis\b")
+_CHANGE_PREPOSITION = re.compile(r"(?:to|en|par|a|pour|sur) (?!20\d\d\b)")
+_OWNER = re.compile(r"(?:du|de|des|pour|for|of|wi-?fi|admin|actuel|provisoire|temporaire)\b|d'|\(|value$|$")
+# After these words comes a fact about the secret rather than the secret.
+_ABOUT = re.compile(
+    r"""(?<![a-z])(?:names?|nom|ids?|length|longueur|min|max|minimum|maximum|count|limit|budget|usage|expir\w*
+    |ttl|hash\w*|hache\w*|url|uri|link|lien|path|file|fichier|hint|policy|politique|rules?|regles?|manager
+    |gestionnaire|field|champ|label|format|pattern|regex|version|prefix|ref|reference|ticket|commit|checksum
+    |fingerprint|empreinte|publique|public|publiable|publishable|idempotence|primaire|stored|kept|saved|usb
+    |stocke\w*|range\w*|conserve\w*|error|erreur|date|page|strength|location|vault|sku|order|commande|facture
+    |invoice|user(?:name)?|utilisateur|identifiant|ssid|provider|method|selector|class|icon|colou?r|width
+    |size|review)(?![a-z])""",
+    re.VERBOSE,
+)
+# In folded text, the euro sign is a question mark.
 _UNIT = re.compile(
-    r"[ ]?(?:[€$£%?](?!\w)|(?:char|caract|digit|chiffre|jour|day|fois|times|euro|eur\b|tentative|attempt|second|iter|bit))"
+    r"""[ ]?(?:[€$£%?](?!\w)|char|caract|digit|chiffre|jour|day|fois|times|euro|eur\b|tentative|attempt
+    |second|iter|bit|unit|piece)""",
+    re.VERBOSE,
 )
 _END = re.compile(r"[ \t]*(?:\n|\||$|[.!](?:\s|$)|#[ ]|</|\()")
-_OWNER = re.compile(r"(?:(?:du|de|des|pour|for|of|wi-?fi|admin|actuel|provisoire|temporaire)\b|d'|\(|$)")
 _NEXT_LINE = re.compile(r"[ \t]*\n(?:[ \t]*(?:```\w*)?\n){0,3}[ \t]*(?:[-*>|][ ]?)?")
-_VALUE_FIRST = re.compile(
-    r"""(?P<value>[^\s"`«»]{4,60})["`» ]{1,3}(?:is|as|est|comme|c'est)[ ](?:(?:the|le|la|our|notre|your|votre)[ ])?
-    (?:[\w-]{1,12}[ ]){0,2}$""",
+_LINK_TO_LABEL = re.compile(
+    r"""["`» ]{1,3}(?:is|as|est|comme|c'est|(?:sur|on|au)(?=[ ](?:le[ ]|the[ ])?$))[ ]
+    (?:(?:the|le|la|our|notre|your|votre)[ ])?(?:[\w-]{1,12}[ ]){0,2}$""",
     re.VERBOSE,
 )
+_PROGRAM = re.compile(r"\)[{;]|\)[,.]\w|&&|\|\||===|\w\(\w*[,.]|\w\(\)")
 
 
 def find_mentions(text: Text, label: Label) -> Iterator[Mention]:
@@ -94,59 +89,92 @@ def find_mentions(text: Text, label: Label) -> Iterator[Mention]:
     if rest["name"] and _ABOUT.search(re.sub("(?=[A-Z][a-z])", "_", rest["name"]).lower()):
         return
     yield from _after(text, label, rest.end())
-    if not _ABOUT.search(re.split(r"[|;,\t\n]", text.folded[label.end : label.end + 24], maxsplit=1)[0]):
-        for start, cell in text.cells_under(label.start):
-            yield Mention(start, cell.strip("\"'`")[:_LONGEST_VALUE], Tie.ASSIGNED, alone=True)
-    before = text.before(label.start, 100)
-    if re.search(r" (?:is|as|c?'?est|comme) ", before[-40:]) and (first := _VALUE_FIRST.search(before)):
-        start = label.start - len(before) + first.start()
-        yield Mention(start, text.plain[start : start + len(first["value"])], Tie.ADJACENT)
+    yield from _in_column(text, label)
+    yield from _before(text, label)
+
+
+def is_expression(text: Text, mention: Mention) -> bool:
+    """In a program, only a literal that is assigned to the label can be its secret."""
+    is_literal = mention.tie == Tie.ASSIGNED and (mention.quoted or mention.value.isalnum())
+    return (
+        not is_literal
+        and len(_PROGRAM.findall(text.plain, max(0, mention.start - 80), mention.start + 80)) > 1
+    )
 
 
 def _after(text: Text, label: Label, position: int) -> Iterator[Mention]:
     """Walk through the words after a label, keeping track of what ties the next one to it."""
     origin, tie, has_sign = position, Tie.ADJACENT, False
-    while position - origin < _REACH and (
-        token := _TOKEN.match(text.plain, position, position + _LONGEST_VALUE)
-    ):
+    while position - origin < _REACH and (token := _token_at(text, position)):
         group, position = token.lastgroup or "", token.end()
         word = text.folded[token.start(group) : token.end(group)]
         if group == "sign":
-            between = text.folded[origin : token.start()].strip()
             if has_sign and word == "|":
                 return
-            tie, has_sign = Tie.ASSIGNED if not has_sign and _OWNER.match(between) else Tie.STATED, True
-        elif word in _VERBS or (word in _CHANGE_PREPOSITIONS and _is_change(text, label, position)):
-            tie = Tie.STATED
-        elif group != "other" and word not in _FILLERS:
-            yield from _mention(text, token, tie)
-            if _ends_the_search(word, group, has_sign):
+            tie, has_sign = Tie.ANNOUNCED if has_sign else _tie_of_sign(text, origin, token), True
+        elif group == "word" and (link := _tie_of_word(text, label, token, word)):
+            tie = link
+        elif group != "other" and not _FILLER.fullmatch(word):
+            if token.start(group) > origin:  # not user:password@host
+                yield from _mention(text, token, tie)
+            if _ends_the_search(text, token, word, has_sign):
                 return
             tie = Tie.NEAR
     yield from _on_next_line(text, label, position, tie)
 
 
-def _ends_the_search(word: str, group: str, has_sign: bool) -> bool:
-    if group in _QUOTED:
+def _token_at(text: Text, position: int) -> re.Match[str] | None:
+    return _TOKEN.match(text.plain, position, position + _LONGEST_VALUE)
+
+
+def _tie_of_sign(text: Text, origin: int, sign: re.Match[str]) -> Tie:
+    is_word_list = sign[0] == "|" and not text.plain.startswith(" ", sign.end())
+    is_direct = _OWNER.match(text.folded[origin : sign.start()].strip())
+    return Tie.ASSIGNED if is_direct and not is_word_list else Tie.ANNOUNCED
+
+
+def _tie_of_word(text: Text, label: Label, token: re.Match[str], word: str) -> Tie | None:
+    if _VERB.fullmatch(word):
+        return Tie.STATED
+    if _INSTRUCTION.fullmatch(word):
+        return Tie.ANNOUNCED
+    if _CHANGE_PREPOSITION.match(text.folded, token.start("word")):
+        sentence = f"{text.before(label.start, 40)} {text.folded[label.end : token.end()]}"
+        return Tie.ANNOUNCED if _CHANGE.search(sentence) else None
+    return None
+
+
+def _ends_the_search(text: Text, token: re.Match[str], word: str, has_sign: bool) -> bool:
+    if token.lastgroup in _QUOTED:
         return has_sign
-    return word[-1] in ".!;{}" or (has_sign and "," in word) or bool(_ABOUT.fullmatch(word.strip("(),")))
-
-
-def _is_change(text: Text, label: Label, position: int) -> bool:
-    return bool(
-        _CHANGE.search(
-            text.before(label.start, 40).removesuffix("mot de ") + text.folded[label.end : position]
-        )
-    )
+    if word[-1] in ".!;{}" or (has_sign and "," in word):
+        return True
+    names_the_owner = text.folded.endswith((" du", " de", " for", " for the", " of the"), 0, token.start())
+    return bool(_ABOUT.fullmatch(word.strip("(),"))) and (has_sign or not names_the_owner)
 
 
 def _on_next_line(text: Text, label: Label, position: int, tie: Tie) -> Iterator[Mention]:
     """Under a heading or a line that ends in a colon, a value stands alone."""
     is_heading = position - label.end < 40 and len(text.before(label.start, 40)) < 30
     gap = _NEXT_LINE.match(text.plain, position, position + _REACH)
-    token = gap and _TOKEN.match(text.plain, gap.end(), gap.end() + _LONGEST_VALUE)
-    if token and (tie >= Tie.STATED or is_heading):
-        yield from (mention for mention in _mention(text, token, Tie.STATED) if mention.alone)
+    if gap and (tie >= Tie.ANNOUNCED or is_heading) and (token := _token_at(text, gap.end())):
+        yield from (mention for mention in _mention(text, token, Tie.ANNOUNCED) if mention.alone)
+
+
+def _in_column(text: Text, label: Label) -> Iterator[Mention]:
+    rest_of_heading = re.split(r"[|;,\t\n]", text.folded[label.end : label.end + 24], maxsplit=1)[0]
+    if not _ABOUT.search(rest_of_heading):
+        for start, cell in text.cells_under(label.start):
+            yield Mention(start, cell.strip("\"'`")[:_LONGEST_VALUE], Tie.ASSIGNED, alone=True)
+
+
+def _before(text: Text, label: Label) -> Iterator[Mention]:
+    """Use Heron42 as the password."""
+    before = text.before(label.start, 40)
+    if link := _LINK_TO_LABEL.search(before):
+        end = label.start - len(before) + link.start()
+        start = end - len(re.split(r'[\s"`«]', text.before(end, 80))[-1])
+        yield Mention(start, text.plain[start:end], Tie.ADJACENT)
 
 
 def _mention(text: Text, token: re.Match[str], tie: Tie) -> Iterator[Mention]:
@@ -155,8 +183,12 @@ def _mention(text: Text, token: re.Match[str], tie: Tie) -> Iterator[Mention]:
     if not quoted:
         if value.startswith("(") and tie <= Tie.ADJACENT:
             start, value = start + 1, value[1:]
-        value = re.split(r"&\w+$|[,;]\w*$" if text.plain.startswith("=", token.end()) else "[,;]$", value)[0]
+        if text.plain.startswith(("=", ":"), token.end()):
+            value = re.sub(r"[&,;][\w$]*$", "", value)  # the next setting's name
         value = value.rstrip(".,;)]}'") or value
     end = token.end() if quoted else start + len(value)
     if value and (quoted or not (value[-1].isdigit() and _UNIT.match(text.folded, end))):
-        yield Mention(start, value, tie, quoted, alone=bool(_END.match(text.plain, end, end + _REACH)))
+        is_aside = text.plain.endswith((", ", "("), 0, start) and text.plain.startswith((",", ")"), end)
+        yield Mention(
+            start, value, tie, quoted, alone=is_aside or bool(_END.match(text.plain, end, end + _REACH))
+        )

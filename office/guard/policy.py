@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Self
 from urllib.parse import urlsplit
 
+from office.guard.emails import find_emails
 from office.guard.findings import Finding
+from office.guard.phone_numbers import find_phones
+from office.guard.text import Text
 from office.phones import parse_phone
-
-_EMAIL = re.compile(r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+")
-_PHONE = re.compile(r"[+(]{0,2}\d[\d\s./()-]{4,}\d")
 
 # Strangers have addresses at these names too, under many endings (yahoo.fr, yahoo.co.uk).
 _SHARED_HOST = re.compile(
@@ -44,12 +44,16 @@ class Policy:
     ) -> Self:
         """Build a policy from details as people type them, such as "Accountant: 01 99 00 12 34"."""
         region = (region or cls.region).upper()
-        typed = "|".join(contacts)
-        phones = (parse_phone(number, region) for number in _PHONE.findall(typed))
+        contacts = list(contacts)
+        # The detectors read them, so that whatever a contact would be refused for is what it allows.
+        text = Text("".join(f"Contact: {contact}\n" for contact in contacts))
+        phones = {hit.value for hit in find_phones(text, region)}
         return cls(
             region=region,
-            emails=frozenset(_EMAIL.findall(typed.lower())),
-            phones=frozenset(filter(None, phones)),
+            emails=frozenset(hit.value for hit in find_emails(text)),
+            phones=frozenset(
+                phones.union(filter(None, (parse_phone(contact, region) for contact in contacts)))
+            ),
             domains=_own_domains(website or ""),
             allowed=frozenset(allowed),
         )

@@ -6,14 +6,14 @@ from itertools import chain
 from office.guard.cards import find_cards
 from office.guard.emails import find_emails
 from office.guard.findings import Finding, Hit
-from office.guard.keys import find_keys, find_private_keys, find_url_credentials
+from office.guard.keys import find_keys, find_private_keys, find_credentials
 from office.guard.labelled import find_labelled_secrets
 from office.guard.phone_numbers import find_phones
 from office.guard.policy import Policy
 from office.guard.text import Text
 
 # The most precise first: where two detectors find the same thing, the first one names it.
-_SECRET_DETECTORS = (find_private_keys, find_keys, find_url_credentials, find_cards, find_labelled_secrets)
+_SECRET_DETECTORS = (find_private_keys, find_keys, find_credentials, find_cards, find_labelled_secrets)
 
 
 def scan(text: str, policy: Policy) -> list[Finding]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ _FOLD = bytes(ord(unicodedata.normalize("NFD", chr(byte).lower())[0]) for byte i
 _DELIMITERS = "|\t;,"
 _LONGEST_HEADING = 60
 _LONGEST_ROW = 2000
+
+Columns = dict[int, list[tuple[int, str]]]
 
 
 class Table(NamedTuple):
@@ -30,6 +33,7 @@ class Text:
         self.latin = self.plain.encode("latin-1", "replace")
         self.folded = self.latin.translate(_FOLD).decode("latin-1")  # lower case, without accents
         self._tables: list[Table] | None = None
+        self._columns: dict[int, Columns] = {}
 
     def line_feeds(self, start: int, end: int) -> int:
         """Count the original's line feeds between two positions."""
@@ -63,13 +67,19 @@ class Text:
         offset = position - (table.start - len(table.headings) - 1)
         if offset < 0:
             return
-        column = table.headings.count(table.delimiter, 0, offset)
-        start = table.start
-        for row in self.plain[table.start : table.end].split("\n"):
-            cells = row.split(table.delimiter)
-            if column < len(cells):
-                yield start + sum(map(len, cells[:column])) + column, cells[column].strip()
-            start += len(row) + 1
+        if index not in self._columns:
+            self._columns[index] = _split_into_columns(self.plain, table)
+        yield from self._columns[index][table.headings.count(table.delimiter, 0, offset)]
+
+
+def _split_into_columns(plain: str, table: Table) -> Columns:
+    columns: Columns = defaultdict(list)
+    start = table.start
+    for row in plain[table.start : table.end].split("\n"):
+        for column, cell in enumerate(row.split(table.delimiter)):
+            columns[column].append((start, cell.strip()))
+            start += len(cell) + 1
+    return columns
 
 
 def _find_tables(plain: str) -> Iterator[Table]:

@@ -10,20 +10,20 @@ _PLACEHOLDER_KEY = re.compile(
 _PLACEHOLDER = re.compile(
     r"""^(?: [<\[{(] | \$[{(] | %[({s] | \#\{ | (?-i:\$[A-Z_][A-Z_\d]*$ | \$[a-z_][A-Za-z_]*$ | %[A-Z_]+%$) )
     | ^(?-i:[A-Z]+\d?(?:_[A-Z]+\d?)+)$                          # the name of a variable
-    | ^(?:your|votre|vos|ton|my|mon|the|le|new|nouveau|some|user|db)?[_ -]?
-        (?:pass(?:word|wd|phrase)?|pwd?|mdp|mot[_ -]?de[_ -]?passe|secret|token|jeton|(?:api[_ -]?)?key)$
+    | ^(?:your|votre|vos|ton|my|mon|the|le|new|nouveau|some|user|db|api|app|auth|access|client)?[_ -]?
+        (?:pass(?:word|wd|phrase)?|pwd?|mdp|mot[_ -]?de[_ -]?passe|secret|token|jeton|key)$
     | ^(?:your|votre|vos|enter|insert|replace|todo|dummy|fake|sample)[_ -] | [_-](?:here|ici)$
     | change[_-]?(?:me|it|this) | ^[aà][_ -](?:changer|remplacer|d[eé]finir|compl[eé]ter|renseigner)
     | ex[ae]mple | placeholder | redacted | x{4} | \*{3} | [•●…] | \.{3} | ^x+$ | ^[\W_]+$""",
     re.VERBOSE | re.IGNORECASE,
 )
 _REFERENCE = re.compile(
-    r"""^(?: [a-z]{2,12}:// | www\. | (?:mailto|env|vault|op|var|ref|arn|sha\d+): | ~?\.{0,2}/[\w.-]+(?:/|$) | --?[a-z] )
+    r"""^(?: [a-z]{2,12}:// | www\. | (?:mailto|env|vault|op|var|ref|arn|sha\d+): | ~?\.{0,2}/[\w.-]+(?:/|$) | --?[a-z-]+$ )
     | ^[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$                 # an address
     | ^[\w/.-]+\.(?:md|json|txt|pdf|env|kdbx|pem|html?|js|py|ya?ml|csv|xlsx|png|com|fr|org|net|io)(?:[/\#].*)?$
     | ^[a-zà-ÿ_-]+(?:/[a-zà-ÿ_-]*)+$                            # a folder
-    | ^[!+~]*[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$][\w$]*)*[(\[]    # a call
-    | ^[!+~]*[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$][A-Za-z_$]*)+$   # an attribute
+    | ^[!+~]*[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$][\w$]*)*[(\[](?!\w+\)\w)    # a call
+    | ^(?![A-Z][a-z]+\.[A-Z][a-z]+$)[!+~]*[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$]+)+$   # an attribute
     | ^\$(?:2[aby]|argon2\w*|6)\$ | ^(?:pbkdf2|argon2|scrypt|bcrypt)\w*\$   # a hash
     | &&|\|\||=>|==.|[{}]""",
     re.VERBOSE,
@@ -42,7 +42,7 @@ _JARGON = re.compile(
 )
 # What stands in a password's place to describe it or to say where it is.
 _DESCRIPTION = re.compile(
-    r"""(?: \w+(?:ed|ing|[ai]ble|ory|al|ly|ive|less|[ts]ions?|ments?|aires?|oires?|ée?s?|ifs?|els?|elles?|iques?|ity)
+    r"""(?: (?-i:\w[a-zà-ÿ]+|[A-ZÀ-Þ]+)(?:ed|ing|[ae]nte?s?|ate|ous|ful|ary|ic|eux|where|[ai]ble|ory|al|ly|ive|less|[ts]ions?|ments?|aires?|oires?|ée?s?|ifs?|els?|elles?|iques?|ity)
     | none|null|true|false|undefined|empty|blank|unknown|unset|hidden|same|other|default|strong|weak|medium|short|long
     | string|text|number|boolean|integer|varchar|object|input|field|error|invalid|wrong|correct|incorrect|valid|reset
     | never|always|later|below|above|secure|private|unique|random|change|forgot|forgotten|show|hide|enter|confirm
@@ -52,7 +52,8 @@ _DESCRIPTION = re.compile(
     | jamais|toujours|secrète|secret|perdu|défini|fourni|transmis|choisi|connu|interdit|robuste|complexe|libre|inutile
     | coffre|trousseau|carnet|cahier|enveloppe|papier|gérante?|patronne|patron|comptable|équipe|courriel|téléphone
     | \w+(?:ifier|iser|érer|irmer)|changer|demander|afficher|masquer|saisir|entrer|définir|choisir|créer|renouveler
-    | contraseña|passwort|wachtwoord|senha|include|omit|inherit|nothing|done|okay|faux|vrai|fait|absent|present )""",
+    | contraseña|passwort|wachtwoord|senha|include|omit|inherit|nothing|done|okay|faux|vrai|fait|absent|present
+    | ailleurs|conforme|obsol[eè]te|compromis|éphémère|insecure|standard|forbidden|critical|everything|complex )""",
     re.VERBOSE | re.IGNORECASE,
 )
 _FUNCTION_WORD = re.compile(
@@ -65,10 +66,12 @@ _PUBLIC_IDENTIFIER = re.compile(
     |(?:pi|ch|cus|sub|in|price|prod|acct|evt|tr|txn|po|pm|cs|tok|req|ord)_)""",
     re.VERBOSE,
 )
-_CAMEL_CASE = re.compile(r"[A-Z]?[a-z]+(?:[A-Z][a-z]{2,}|[A-Z]{2,3}$)*")
-_NAME_PART = re.compile(rf"{_CAMEL_CASE.pattern}\d{{0,2}}|[A-Z]+\d{{0,2}}|\d{{0,8}}")
-_WORD = re.compile(r"[^\W\d_]{4,40}")
-_WORDS = re.compile(r"[^\W\d_]+(?:[ .-][^\W\d_]+){2,23}")
+_CAMEL_CASE = re.compile(r"[A-Z]?[a-z]+(?:[A-Z][a-z]{2,}|[A-Z]{2,4}[a-z]{3,}|Id|To|[A-Z]{2,3}$)*")
+_NAME_PART = re.compile(
+    rf"{_CAMEL_CASE.pattern}\d{{0,2}}|[A-Z]{{1,14}}\d{{0,4}}|\d{{1,3}}[a-z]{{1,2}}|\d{{0,8}}"
+)
+_WORD = re.compile(r"[^\W\d_]{4,40}|[A-Z][a-z]{3,}[._-][A-Z][a-z]{3,}")
+_WORDS = re.compile(r"[^\W\d_]+(?:(?:[ ][^\W\d_]+){2,23}|(?:[.-][^\W\d_]+){3,23})|\w{4,}(?:-[^\W\d_]{4,}){2}")
 _PIN = re.compile(r"[#*]?(?:\d{4,10}|\d\d(?:[ .-]\d\d){1,3}|\d(?:[ -]\d){3,7}|\d{3,4}[ -]\d{3,4})[#*]?")
 _DOOR_CODE = re.compile(r"(?=(?:\D*\d){3})[\dA-D#*]{4,8}")
 
@@ -107,6 +110,11 @@ def looks_like_password(value: str) -> bool:
     if re.search(r"\d|\w[!@#$%^&*+?]+\w|[@#$%^&*]$", value):
         return True
     return bool(re.fullmatch(r"[A-Za-z_.!-]{8,}", value)) and not _is_made_of_words(value)
+
+
+def is_word_and_figures(value: str) -> bool:
+    """The password that people make up: Heron42."""
+    return bool(re.match(r"[A-Z][a-zà-ÿ]{3}[^/]*\d\d", value)) and looks_like_password(value)
 
 
 def could_be_password(value: str) -> bool:

@@ -1,0 +1,70 @@
+"""What the words around a run of figures say that it is."""
+
+import re
+from enum import Enum
+
+from office.guard.text import Text
+
+
+class Cue(Enum):
+    PHONE = "phone"
+    IDENTIFIER = "identifier"
+    CODE = "code"  # a drawing's coordinates, a link's path
+    NONE = "none"
+
+
+_CUE = re.compile(
+    r"""(?<![a-z])(?:
+        (?P<phone> tels? | (?:tele|cell)?phone(?:[sdr]|number)? | portable | port | mobile | mob | cell(?:ulaire)?
+            | gsm | natel | fixe | fax | r?appel\w* | joindre | joignable | call\w* | r[ia]ng | dial | texto? | sms
+            | whatsapp | wa\.me | reach\w* | contact\w* | ligne | landline | msisdn | wave | orange[ ]money
+            | (?:her|his|their|my)[ ]number | (?:son|mon|leur)[ ]n(?:umero|°) )
+      | (?P<identifier> commande | cde | order | factures? | invoice | devis | quote | ref | reference | po
+            | siret | siren | rcs | tva | vat | btw | bce | kbo | be | entreprise | enterprise | company
+            | ninea | ice | neq | ein | utr | nhs | duns | iban | rib | compte | account | acct | cheque
+            | dhl | fedex | ups | dpd | gls | colissimo | chronopost | awb | rum | mandat | stock
+            | colis | parcel | suivi | tracking | bon(?:[ ]de[ ]\w+)? | douan\w+ | hs | transaction | paiement
+            | payment | isbn | ean | gtin | upc | sku | lot | serie | serial | article | part | model | version
+            | contrat | contract | police | policy | dossier | ticket | code | ids? | [a-z]+(?:id|number)(?=")
+            | licen[cs]e | matricule | abonne | adherent | n(?:°|o|umero)[ ](?:de[ ])?client | customer[ ]no
+            | ads | timestamp | commit | tirage | tailles? | sizes? | semaines? | montant | total | amount )
+    )(?![a-z])""",
+    re.VERBOSE,
+)
+_FILLER = re.compile(
+    r"""(?:[\s:=\#"'`._/-]|n[°o]|num\w*|nr|est|is|client|fournisseur|bancaire|interne|intracom\w*|d'\w+)*+""",
+    re.VERBOSE,
+)
+_DRAWING = re.compile(
+    r"""\b(?:d|points|viewbox|values|transform|path)"?[=:(][ ]?["'`][^"'`]*$
+    | ^(?=.*[a-z])[\d .,acmlhqstvz-]{200}$                  # far into a long path""",
+    re.VERBOSE,
+)
+_NUMBERED = re.compile(r"(?:\bn°|\bno\.|\bnr\.?|://\S*[/=]|\[`)[ :]*$")
+
+
+def cue_before(text: Text, start: int) -> Cue:
+    """Read the nearest telling word: on the line, or else at the head of the column."""
+    if _DRAWING.search(text.before(start, 200)):
+        return Cue.CODE
+    # "Commande de Nora, 06…" gives no order number: the word for an identifier must come right before.
+    cue, is_right_before = _last_cue(text.before(start, 40))
+    if cue is Cue.PHONE or is_right_before:
+        return cue
+    above = {word.lastgroup for word in _CUE.finditer(text.heading_above(start))}
+    return Cue.PHONE if "phone" in above else Cue.IDENTIFIER if above else Cue.NONE
+
+
+def follows_phone_word(text: Text, start: int) -> bool:
+    return _last_cue(text.before(start, 24)) == (Cue.PHONE, True)
+
+
+def follows_number_sign(text: Text, start: int) -> bool:
+    return bool(_NUMBERED.search(text.before(start, 200)))
+
+
+def _last_cue(before: str) -> tuple[Cue, bool]:
+    words = list(_CUE.finditer(before))
+    if not words:
+        return Cue.NONE, False
+    return Cue(words[-1].lastgroup), bool(_FILLER.fullmatch(before, words[-1].end()))

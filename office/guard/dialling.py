@@ -1,0 +1,130 @@
+"""Decides whether some groups of digits, as they are written, make a phone number."""
+
+import re
+from typing import NamedTuple
+
+import phonenumbers
+
+from office.guard.cues import Cue, cue_before, follows_number_sign, follows_phone_word
+from office.guard.text import Text
+from office.phones import parse_phone
+
+
+class Plan(NamedTuple):
+    """How a region's numbers are written at home. Sizes "334" stand for 415 555 0132."""
+
+    digits: re.Pattern[str]
+    sizes: re.Pattern[str]
+
+
+def _plan(digits: str, sizes: str) -> Plan:
+    return Plan(re.compile(digits), re.compile(sizes))
+
+
+_NORTH_AMERICA = _plan(r"1?[2-9]\d\d[2-9]\d{6}", "1?(?:334|37)")
+_PLANS = {
+    "FR": _plan(r"0[1-9]\d{8}", "(?!2242|2422)[2-4]{3,5}|28|46|1333|13222|1{10}"),
+    "BE": _plan(r"04[5-9]\d{7}|0[1-9]\d{7}", "(?!224)[2-4]{3,5}|46|27|36"),
+    "CH": _plan(r"0[2-9]\d{8}", "(?!2242)[2-4]{3,5}|37"),
+    "GB": _plan(r"0[1-3578]\d{9}|0[18]\d{8}", "[3-6][2-4]{2,3}|56|55|47|38|65|46"),
+    "MA": _plan(r"0[5-8]\d{8}", "(?!2242)[2-4]{3,5}|46|28"),
+    "SN": _plan(r"(?:7[015-8]|3[03])\d{7}", "2322|234|27|2223|2232|3222"),
+    "US": _NORTH_AMERICA,
+    "CA": _NORTH_AMERICA,
+}
+_BRACKETED_AREA_CODE = re.compile(r"[2-9]\d\d\) ?[2-9]\d\d-\d{4}")
+_MOBILE_IN_PAIRS = re.compile(r"0[67](?:[ -]\d\d){4}|0[67](?:\.\d\d){4}")
+_BELGIAN_COMPANY_NUMBER = re.compile(r"0\d{3}\.\d{3}\.\d{3}")
+_DECIMAL = re.compile(r"\d{1,3}\.\d{4,7}")
+_THOUSANDS = re.compile("[123]3+")
+
+
+class Figures(NamedTuple):
+    start: int
+    typed: str  # from the first digit to the last
+    groups: list[str]
+
+    @property
+    def digits(self) -> str:
+        return "".join(self.groups)
+
+    @property
+    def sizes(self) -> str:
+        return "".join(str(len(group)) for group in self.groups)
+
+
+def read_after_plus(figures: Figures) -> str | None:
+    if _DECIMAL.fullmatch(figures.typed):
+        return None
+    is_grouped_as_phone = len(figures.digits) > 9 and not _THOUSANDS.fullmatch(figures.sizes)
+    return parse_phone(f"+{figures.digits}", "ZZ") if is_grouped_as_phone else _international(figures.digits)
+
+
+def read_without_plus(text: Text, figures: Figures, region: str) -> str | None:
+    digits = figures.digits
+    exit_code = re.match("(?:00|011)(?=[1-9])" if region in ("US", "CA") else "00(?=[1-9])", digits)
+    if exit_code and figures.typed.startswith(exit_code[0]):
+        cue = cue_before(text, figures.start)
+        is_dialled = (
+            len(digits) > 11 and not follows_number_sign(text, figures.start) and "00000" not in digits
+        )
+        is_phone = cue is Cue.PHONE or (cue is Cue.NONE and is_dialled)
+        return _international(digits[exit_code.end() :]) if is_phone else None
+    if _BRACKETED_AREA_CODE.fullmatch(figures.typed):
+        return parse_phone(digits, "US")
+    if _is_national(digits, region):
+        return parse_phone(digits, region) if _is_meant_as_phone(text, figures, region) else None
+    return _without_prefix(text, figures, region)
+
+
+def _international(digits: str) -> str | None:
+    number = parse_phone(f"+{digits}", "ZZ")
+    # Where lengths vary, a short number must be in a real range: "+49 120 000" is a gain in a report.
+    return number if number and (len(number) > 11 or _is_assigned(number)) else None
+
+
+def _is_assigned(number: str) -> bool:
+    return phonenumbers.is_valid_number(phonenumbers.parse(number))
+
+
+def _is_national(digits: str, region: str) -> bool:
+    if plan := _PLANS.get(region):
+        return bool(plan.digits.fullmatch(digits))
+    number = parse_phone(digits, region)
+    return bool(number and _is_assigned(number))
+
+
+def _is_meant_as_phone(text: Text, figures: Figures, region: str) -> bool:
+    cue = cue_before(text, figures.start)
+    if cue is Cue.PHONE or (cue is not Cue.CODE and _MOBILE_IN_PAIRS.fullmatch(figures.typed)):
+        return True
+    if cue is not Cue.NONE:
+        return False
+    if len(figures.groups) > 1:
+        return _has_usual_groups(figures, region)
+    # A leading zero tells unbroken digits from an amount or a timestamp. Senegal has none to go by.
+    is_no_amount = figures.typed[0] == "0" or (region == "SN" and not figures.typed.endswith("0"))
+    return is_no_amount and not follows_number_sign(text, figures.start)
+
+
+def _has_usual_groups(figures: Figures, region: str) -> bool:
+    gaps = [gap.strip() for gap in re.findall(r"\D+", figures.typed) if ")" not in gap and "(" not in gap]
+    if len(set(gaps[1:])) > 1 or _BELGIAN_COMPANY_NUMBER.fullmatch(figures.typed):
+        return False
+    if plan := _PLANS.get(region):
+        return bool(plan.sizes.fullmatch(figures.sizes))
+    return figures.typed[0] == "0" or not _THOUSANDS.fullmatch(figures.sizes)
+
+
+def _without_prefix(text: Text, figures: Figures, region: str) -> str | None:
+    """Links and spreadsheets drop the plus or the zero: wa.me/33639981247, "Mobile: 639981247"."""
+    digits = figures.digits
+    if digits[0] == "0":
+        return None
+    if len(digits) > 10 and (
+        re.fullmatch("[23]12222", figures.sizes) or follows_phone_word(text, figures.start)
+    ):
+        return _international(digits)
+    if region in _PLANS and _is_national(f"0{digits}", region) and len(digits) > 8:
+        return parse_phone(f"0{digits}", region) if follows_phone_word(text, figures.start) else None
+    return None

@@ -1,0 +1,69 @@
+import pytest
+
+from office.guard import Policy, scan
+from tests.office.guard.corpus import fill
+
+
+def company(website="", contacts=(), region="FR", allowed=()):
+    return Policy.for_company(region=region, website=website, contacts=contacts, allowed=allowed)
+
+
+def test_contacts_are_read_as_people_type_them():
+    policy = company(
+        contacts=[
+            "Comptable 2 : 01 99 00 10 10 (9h-18h)",
+            "Imprimeur <Devis@Quorvel.fr>, 05.36.49.77.22 / +32 470 00 52 93",
+            "à demander",
+        ]
+    )
+
+    assert policy.emails == {"devis@quorvel.fr"}
+    assert policy.phones == {"+33199001010", "+33536497722", "+32470005293"}
+
+
+def test_an_own_number_passes_however_it_is_written():
+    policy = company(contacts=["4155550132"], region="us")
+
+    assert scan("(415) 555-0132 or +1 415 555 0132", policy) == []
+    assert [finding.value for finding in scan("(415) 555-0133", policy)] == ["+14155550133"]
+
+
+@pytest.mark.parametrize(
+    "website", ["brumelle.fr", "https://WWW.Brumelle.fr/boutique?x=1", " www.brumelle.fr:443 "]
+)
+def test_the_website_opens_its_domain_and_subdomains_only(website):
+    text = "a@brumelle.fr b@shop.brumelle.fr c@fausse-brumelle.fr d@brumelle.fr.quorvel.com"
+
+    refused = [finding.value for finding in scan(text, company(website))]
+
+    assert refused == ["c@fausse-brumelle.fr", "d@brumelle.fr.quorvel.com"]
+
+
+@pytest.mark.parametrize(
+    "website",
+    [
+        "facebook.com/brumelle",
+        "gmail.com",
+        "orange.fr",
+        "brumelle.wixsite.com",
+        "yahoo.co.uk",
+        "co.uk",
+        "fr",
+        "//[",
+    ],
+)
+def test_a_shared_or_broken_website_opens_no_domain(website):
+    assert company(website).domains == frozenset()
+
+
+def test_a_value_marked_as_not_a_secret_passes_and_no_other():
+    (marked,) = scan(fill("Mot de passe : Sapin{{digits:4}}"), Policy())
+    policy = company(allowed=[marked.fingerprint])
+
+    assert scan(f"The password is `{marked.value}`.", policy) == []
+    assert len(scan(f"Mot de passe : {marked.value}7", policy)) == 1
+
+
+def test_national_numbers_are_read_for_the_region_alone():
+    assert scan("77 000 61 27", company(region="FR")) == []
+    assert [finding.value for finding in scan("77 000 61 27", company(region="SN"))] == ["+221770006127"]
