@@ -15,24 +15,31 @@ class Cue(Enum):
 
 _CUE = re.compile(
     r"""(?<![a-z])(?:
-        (?P<phone> tels? | (?:tele|cell)?phone(?:[sdr]|number)? | portable | port | mobile | mob | cell(?:ulaire)?
-            | gsm | natel | fixe | fax | r?appel\w* | joindre | joignable | call\w* | r[ia]ng | dial | texto? | sms
-            | whatsapp | wa\.me | reach\w* | contact\w* | ligne | landline | msisdn | wave | orange[ ]money
-            | (?:her|his|their|my)[ ]number | (?:son|mon|leur)[ ]n(?:umero|°) )
-      | (?P<identifier> commande | cde | order | factures? | invoice | devis | quote | ref | reference | po
+        (?P<phone> tels? | (?:tele|cell)?phone(?:[sdr]|number)? | portable | port | mobile | mob | gsm
+            | cell(?:ulaire)? | natel | fixe | fax | ligne | landline | msisdn | r?appel\w* | joindre
+            | joignable | call\w* | r[ia]ng | dial | reach\w* | contact\w* | texto? | sms | whatsapp | wa\.me
+            | wave | orange[ ]money | (?:her|his|their|my)[ ]number | (?:son|mon|leur)[ ]n(?:umero|°) )
+      | (?P<identifier>
+            # Sales
+              commande | cde | order | factures? | invoice | devis | quote | ref | reference | po | contrat
+            | contract | police | policy | dossier | ticket | abonne | adherent | customer[ ]no
+            | n(?:°|o|umero)[ ](?:de[ ])?client | montant | total | amount
+            # Registers and banks
             | siret | siren | rcs | tva | vat | btw | bce | kbo | be | entreprise | enterprise | company
-            | ninea | ice | neq | ein | utr | nhs | duns | iban | rib | compte | account | acct | cheque
-            | dhl | fedex | ups | dpd | gls | colissimo | chronopost | awb | rum | mandat | stock
-            | colis | parcel | suivi | tracking | bon(?:[ ]de[ ]\w+)? | douan\w+ | hs | transaction | paiement
-            | payment | isbn | ean | gtin | upc | sku | lot | serie | serial | article | part | model | version
-            | contrat | contract | police | policy | dossier | ticket | code | ids? | [a-z]+(?:id|number)(?=")
-            | licen[cs]e | matricule | abonne | adherent | n(?:°|o|umero)[ ](?:de[ ])?client | customer[ ]no
-            | ads | timestamp | commit | tirage | tailles? | sizes? | semaines? | montant | total | amount )
+            | ninea | ice | neq | ein | utr | nhs | duns | licen[cs]e | matricule | iban | rib | compte
+            | account | acct | cheque | rum | mandat | transaction | paiement | payment
+            # Parcels and goods
+            | colis | parcel | suivie? | tracking | bon(?:[ ]de[ ]\w+)? | douan\w+ | hs | dhl | fedex
+            | ups | dpd | gls | colissimo | chronopost | awb | isbn | ean | gtin | upc | sku | lot
+            | serie | serial | article | part | model | stock | tailles? | sizes? | tirage | semaines?
+            # Software
+            | version | code | ids? | [a-z]+(?:id|number)(?=") | ads | timestamp | commit )
     )(?![a-z])""",
     re.VERBOSE,
 )
 _FILLER = re.compile(
-    r"""(?:[\s:=\#"'`._/-]|n[°o]|num\w*|nr|est|is|client|fournisseur|bancaire|interne|intracom\w*|d'\w+)*+""",
+    r"""(?: [\s:=\#"'`._/-] | n[°o] | num\w* | nr | est | is | d'\w+ | \d[a-z]
+          | client | fournisseur | bancaire | interne | intracom\w* )*+""",
     re.VERBOSE,
 )
 _DRAWING = re.compile(

@@ -17,10 +17,14 @@ _BACKSLASH_ESCAPE = re.compile(
 )
 _CONTROLS = {"n": SOFT_BREAK, "r": "", "t": "\t"}
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};?|#[xX][0-9a-fA-F]{1,6};?|[A-Za-z]{2,16};)")
-_PERCENT = re.compile(r"%(?:25)?([2-7][0-9a-fA-F]|0[9aAdD]|[c-eC-E][0-9a-fA-F](?:%[89abAB][0-9a-fA-F]){1,2})")
+_PERCENT = re.compile(
+    r"""%(?:25)?( [2-7][0-9a-f] | 0[9ad] | [c-e][0-9a-f](?:%[89ab][0-9a-f]){1,2} )""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _TAG = re.compile(
     r"""<(?:
-        (?P<inline> /?(?:b|i|u|em|strong|span|code|kbd|mark|small|wbr|tspan|label) | /t[dh] | /dt | !--[ ]?-- )
+        (?P<inline> /?(?:b|i|u|em|strong|span|code|kbd|mark|small|wbr|tspan|label)
+            | /t[dh] | /dt | !--[ ]?-- )
         | (?P<cell> t[dh] | dd )
         | (?P<row> /tr )
         | (?P<block> br | /?p | /?li | /h[1-6] )
@@ -28,6 +32,7 @@ _TAG = re.compile(
     re.VERBOSE,
 )
 _TAG_MEANINGS = {"inline": "", "cell": " | ", "row": " |" + SOFT_BREAK, "block": SOFT_BREAK}
+_QUOTATION_MARK = re.compile(r"\n>[> ]*")
 # Only marks that come in pairs: the stars of j***@g***.com are a mask.
 _EMPHASIS = (
     ("***", re.compile(r"\*(?<![\w*]\*)\*\*([^*\n]{1,300}+)\*\*\*")),
@@ -56,16 +61,18 @@ _LOOK_ALIKE = re.compile(f"[{''.join(_LOOK_ALIKES)}]")
 
 def reveal(text: str) -> str:
     """Return `text` as a reader would see it, with exactly the same number of line feeds."""
+    if "%" in text:
+        text = _PERCENT.sub(lambda escape: _on_one_line(unquote("%" + escape[1])), text)
     if "\\" in text:
         text = _BACKSLASH_ESCAPE.sub(_unescape, text)
     if "&" in text:
         text = _ENTITY.sub(lambda entity: _on_one_line(html.unescape("&" + entity[1])), text)
-    if "%" in text:
-        text = _PERCENT.sub(lambda escape: _on_one_line(unquote("%" + escape[1])), text)
     if not text.isascii():
         text = _LOOK_ALIKE.sub(lambda sign: _LOOK_ALIKES[sign[0]], unicodedata.normalize("NFC", text))
     if "<" in text:
         text = _TAG.sub(lambda tag: _TAG_MEANINGS[tag.lastgroup or "inline"], text)
+    if "\n>" in text:
+        text = _QUOTATION_MARK.sub("\n", text)
     for mark, emphasis in _EMPHASIS:
         if mark in text:
             text = emphasis.sub(lambda emphasised: emphasised[1], text)

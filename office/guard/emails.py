@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from office.guard.findings import Hit
 from office.guard.text import Text
 
-_DOT = r"(?:\.|[ ]\.[ ](?=(?:com|fr|net|org|be|ch|ca)\b)|[ ]?[\[({](?:dot|point|\.)[\])}][ ]?|[ ](?:dot|point)[ ])"
+_DOT = (
+    r"(?:\.|[ ]\.[ ](?=(?:com|fr|net|org|be|ch|ca)\b)"
+    r"|[ ]?[\[({](?:dot|point|\.)[\])}][ ]?|[ ](?:dot|point)[ ])"
+)
 _DOMAIN = rf"(?P<domain>(?:[^\W_][\w-]{{0,62}}+{_DOT}){{1,6}}[a-z]{{2,24}})(?![^\W_])"
 # Each form of the "@" has a pattern of its own, because a search that starts with a literal is fast.
 _SIGNS = (
@@ -21,7 +24,10 @@ _SIGNS = (
 )
 # Matched against the reversed text before the sign; "tod" and "tniop" are "dot" and "point".
 _REVERSED_MAILBOX = re.compile(
-    r"[\[(]?[ ]?(?P<mailbox>\w(?:[\w.%+-]|'(?=[od]\b)|[ ]?[\])](?:tod|tniop)[\[(][ ]?|[ ](?:tod|tniop)[ ]){0,63})"
+    r"""[\[(]?[ ]?(?P<mailbox>\w(?:
+        [\w.%+-] | '(?=[od]\b) | [ ]?[\])](?:tod|tniop)[\[(][ ]? | [ ](?:tod|tniop)[ ]
+    ){0,63})""",
+    re.VERBOSE,
 )
 _SPELLED_DOT = re.compile(_DOT)
 _MAIL_WORD = re.compile(r"mail|courriel|\bmel\b|adresse|address|\becri|\bwrite|client|customer")
@@ -33,27 +39,35 @@ _NOT_A_MAILBOX = frozenset(
     {"us", "me", "nous", "online", "look", "it", "available", "or", "is", "up", "in", "them"}
 )
 _NOT_MAIL = re.compile(
-    r"""\.(?:png|jpe?g|gif|webp|avif|svg|ico|[cm]?js|[jt]sx|ts|s?css|json|html?|pdf|txt|woff2?|mp4|zip|map|service)$
-    | ^git@ | ^(?:no|ne|do)[._-]?(?:not|pas)?[._-]?(?:reply|repondre) | @(?:\d+\.){2}
-    | (?:gserviceaccount|calendar\.google|noreply\.github)\.com$ | \.sentry\.io$""",
+    r"""
+      \.(?:png|jpe?g|gif|webp|avif|svg|ico|[cm]?js|[jt]sx|ts|s?css|json|html?|pdf|txt|woff2?|mp4|zip|map)$
+    | @(?:\d+\.){2}                                                         # a package's version
+    | ^git@ | ^(?:no|ne|do)[._-]?(?:not|pas)?[._-]?(?:reply|repondre)       # nobody reads these
+    | (?:gserviceaccount|calendar\.google|noreply\.github)\.com$ | \.(?:sentry\.io|service)$
+    """,
     re.VERBOSE,
 )
 _FILE_ENDING = re.compile(r"(\.[a-z]{2,})\.(?:md|json|txt|csv|html|pdf|ya?ml|vcf|eml)$")
 _NOT_MAIL_AFTER = re.compile(
-    r"(?:://[^\s/,;|\"]*|\b(?:ssh|scp|sftp|rsync) (?:\S+ ){0,3}|@|[}>]\.|}|[\w*]\*|•)$"
+    r"""(?: ://[^\s/,;|"]* | \b(?:ssh|scp|sftp|rsync)[ ](?:\S+[ ]){0,3}     # a login on a host
+          | @ | [}>]\. | } | [\w*]\* | •                                    # a handle, a template, a mask
+    )$""",
+    re.VERBOSE,
 )
 _PLACEHOLDER = re.compile(
     r"""^(?:
-        (?:(?:first|last|full|sur|user|your|my|f|l)?[._-]?name|first|last|flast|pr[eé]nom|p?nom|initiale?s?|[fp](?=[._-]))
-        (?:[._-]?(?:(?:last|first|sur)?[._-]?name|last|first|pr[eé]nom|nom|l))?
-      | (?:your|votre|ton|mon|my)?[._-]?(?:e-?mail|adresse|address|nom) | you|vous|toi|user|utilisateur|someone|somebody
-      | j(?:ohn|ane)?[._-]?doe | x+(?:\.[xy]+)? | foo | ex[ae]mple
+        (?: (?:first|last|full|sur|user|your|my|f|l)?[._-]?name | first | last | flast | pr[eé]nom | p?nom
+            | initiale?s? | [fp](?=[._-](?:last|nom)) )
+        (?: [._-]?(?:(?:last|first|sur)?[._-]?name|last|first|pr[eé]nom|nom|l) )?
+      | (?:your|votre|ton|mon|my)?[._-]?(?:e-?mail|adresse|address|nom) | you | vous | toi | user
+      | utilisateur | someone | somebody | j(?:ohn|ane)?[._-]?doe | x+(?:\.[xy]+)? | foo | ex[ae]mple
     )@
     | [@.](?:
         (?:your|votre|vos|ton|ta|mon|ma|my|notre|our|their|some|nom|nomde)?-?
-        (?:company|brand|domaine?|entreprise|soci[eé]t[eé]|business|(?:web)?site|marque|organi[sz]ation)(?:-?name)?
-      | (?:your|votre)[\w-]+ | (?:my|ma|mon)-?(?:boutique|store|shop|app) | (?:[\w-]+-)?ex[ae]mple(?:-[\w-]+)?
-      | acme(?:-?(?:corp|inc|co))? | test | x{2,} | xyz | foo | competitor | prospect | client | customer | outlet
+        (?:company|brand|domaine?|entreprise|soci[eé]t[eé]|business|(?:web)?site|marque|organi[sz]ation)
+        (?:-?name)?
+      | (?:your|votre)[\w-]+ | (?:my|ma|mon)-?(?:boutique|store|shop|app) | ex[ae]mple
+      | acme(?:-?(?:corp|inc|co))? | test | x{2,} | xyz | foo | competitor | prospect | client | customer
     )\.(?:co\.)?[a-z]+$
     | \.(?:example|exemple|test|invalid|localhost|local|tld|ext)$""",
     re.VERBOSE,
@@ -101,7 +115,7 @@ def _is_spelled_address(text: Text, match: re.Match[str], start: int, address: s
     before = text.before(start, 40)
     has_two_names = bool(re.search(r"[a-z][._][a-z]", mailbox))
     is_spelled = " " in match["domain"]
-    is_set_apart = not before.strip() or before.endswith((": ", "| ", "("))
+    is_set_apart = not before.strip("> ") or before.endswith((": ", "| ", "(", '"'))
     is_mail_host = bool(_MAIL_HOST.search(domain))
     is_mail = is_mail_host or bool(_MAIL_WORD.search(before))
     if match[0][0] == "@":

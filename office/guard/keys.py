@@ -22,13 +22,15 @@ _UNMISTAKABLE = re.compile(
     | AKIA[A-Z0-9]{16}(?![a-z0-9]{0,8}[A-Z+/][A-Za-z0-9+/]{30})  # not in the middle of base64
     | AIzaSy[\w-]{30,} | GOCSPX-[\w-]{20,} | ya29\.[\w.-]{30,} | do[opr]_v1_[0-9a-f]{40,}
     | nfp_[A-Za-z0-9]{30,} | fm2_[\w+/=]{40,} | fo1_[\w-]{40,} | HRKU-[\w-]{30,} | sbp_[A-Za-z0-9]{30,}
-    | sb_secret_[\w-]{20,} | hvs\.[\w-]{24,} | dp\.(?:pt|st|sa|ct)\.[\w.-]{30,} | pscale_(?:tkn|pw)_[\w.-]{30,}
+    | sb_secret_[\w-]{20,} | hvs\.[\w-]{24,} | dp\.(?:pt|st|sa|ct)\.[\w.-]{30,}
+    | pscale_(?:tkn|pw)_[\w.-]{30,}
     | AGE-SECRET-KEY-1[A-Z0-9]{40,} | tskey-[a-z]+-[\w-]{20,} | glsa_\w{30,} | sntry[su]_[\w+/=]{30,}
     # Code hosting and registries
     | gh[pousr]_[A-Za-z0-9]{30,} | github_pat_\w{30,} | gl(?:pat|ptt|dt|rt)-[\w-]{20,} | ATBB[A-Za-z0-9]{28,}
     | AT[AC]TT3[\w=-]{30,} | npm_[A-Za-z0-9]{34,} | pypi-Ag[\w-]{30,} | dckr_pat_[\w-]{20,}
     # Payment: Stripe, Square, Braintree, Paystack, Flutterwave, Wave, Paddle, SumUp
-    | sk_(?:live|test|prod)_[A-Za-z0-9]{16,} | rk_(?:live|test|prod)_[A-Za-z0-9]{16,} | whsec_[A-Za-z0-9+/=]{20,}
+    | sk_(?:live|test|prod)_[A-Za-z0-9]{16,} | rk_(?:live|test|prod)_[A-Za-z0-9]{16,}
+    | whsec_[A-Za-z0-9+/=]{20,}
     | sq0(?:atp|csp)-[\w-]{20,} | access_token\$production\$[\w$]{20,} | FLWSECK[\w-]{20,}
     | wave_[a-z]{2}_prod_[\w-]{20,} | pdl_(?:live|sdbx)_apikey_\w{20,} | sup_sk_[A-Za-z0-9]{20,}
     # E-mail: SendGrid, Brevo, MailerSend
@@ -43,7 +45,8 @@ _UNMISTAKABLE = re.compile(
     | secret_[A-Za-z0-9]{40,} | lin_(?:api|oauth)_[A-Za-z0-9]{30,} | figd_[\w-]{30,} | tfp_\w{40,}
     | PMAK-[0-9a-f-]{40,} | CFPAT-[\w-]{40,}
     # AI: Anthropic, OpenAI, OpenRouter, Groq, Perplexity, Hugging Face, Pinecone, Tavily, Apify
-    | sk-(?:ant-[a-z]{3,5}\d\d|proj|svcacct|admin|or-v1)-[\w-]{20,} | gsk_[A-Za-z0-9]{40,} | pplx-[A-Za-z0-9]{40,}
+    | sk-(?:ant-[a-z]{3,5}\d\d|proj|svcacct|admin|or-v1)-[\w-]{20,}
+    | gsk_[A-Za-z0-9]{40,} | pplx-[A-Za-z0-9]{40,}
     | hf_[A-Za-z0-9]{30,} | pcsk_\w{40,} | tvly-[A-Za-z0-9-]{30,} | apify_api_[A-Za-z0-9]{30,}
     """,
     re.VERBOSE | re.ASCII,
@@ -96,7 +99,8 @@ _CREDENTIALS = {
 
 def find_keys(text: Text) -> Iterator[Hit]:
     for run in _LONG_RUN.finditer(text.latin.translate(_MASK)):
-        if text.folded.endswith(";base64,", 0, run.start()):
+        is_embedded_file = text.folded.endswith(";base64,", 0, run.start())
+        if is_embedded_file and text.plain.find("_", *run.span()) < 0:
             continue
         for pattern in (_UNMISTAKABLE, _WHOLE_WORD):
             for key in pattern.finditer(text.plain, *run.span()):

@@ -20,7 +20,8 @@ _RECOVERY_CODE = re.compile(
 _BEFORE_A_CODE = re.compile(r"""(?:^|[:=|\[,\d]|codes?|secours|\b(?:is|are|est|sont))[\s"'`*.)-]*$""")
 _PRINTED_CODE = re.compile(r"(?!20\d\d-20\d\d$)[\d -]+|[A-Za-z]{4}(?:-[A-Za-z]{4}){2,}")
 _WORD_LIST = re.compile(
-    r"[^\n:=]{0,40}(?:[:=]|\bis|\best)\s{1,3}(?P<words>[^\W\d_]+(?:[ ][^\W\d_]+){3,23})[.]?$", re.MULTILINE
+    r'[^\n:=]{0,40}(?:[:=]|\bis|\best)\s{1,3}(?P<words>[^\W\d_]+(?:[ ][^\W\d_]+){3,23})[.]?(?:"|$)',
+    re.MULTILINE,
 )
 _APP_PASSWORD = re.compile(r"[a-z]{4}(?: [a-z]{4}){3}")
 
@@ -73,7 +74,7 @@ def _is_pin(mention: Mention) -> bool:
         is_set_apart = mention.tie >= Tie.ANNOUNCED and (mention.alone or mention.quoted)
         return is_set_apart and values.looks_like_password(mention.value)
     if _YEAR.fullmatch(mention.value):
-        return mention.tie >= Tie.ANNOUNCED
+        return mention.tie >= Tie.ANNOUNCED or (mention.tie == Tie.ADJACENT and mention.alone)
     return mention.tie > Tie.NEAR or mention.alone
 
 
@@ -84,7 +85,7 @@ def _is_code_of_lock(mention: Mention) -> bool:
 
 
 def _is_card_code(mention: Mention) -> bool:
-    return mention.tie > Tie.NEAR and bool(re.fullmatch(r"\d{3,4}", mention.value))
+    return mention.tie > Tie.NEAR and bool(re.fullmatch(r"\d{3,8}", mention.value))
 
 
 def _is_key(mention: Mention) -> bool:

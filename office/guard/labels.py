@@ -8,9 +8,9 @@ from office.guard.text import Text
 
 # Every label starts with one of these. Plain letters keep the search through the whole text fast.
 _STEM = re.compile(
-    r"""a(?:pi|cces|uth|larm) | b(?:earer|asic) | c(?:od|ombina|v[vc]|rypto|le(?![ar])|redential|adenas) | digicode
-    | identifiants | jeton | key | login | m(?:ots?.?de|dp|\.d\.p) | nip | p(?:ass|w|sk|hrase|in|uk)
-    | s(?:ecret|eed|ess|ig=) | token | wi-?fi""",
+    r"""a(?:pi|cces|uth|larm) | b(?:earer|asic) | c(?:od|ombina|v[vc]|rypto|le(?![ar])|redential|adenas)
+    | digicode | identifiants | jeton | key | login | m(?:ots?.?de|dp|\.d\.p) | nip
+    | p(?:ass|w|sk|hrase|in|uk) | s(?:ecret|eed|ess|ig=) | token | wi-?fi""",
     re.VERBOSE,
 )
 _LABEL = re.compile(
@@ -18,7 +18,7 @@ _LABEL = re.compile(
       (?P<recovery_code>
           codes?[ _](?:de[ _])?(?:secours|recuperation|sauvegarde|restauration)
         | (?:cle|phrase)[ ]de[ ]recuperation | seed[ ](?:phrase|words)
-        | (?:(?<=recovery[ _-])|(?<=recovery)|(?<=backup[ _-])|(?<=backup)|(?<=2fa[ ])|(?<=scratch[ ]))codes?
+        | (?:(?<=recovery[ _-])|(?<=recovery)|(?<=backup[ _-])|(?<=backup)|(?<=2fa[ ]))codes?
         | (?<=recovery[ _-])(?:key|phrase) )
     | (?P<passphrase> pass[ _-]?phrase | phrase[ _](?:de[ _]passe|secrete) )
     | (?P<password>
@@ -27,13 +27,14 @@ _LABEL = re.compile(
         | (?:(?<=wifi[ _])|(?<=wi-fi[ ])|(?<=wpa[ _])|(?<=wpa2[ ])|(?<=network[ ]))(?:key|code) )
     | (?P<login> login | identifiants | credentials | wi-?fi | access? )
     | (?P<lock> alarme? | cadenas | keypad )
-    | (?P<card_code> cv[vc]2? | cryptogramme )
+    | (?P<card_code> cv[vc]2? | cryptogramme | code[ ]de[ ]securite | (?<=security[ ])code )
     | (?P<pin> pin(?:[ _]?code)? | nip | puk | digicodes? | passcode
         | codes?[ _](?:secret|confidentiel|pin|(?:d'|d_)?acces) )
     | (?P<short_password> passe? | pw )
     | (?P<code> codes? | combinaison | combination )
     | (?P<api_key>
-          api[ _-]?(?:key|token|secret) | secret(?:[ _-]?(?:access[ _-]?)?key)? | token | jeton | bearer | (?<=[?&])sig(?==)
+          api[ _-]?(?:key|token|secret) | secret(?:[ _-]?(?:access[ _-]?)?key)?
+        | token | jeton | bearer | (?<=[?&])sig(?==)
         | clef?[ _](?:d'|d_)?(?:api|acces|secrete|privee) )
     | (?P<key> key | clef? | auth(?=["']?[ ]?[:=]) | sess(?:ion)?id(?==) )
     | (?P<basic> basic )
@@ -44,23 +45,29 @@ _GLUED_PREFIX = re.compile(r"(?:pg|db|user|admin|root|auth|access|client|app|key
 
 # "Code" alone says nothing: something that locks must be near.
 _LOCK = re.compile(
-    r"""(?<![a-z])(?:portes?|portail|portillon|alarme?|coffre|cadenas|interphone|immeuble|grille|rideau|serrure|clavier
-    |boite[ ]a[ ]cle[fs]*|entree|ouverture|deverrouillage|desarmement|verrouillage|(?:la|ma|sa)[ ]carte|cb|tpe|garage
-    |(?:du|le)[ ](?:local|telephone|portable|depot|parking|hall|casier)|(?:la)[ ](?:caisse|tablette|reserve|cave)
-    |doors?|gate|safe|(?:pad|un)?lock(?:er|box)?|key[ ]?(?:pad|box|safe)|entry|entrance|access|security|building
-    |saisir|saisissez|tape[rz]|compose[rz]|intercom|disarm|voicemail|shutter)(?![a-z])""",
+    r"""(?<![a-z])(?:
+      portes?|portail|portillon|alarme?|coffre|cadenas|interphone|immeuble|grille|rideau|serrure|clavier
+    |garage|boite[ ]a[ ]cle[fs]*|entree|ouverture|(?:de)?verrouillage|desarmement|(?:la|ma|sa)[ ]carte|cb|tpe
+    |(?:du|le)[ ](?:local|telephone|portable|depot|parking|hall|casier)|la[ ](?:caisse|tablette|reserve|cave)
+    |saisir|saisissez|tape[rz]|compose[rz]
+    |doors?|gate|safe|(?:pad|un)?lock(?:er|box)?|key[ ]?(?:pad|box|safe)|entry|entrance|access|security
+    |building|intercom|disarm|voicemail|shutter
+    )(?![a-z])""",
     re.VERBOSE,
 )
 _OTHER_CODE = re.compile(
-    r"""(?<![a-z])(?:postal|post|zip|promo\w*|reduc\w*|remise|cadeau|fidelite|parrain\w*|client|article|produit|barres?
-    |ape|naf|insee|douan\w+|couleur|ral|erreur|source|banque|guichet|comptable|tarif\w*|ref\w*|discount|coupon|gift
-    |product|item|error|status|colou?r|area|country|sort|tax|hs|qr|sku|early|booking|paint|dress|porte-cle[fs]*)(?![a-z])""",
+    r"""(?<![a-z])(?:
+      postal|promo\w*|reduc\w*|remise|cadeau|fidelite|parrain\w*|client|article|produit|barres?|ape|naf|insee
+    |douan\w+|couleur|ral|erreur|source|guichet|code[ ]banque|comptable|tarif\w*|ref\w*|porte-cle[fs]*
+    |post|zip|discount|coupon|gift|product|item|error|status|colou?r|area|country|sort|tax|hs|qr|sku|early
+    |booking|paint|dress
+    )(?![a-z])""",
     re.VERBOSE,
 )
 _NOT_SECRET_KEY = re.compile(
-    r"""(?:public|publishable|site|anon|page|next|cursor|continuation|sync|csrf|xsrf|idempotency|cache|primary
-    |foreign|sort|partition|design|verification|beacon|record|issue|project|object|row|ssh|host|cart|tracking|dedup\w*)
-    [\W_]{0,6}(?:api[ _]?)?$""",
+    r"""(?:public|publishable|site|anon|page|next|cursor|continuation|sync|csrf|xsrf|idempotency|cache
+    |primary|foreign|sort|partition|design|verification|beacon|record|issue|project|object|row|ssh|host|cart
+    |tracking|dedup\w*)[\W_]{0,6}(?:api[ _]?)?$""",
     re.VERBOSE,
 )
 _WIFI = re.compile("wi-?fi|ssid")
@@ -112,8 +119,9 @@ def _is_meant(text: Text, label: Label) -> bool:
             after = re.split(r"[\n:=.,]", text.folded[label.end : label.end + 45], maxsplit=1)[0]
             before = text.before(label.start, 45)
             is_other = _OTHER_CODE.search(f"{before[-14:]} {after[:20]}")
-            return bool(_LOCK.search(f"{before} {after}")) and not is_other
-        case "key" if _is_name_of_a_field(text, label):
+            is_the_code = before.endswith(("the ", "le ")) and re.match(r" (?:is|est) (?:le )?\d", after)
+            return bool(is_the_code or _LOCK.search(f"{before} {after}")) and not is_other
+        case "key" if _is_name_of_a_field(text, label) or text.plain.startswith(("--", " BLOCK"), label.end):
             return False
         case "key" | "api_key":
             return not _NOT_SECRET_KEY.search(text.before(label.start, 22))

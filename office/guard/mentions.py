@@ -64,7 +64,7 @@ _ABOUT = re.compile(
     |fingerprint|empreinte|publique|public|publiable|publishable|idempotence|primaire|stored|kept|saved|usb
     |stocke\w*|range\w*|conserve\w*|error|erreur|date|page|strength|location|vault|sku|order|commande|facture
     |invoice|user(?:name)?|utilisateur|identifiant|ssid|provider|method|selector|class|icon|colou?r|width
-    |size|review)(?![a-z])""",
+    |size|review|sha256)(?![a-z])""",
     re.VERBOSE,
 )
 # In folded text, the euro sign is a question mark.
@@ -73,7 +73,7 @@ _UNIT = re.compile(
     |second|iter|bit|unit|piece)""",
     re.VERBOSE,
 )
-_END = re.compile(r"[ \t]*(?:\n|\||$|[.!](?:\s|$)|#[ ]|</|\()")
+_END = re.compile(r'[ \t]*(?:\n|\||$|[.!](?:[\s"<]|$)|#[ ]|</|\(|"(?:[,}\]\n]|$))')
 _NEXT_LINE = re.compile(r"[ \t]*\n(?:[ \t]*(?:```\w*)?\n){0,3}[ \t]*(?:[-*>|][ ]?)?")
 _LINK_TO_LABEL = re.compile(
     r"""["`» ]{1,3}(?:is|as|est|comme|c'est|(?:sur|on|au)(?=[ ](?:le[ ]|the[ ])?$))[ ]
@@ -165,7 +165,7 @@ def _in_column(text: Text, label: Label) -> Iterator[Mention]:
     rest_of_heading = re.split(r"[|;,\t\n]", text.folded[label.end : label.end + 24], maxsplit=1)[0]
     if not _ABOUT.search(rest_of_heading):
         for start, cell in text.cells_under(label.start):
-            yield Mention(start, cell.strip("\"'`")[:_LONGEST_VALUE], Tie.ASSIGNED, alone=True)
+            yield Mention(start, cell.strip("\"'`,")[:_LONGEST_VALUE], Tie.ASSIGNED, alone=True)
 
 
 def _before(text: Text, label: Label) -> Iterator[Mention]:

@@ -22,7 +22,7 @@ _DATE_OR_HOURS = re.compile(
 )
 _PLUS = re.compile(r"(?:(?<![\w+\]])|tel|sms)\+[ (]?$")
 _GLUED_BEFORE = re.compile(
-    r"""(?: [a-z\d\#$€£](?<!tel) | \w_ | \d[.-] | \b0, | [ (:-]\. # part of a name, an amount or a longer number
+    r"""(?: [a-z\d\#$€£](?<!tel) | \w_ | \d[.-] | \b0, | [ (:-]\.  # in a name or a longer number
           | \b[a-z]{2}\d\d[ ](?:[a-z]{4}[ ])?             # an IBAN
           | (?<![a-z]{3})[a-z]-(?<!tel-)                # FA-0412000587
     )$""",

@@ -6,7 +6,7 @@ from itertools import chain
 from office.guard.cards import find_cards
 from office.guard.emails import find_emails
 from office.guard.findings import Finding, Hit
-from office.guard.keys import find_keys, find_private_keys, find_credentials
+from office.guard.keys import find_credentials, find_keys, find_private_keys
 from office.guard.labelled import find_labelled_secrets
 from office.guard.phone_numbers import find_phones
 from office.guard.policy import Policy

@@ -11,6 +11,7 @@ from office.guard.disguises import SOFT_BREAK, reveal
 
 _FOLD = bytes(ord(unicodedata.normalize("NFD", chr(byte).lower())[0]) for byte in range(256))
 _DELIMITERS = "|\t;,"
+_JSON_KEY = re.compile(r'^[ {]*"\w+": ?"(?=.*[^"]$|"\w)')  # a table may be the text of a JSON field
 _LONGEST_HEADING = 60
 _LONGEST_ROW = 2000
 
@@ -100,7 +101,7 @@ def _find_tables(plain: str) -> Iterator[Table]:
 def _heading_delimiter(line: str) -> str | None:
     for delimiter in _DELIMITERS:
         if delimiter in line:
-            is_code_or_prose = delimiter != "|" and re.search(r"[:={(]|[.,;]$|^\t", line)
+            is_code_or_prose = delimiter != "|" and re.search(r"[:={(]|[.,;]$|^\t", _JSON_KEY.sub("", line))
             if is_code_or_prose or len(line) > _LONGEST_ROW:
                 return None
             return delimiter if max(map(len, line.split(delimiter))) <= _LONGEST_HEADING else None

@@ -1,6 +1,10 @@
+import html
+import json
+from urllib.parse import quote
+
 import pytest
 
-from tests.office.guard.corpus import load_cases, verdict
+from tests.office.guard.corpus import fill, load_cases, verdict
 
 CASES = load_cases()
 
@@ -10,3 +14,19 @@ def test_each_text_gets_the_verdict_of_its_label(expect, kind):
     cases = [case for case in CASES if (case["expect"], case["kind"]) == (expect, kind)]
 
     assert [case["text"] for case in cases if verdict(case) != expect] == []
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        pytest.param(lambda text: json.dumps({"note": text}, indent=2), id="json"),
+        pytest.param(lambda text: f"<p>{html.escape(text)}</p>", id="html"),
+        pytest.param(quote, id="percent-encoding"),
+        pytest.param(lambda text: text.replace(" ", "\u00a0"), id="no-break-spaces"),
+        pytest.param(lambda text: "> " + text.replace("\n", "\r\n> "), id="quoted-e-mail"),
+    ],
+)
+def test_the_verdict_is_the_same_in_any_wrapping(wrap):
+    wrapped = [{**case, "text": wrap(fill(case["text"]))} for case in CASES]
+
+    assert [case["text"] for case in wrapped if verdict(case) != case["expect"]] == []

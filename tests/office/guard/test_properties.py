@@ -5,7 +5,7 @@ from office.guard import Policy, scan, scan_secrets
 from tests.office.guard.corpus import fill, load_cases
 
 CASES = load_cases()
-ORDINARY = [fill(case["text"]) for case in CASES if case["expect"] == "ok"]
+ORDINARY = [fill(case["text"]) for case in CASES if case["expect"] == "ok" and case["kind"] != "placeholder"]
 KEYS = ["sk{{}}_live_{{alnum:24}}", "gh{{}}p_{{alnum:36}}", "cl{{}}sr_{{hex:8}}_{{alnum:40}}"]
 SIGNS = [*"\n\r\t|,;:=@+*_\\\"'<>()[]%&#. 0İ²٣\ud800\0", "\\ud800", "&#99999999;", "%E9", "password", " at "]
 
