@@ -1,6 +1,7 @@
 """Times the guard on prose, on short values and on hostile input: python -m benchmarks.guard"""
 
 import sys
+import time
 import timeit
 from functools import partial
 
@@ -50,8 +51,12 @@ GROWTH_LIMIT = 8  # for four times the size; a quadratic search would take sixte
 
 
 def milliseconds(unit: str, size: int, repeat: int) -> float:
+    """Processor time, which a busy machine disturbs less than the clock."""
     text = (unit * (size // len(unit) + 1))[:size]
-    return min(timeit.repeat(partial(scan, text, POLICY), number=1, repeat=repeat)) * 1000
+    return (
+        min(timeit.repeat(partial(scan, text, POLICY), timer=time.process_time, number=1, repeat=repeat))
+        * 1000
+    )
 
 
 def main() -> int:
