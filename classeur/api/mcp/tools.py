@@ -57,7 +57,11 @@ def _tool(operation: Operation) -> dict[str, Any]:
         "name": operation.name,
         "description": str(operation.description),
         "inputSchema": _concise(arguments_schema(operation)),
-        "annotations": {"readOnlyHint": operation.read_only, "destructiveHint": operation.destructive},
+        "annotations": {
+            "readOnlyHint": operation.read_only,
+            "destructiveHint": operation.destructive,
+            "openWorldHint": False,
+        },
     }
 
 

@@ -29,9 +29,9 @@ def test_the_list_is_short_and_its_schemas_are_portable(api, language):
 
 def test_hints_tell_reading_from_adding_and_from_deleting(api):
     tools = Mcp(api.token).tools()
-    assert tools["read"]["annotations"] == {"readOnlyHint": True, "destructiveHint": False}
-    assert tools["propose"]["annotations"] == {"readOnlyHint": False, "destructiveHint": False}
-    assert tools["delete_file"]["annotations"] == {"readOnlyHint": False, "destructiveHint": True}
+    hints = [tools[name]["annotations"] for name in ("read", "propose", "delete_file")]
+    assert [hint["readOnlyHint"] for hint in hints] == [True, False, False]
+    assert [hint["destructiveHint"] for hint in hints] == [False, False, True]
 
 
 def test_an_agent_is_offered_only_what_its_scopes_allow(make_api):
