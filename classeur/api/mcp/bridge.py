@@ -16,7 +16,7 @@ from django.http import HttpRequest, HttpResponse
 from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.shared.exceptions import MCPError
-from mcp_types import INTERNAL_ERROR, INVALID_PARAMS, CallToolRequestParams, CallToolResult, ListToolsResult
+from mcp_types import INVALID_PARAMS, CallToolRequestParams, CallToolResult, ListToolsResult
 from starlette.types import Message, Scope
 
 from classeur.api.catalogue import OPERATIONS
@@ -43,9 +43,9 @@ class Bridge:
         self.server.middleware.clear()
         self.manager = StreamableHTTPSessionManager(self.server, stateless=True, json_response=True)
         self.question: tuple[Operation | None, asyncio.Future[Any]] | None = None
-        self.loop = asyncio.new_event_loop()
+        self.runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        self.loop = self.runner.get_loop()
         started = self.loop.create_future()
-        self.closing = self.loop.create_future()
         self.lifetime = self.loop.create_task(self._live(started))
         self.loop.run_until_complete(started)
 
@@ -53,31 +53,25 @@ class Bridge:
         self.server.instructions = instructions()
         response = HttpResponse(content_type="application/json", headers={"Cache-Control": "no-store"})
         task = self.loop.create_task(self._serve(request, body, response))
-        failure = None
-        while not task.done():
+        task.add_done_callback(self._stop)
+        try:
             self.loop.run_forever()
-            if self.question:
+            while self.question:
                 (operation, answer), self.question = self.question, None
-                try:
-                    answer.set_result(respond(operation))
-                except Exception as error:
-                    # Raised once the SDK is done, which leaves the loop fit for the next request.
-                    failure = error
-                    answer.set_exception(MCPError(code=INTERNAL_ERROR, message="Internal server error"))
+                answer.set_result(respond(operation))
+                self.loop.run_forever()
+        finally:
+            task.remove_done_callback(self._stop)
         task.result()
-        if failure:
-            raise failure
         return response
 
-    def close(self) -> None:
-        self.closing.set_result(None)
-        self.loop.run_until_complete(self.lifetime)
-        self.loop.close()
+    def _stop(self, task: asyncio.Task[None]) -> None:
+        self.loop.stop()
 
     async def _live(self, started: asyncio.Future[None]) -> None:
         async with self.manager.run():
             started.set_result(None)
-            await self.closing
+            await self.loop.create_future()
 
     async def _serve(self, request: HttpRequest, body: bytes, response: HttpResponse) -> None:
         unread: list[Message] = [{"type": "http.request", "body": body}]
@@ -94,10 +88,7 @@ class Bridge:
             else:
                 response.write(message.get("body", b""))
 
-        try:
-            await self.manager.handle_request(_scope(request), receive, send)
-        finally:
-            self.loop.stop()
+        await self.manager.handle_request(_scope(request), receive, send)
 
     async def _list_tools(self, context: Any, params: Any) -> ListToolsResult:
         return ListToolsResult.model_validate(await self._ask_the_view(None))
@@ -126,14 +117,17 @@ def borrowed_bridge() -> Iterator[Bridge]:
         bridge = Bridge()
     try:
         yield bridge
-    finally:
-        _idle.append(bridge)
+    except BaseException:
+        # It stopped in the middle of a call.
+        bridge.runner.close()
+        raise
+    _idle.append(bridge)
 
 
 @atexit.register
 def _close_bridges() -> None:
     while _idle:
-        _idle.pop().close()
+        _idle.pop().runner.close()
 
 
 def _scope(request: HttpRequest) -> Scope:
