@@ -1,3 +1,5 @@
+import base64
+
 import pytest
 from django.db import OperationalError, connection
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
@@ -98,6 +100,14 @@ def test_a_request_past_every_limit_is_refused_unread(mcp):
     assert (response.status_code, response.json()["error"]["code"]) == (413, "too_large")
 
 
+def test_a_deploy_may_be_larger_than_any_other_call(mcp):
+    padding = b" " * 5 * 2**20
+    image = {"base64": base64.b64encode(b"\x89PNG\r\n\x1a\n" + padding).decode()}
+    files = {"index.html": "<h1>Shop</h1>", "photo.png": image}
+    assert mcp.ok("deploy_site", site="shop", files=files, base_version=0, note="A start")["version"] == 1
+    assert mcp.refused("too_large", "write", **{**WRITE, "body": padding.decode()})["limit"] == 4 * 2**20
+
+
 def test_the_rate_limit_is_a_tool_error_that_says_when_to_retry(mcp, settings):
     settings.CLASSEUR_RATE_LIMIT = 1
     mcp.ok("history")
@@ -109,8 +119,8 @@ def test_the_rate_limit_is_a_tool_error_that_says_when_to_retry(mcp, settings):
 
 def test_an_outage_is_a_tool_error_and_passes(mcp):
     with failing_on_events(OperationalError("disk I/O error")):
-        assert mcp.call("history")[0] == 400
-        mcp.refused("unavailable", "history")
+        status, answer = mcp.call("history")
+    assert (status, answer["error"]["code"]) == (400, "unavailable")
     mcp.ok("history")
 
 

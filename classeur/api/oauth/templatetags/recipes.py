@@ -27,7 +27,8 @@ class Recipe:
 @register.simple_tag
 def recipes(token: str | None) -> list[Recipe]:
     """Without a token, each client signs in through OAuth."""
-    return [*_assistants(), _claude_code(token), _cursor(token), _codex(token), _curl(token)]
+    relayed = [] if has_public_address() else [_claude_desktop(token)]
+    return [*_assistants(), *relayed, _claude_code(token), _cursor(token), _codex(token), _curl(token)]
 
 
 @register.simple_tag
@@ -57,8 +58,24 @@ def _assistants() -> list[Recipe]:
     ]
 
 
+def _claude_desktop(token: str | None) -> Recipe:
+    """Its configuration file takes only commands, so one relays to us."""
+    arguments = ["-y", "mcp-remote", absolute_url("/mcp"), "--allow-http"]
+    server: dict[str, object] = {"command": "npx", "args": arguments}
+    if token:
+        # Through the environment: on Windows, an argument is cut at its first space.
+        arguments += ["--header", "Authorization:${AUTHORIZATION}"]
+        server["env"] = {"AUTHORIZATION": f"Bearer {token}"}
+    steps = _(
+        "This needs Node.js, and runs mcp-remote, a third party’s relay. In Claude Desktop, open Settings, "
+        "then Developer, and choose “Edit Config”. Put this in the file, then restart Claude."
+    )
+    text = json.dumps({"mcpServers": {"classeur": server}}, indent=2)
+    return Recipe(_("Claude Desktop, with no public address"), steps, text)
+
+
 def _claude_code(token: str | None) -> Recipe:
-    command = f"claude mcp add --transport http classeur {shlex.quote(absolute_url('/mcp'))}"
+    command = f"claude mcp add --transport http --scope user classeur {shlex.quote(absolute_url('/mcp'))}"
     if token:
         return Recipe("Claude Code", _("Run this in a terminal."), f"{command} --header {_header(token)}")
     return Recipe(
