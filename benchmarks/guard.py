@@ -62,7 +62,7 @@ def milliseconds(unit: str, size: int, repeat: int) -> float:
 def main() -> int:
     misses = 0
     for size, target in PROSE_TARGETS_MS.items():
-        taken = milliseconds(PROSE, size, repeat=30)
+        taken = milliseconds(PROSE, size, repeat=4_000_000 // size)
         misses += taken > target
         print(f"prose, {size:,} characters: {taken:.2f} ms (target {target} ms)")
     for value in SHORT_VALUES:

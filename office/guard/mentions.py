@@ -115,7 +115,8 @@ def _after(text: Text, label: Label, position: int) -> Iterator[Mention]:
         elif group == "word" and (link := _tie_of_word(text, label, token, word)):
             tie = link
         elif group != "other" and not _FILLER.fullmatch(word):
-            if token.start(group) > origin:  # not user:password@host
+            is_glued = token.start(group) == origin  # user:password@host
+            if not is_glued and not (tie == Tie.NEAR and word.isalpha()):
                 yield from _mention(text, token, tie)
             if _ends_the_search(text, token, word, has_sign):
                 return
