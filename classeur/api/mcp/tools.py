@@ -1,6 +1,7 @@
 """The catalogue as MCP tools."""
 
 import json
+import threading
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -14,7 +15,9 @@ from office.models import Actor
 from office.refusals import Refusal
 
 # Bounds that no model comes near. They would only make the list longer, and calls are checked anyway.
-OBVIOUS = (("maximum", 2**31 - 1), ("minimum", 0), ("additionalProperties", {}))
+OBVIOUS: tuple[object, ...] = (("maximum", 2**31 - 1), ("minimum", 0), ("additionalProperties", {}))
+# drf-spectacular, which makes the schemas on first use, fails when two threads start it together.
+_describing = threading.Lock()
 
 
 def instructions() -> str:
@@ -29,7 +32,10 @@ def instructions() -> str:
 
 
 def list_tools(agent: Actor) -> dict[str, Any]:
-    return {"tools": [_tool(operation) for operation in OPERATIONS.values() if operation.is_open_to(agent)]}
+    with _describing:
+        return {
+            "tools": [_tool(operation) for operation in OPERATIONS.values() if operation.is_open_to(agent)]
+        }
 
 
 def call_tool(agent: Actor, operation: Operation, message: Message) -> dict[str, Any]:

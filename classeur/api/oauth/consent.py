@@ -4,6 +4,7 @@ It stands in for the toolkit's own, which a client can skip with `approval_promp
 same address, and the request in it is checked both times.
 """
 
+# mypy: allow-untyped-calls
 import re
 from itertools import count
 from typing import Any
@@ -17,8 +18,7 @@ from oauth2_provider.exceptions import OAuthToolkitError
 from oauth2_provider.http import OAuth2ResponseRedirect
 from oauth2_provider.views.mixins import OAuthLibMixin
 from oauthlib.common import add_params_to_uri
-from oauthlib.oauth2 import InvalidRequestError, OAuth2Error
-from oauthlib.oauth2.rfc6749.errors import CustomOAuth2Error
+from oauthlib.oauth2.rfc6749.errors import CustomOAuth2Error, InvalidRequestError, OAuth2Error
 
 from classeur.api.oauth.addresses import is_local, is_our_resource, is_safe_redirect, issuer
 from classeur.api.oauth.connections import connect

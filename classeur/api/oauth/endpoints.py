@@ -8,8 +8,9 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
-from oauth2_provider import views as toolkit
 from oauth2_provider.settings import oauth2_settings
+from oauth2_provider.views.base import RevokeTokenView, TokenView
+from oauth2_provider.views.dynamic_client_registration import DynamicClientRegistrationView
 
 from classeur.api.oauth.addresses import is_safe_redirect
 from classeur.api.oauth.connections import clear_unused
@@ -73,14 +74,14 @@ def register(request: HttpRequest) -> HttpResponse:
         "token_endpoint_auth_method": asked.get("token_endpoint_auth_method") or "client_secret_basic",
     }
     request._body = json.dumps(granted).encode()
-    return _toolkit(toolkit.DynamicClientRegistrationView, request)
+    return _toolkit(DynamicClientRegistrationView, request)
 
 
 @open_to_anyone(calls_an_hour=TOKEN_CALLS_AN_HOUR)
 def token(request: HttpRequest) -> HttpResponse:
     if request.POST.get("grant_type") not in oauth2_settings.OAUTH2_GRANT_TYPES_SUPPORTED:
         return _error("unsupported_grant_type", "Post a form with authorization_code or refresh_token.")
-    response = _toolkit(toolkit.TokenView, request)
+    response = _toolkit(TokenView, request)
     if response.status_code == 200:
         clear_unused()
     return response
@@ -88,7 +89,7 @@ def token(request: HttpRequest) -> HttpResponse:
 
 @open_to_anyone(calls_an_hour=TOKEN_CALLS_AN_HOUR)
 def revoke(request: HttpRequest) -> HttpResponse:
-    return _toolkit(toolkit.RevokeTokenView, request)
+    return _toolkit(RevokeTokenView, request)
 
 
 def _toolkit(view: Any, request: HttpRequest) -> HttpResponse:

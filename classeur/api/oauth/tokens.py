@@ -1,5 +1,7 @@
 """An access token stands for an agent, never for the owner who allowed it."""
 
+from typing import Any
+
 from django.db.models import F
 from django.http import HttpRequest
 from django.utils import timezone
@@ -22,7 +24,7 @@ def new_token(request: object) -> str:
 def agent_for_access_token(token: str, request: HttpRequest) -> Agent | None:
     if not token.startswith(PREFIX):
         return None
-    connection = (
+    connection: Any = (
         Connection.objects.live()
         .filter(
             client__accesstoken__token_checksum=token_digest(token),

@@ -1,11 +1,11 @@
 """Where Classeur decides otherwise than the toolkit."""
 
+# mypy: allow-untyped-calls
 from typing import Any
 
 from oauth2_provider.models import RefreshToken
 from oauth2_provider.oauth2_validators import OAuth2Validator
-from oauthlib.common import Request
-from oauthlib.oauth2 import InvalidGrantError
+from oauthlib.oauth2.rfc6749.errors import InvalidGrantError
 
 from classeur.api.oauth.models import Connection
 from classeur.api.oauth.tokens import SCOPE
@@ -14,19 +14,19 @@ from office.transactions import writing
 
 class Validator(OAuth2Validator):
     def validate_scopes(
-        self, client_id: str, scopes: Any, client: Any, request: Request, *args: Any, **kwargs: Any
+        self, client_id: str, scopes: Any, client: Any, request: Any, *args: Any, **kwargs: Any
     ) -> bool:
         """Clients ask for scopes of their own invention. Each gets the only one there is."""
         request.scopes = [SCOPE]
         return True
 
     def is_within_original_scope(
-        self, scopes: Any, refresh_token: str, request: Request, *args: Any, **kwargs: Any
+        self, request_scopes: Any, refresh_token: str, request: Any, *args: Any, **kwargs: Any
     ) -> bool:
         request.scopes = [SCOPE]
         return True
 
-    def save_bearer_token(self, token: Any, request: Request, *args: Any, **kwargs: Any) -> None:
+    def save_bearer_token(self, token: Any, request: Any, *args: Any, **kwargs: Any) -> None:
         with writing():
             is_connected = (
                 Connection.objects.live().filter(client=request.client, owner=request.user).exists()

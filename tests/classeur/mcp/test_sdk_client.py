@@ -45,6 +45,20 @@ async def connected(url, revision, **http_options):
         yield call
 
 
+def test_many_clients_can_be_a_servers_first(running):
+    installation, _server, token = running
+    server = installation.serve("--workers", "1")
+
+    async def read(revision):
+        async with connected(server.url, revision, headers={"Authorization": f"Bearer {token}"}) as call:
+            return (await call("read", path="direction.md"))["path"]
+
+    async def crowd():
+        return await asyncio.gather(*map(read, [*MODES] * 4))
+
+    assert asyncio.run(crowd()) == ["direction.md"] * 8
+
+
 @pytest.mark.parametrize("revision", MODES)
 def test_it_does_the_main_job(running, revision):
     installation, server, token = running
