@@ -26,6 +26,12 @@ def fields_of(module: Module) -> dict[str, str]:
     return dict(_fields(module.id, module.revision))
 
 
+def date_fields_of(module: Module) -> list[str]:
+    """The one named “date” comes first."""
+    names = [name for name, kind in fields_of(module).items() if kind == "date"]
+    return sorted(names, key=lambda name: name.lower() != "date")
+
+
 def modules_as_json() -> list[dict[str, Any]]:
     return [
         {

@@ -1,3 +1,20 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
 
-urlpatterns: list[URLPattern] = []
+from records.admin import modules, records, table
+from records.transfer import pages as transfer
+
+urlpatterns: list[URLPattern] = [
+    *transfer.urlpatterns,
+    path("records/", modules.ModulesPage.as_view(), name="modules"),
+    path("records/new/", modules.NewModulePage.as_view(), name="module_new"),
+    path("records/people/", records.PersonSearch.as_view(), name="record_people"),
+    path("records/in/<str:name>/", table.TablePage.as_view(), name="module"),
+    path("records/in/<str:name>/new/", records.NewRecordPage.as_view(), name="record_new"),
+    path("records/in/<str:name>/deleted/", modules.DeletedPage.as_view(), name="module_deleted"),
+    path("records/in/<str:name>/settings/", modules.SettingsPage.as_view(), name="module_settings"),
+    path("records/in/<str:name>/archive/", modules.ArchivePage.as_view(), name="module_archive"),
+    path("records/in/<str:name>/remove/", modules.RemoveModule.as_view(), name="module_remove"),
+    path("records/<uuid:id>/", records.RecordPage.as_view(), name="record"),
+    path("records/<uuid:id>/delete/", records.DeleteRecord.as_view(), name="record_delete"),
+    path("records/<uuid:id>/restore/", records.RestoreRecord.as_view(), name="record_restore"),
+]

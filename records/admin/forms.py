@@ -1,0 +1,125 @@
+"""A record's form: a field for each of its values, and for those that its module knows."""
+
+from contextlib import suppress
+from typing import Any
+
+from django import forms
+from django.forms import BoundField
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from office.admin.forms import note_field
+from office.jsontext import parse_json
+from office.text import fold, is_storable
+from people.models import Person
+from records.admin.inputs import INPUTS, input_kind
+from records.content import parse_uuid
+from records.fields import fields_of
+from records.formatting import field_label
+from records.models import Data, Module, compact_json
+
+# What an empty module offers: the fields that the dashboard reads.
+USUAL_FIELDS = {"label": "text", "date": "date", "amount": "number", "status": "text"}
+NEW_KINDS = [
+    ("text", _("A short text")),
+    ("long_text", _("A long text")),
+    ("number", _("A number or an amount")),
+    ("date", _("A date")),
+    ("moment", _("A date and time")),
+    ("boolean", _("Yes or no")),
+]
+
+
+class VersionForm(forms.Form):
+    base_version = forms.IntegerField(min_value=0, max_value=2**31 - 1, widget=forms.HiddenInput)
+
+
+class RestoreForm(VersionForm):
+    version = forms.IntegerField(min_value=0, max_value=2**31 - 1)
+
+
+class RecordForm(forms.Form):
+    """Values are numbered, since their names may hold anything. `layout` carries the names and kinds,
+    so a form is read as it was shown, whatever has happened to the module since."""
+
+    layout = forms.CharField(widget=forms.HiddenInput)
+    person = forms.CharField(label=_("Person"), required=False, widget=forms.RadioSelect)
+    new_name = forms.CharField(label=_("Name of the field"), required=False, max_length=100)
+    new_kind = forms.ChoiceField(label=_("What it holds"), required=False, choices=NEW_KINDS)
+    note = note_field()
+
+    def __init__(self, *, module: Module, values: Data, data: QueryDict | None = None, **kwargs: Any) -> None:
+        super().__init__(data=data.dict() if data is not None else None, **kwargs)
+        self.values = values
+        self.kinds: dict[str, str] = {}
+        layout = _posted_layout(self.data.get("layout", "")) or _layout(module, values)
+        for name, kind in layout.items():
+            self._add_value(name, kind)
+        chosen = {parse_uuid(source.get("person") or "") for source in (self.initial, self.data)}
+        people = [(str(person.id), str(person)) for person in Person.objects.filter(id__in=chosen)]
+        self.fields["person"].widget.choices = [("", _("Nobody")), *people]
+
+    @property
+    def value_fields(self) -> list[BoundField]:
+        return [self[f"value_{number}"] for number in range(len(self.kinds))]
+
+    def add_named_field(self) -> None:
+        """Shows the field that was asked for under “Add a field”."""
+        name = self.cleaned_data["new_name"]
+        taken = {fold(text) for known in self.kinds for text in (known, field_label(known))}
+        if not name or fold(name) in taken:
+            self.add_error("new_name", _("Give the new field a name that no other field has."))
+            return
+        self._add_value(name, self.cleaned_data["new_kind"] or "text")
+        self.value_fields[-1].field.widget.attrs["autofocus"] = True
+        self.repost(layout=compact_json(self.kinds), new_name="")
+
+    def repost(self, **values: Any) -> None:
+        """Changes what the form will show, and so send next."""
+        self.data = {**self.data, **values}
+
+    def applied_to(self, data: Data) -> Data:
+        """`data` with what was typed. A value that nobody touched stays exactly as it is."""
+        result = dict(data)
+        for name, field in zip(self.kinds, self.value_fields, strict=True):
+            if field.name not in self.changed_data:
+                continue
+            if (value := self.cleaned_data[field.name]) is None:
+                result.pop(name, None)
+            else:
+                result[name] = value
+        return result
+
+    def _add_value(self, name: str, kind: str) -> None:
+        value = self.values.get(name)
+        field = INPUTS[input_kind(value) or kind](value, label=field_label(name))
+        self.fields[f"value_{len(self.kinds)}"] = field
+        self.kinds[name] = kind
+        self.initial["layout"] = compact_json(self.kinds)
+
+
+class ChangeRecordForm(VersionForm, RecordForm):
+    # Set once a stale form has been refused and the newer version shown: saving then builds on that one.
+    seen_version = forms.IntegerField(
+        required=False, min_value=1, max_value=2**31 - 1, widget=forms.HiddenInput
+    )
+
+
+def _layout(module: Module, values: Data) -> dict[str, str]:
+    kinds = fields_of(module) or dict(USUAL_FIELDS)
+    # The latest record tells whether dates here have a time, and texts several lines.
+    latest = module.live_records().order_by("-serial").values_list("data", flat=True).first() or {}
+    for name, value in latest.items():
+        if (kinds.get(name), input_kind(value)) in (("date", "moment"), ("text", "long_text")):
+            kinds[name] = input_kind(value)
+    return {name: kinds.get(name, "text") for name in [*values, *kinds]}
+
+
+def _posted_layout(text: str) -> dict[str, str]:
+    with suppress(ValueError):
+        layout = parse_json(text)
+        if isinstance(layout, dict) and all(
+            is_storable(name) and str(kind) in INPUTS for name, kind in layout.items()
+        ):
+            return layout
+    return {}
