@@ -3,7 +3,6 @@
 import os
 import zipfile
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -76,14 +75,15 @@ def _plain_files() -> Iterator[PlainFile]:
 
 
 def _is_unedited_export(path: Path) -> bool:
-    with suppress(OSError, KeyError, RuntimeError, *ZIP_ERRORS):
+    try:
         with open_plain_file(path) as file, zipfile.ZipFile(file) as archive:
             manifest = parse_manifest(archive.open(MANIFEST).read(MANIFEST_LIMIT))
             if manifest is None or manifest.origin != own_origin():
                 return False
             names = [name for name in archive.namelist() if name != MANIFEST]
             return all(manifest.files[name].sha256 == _digest_of(archive.open(name)) for name in names)
-    return False
+    except (OSError, KeyError, RuntimeError, *ZIP_ERRORS):
+        return False
 
 
 def _export_to_folder(folder: Path) -> ExportReport:

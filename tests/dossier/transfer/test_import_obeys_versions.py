@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+from dossier.transfer.manifest import MANIFEST
+
+
+@pytest.fixture
+def copy(dossier):
+    dossier.write("notes/a.md", "first\n")
+    dossier.export()
+    return dossier.folder / "notes/a.md"
+
+
+def test_an_edit_of_the_current_version_is_taken(dossier, copy):
+    copy.write_text("mine\n")
+    assert dossier.take().changed == 1
+    assert dossier.text("notes/a.md") == "mine\n"
+
+
+@pytest.mark.parametrize(("text", "reason"), [("first\r\n", "you did not edit"), ("mine\n", "you edited")])
+def test_an_old_export_replaces_newer_work_only_when_told_to(dossier, copy, text, reason):
+    copy.write_text(text)
+    dossier.write("notes/a.md", "newer\n")
+    (entry,) = dossier.take().refused
+    assert reason in entry.reason
+    assert dossier.text("notes/a.md") == "newer\n"
+    assert dossier.take(overwrite=True).changed == 1
+
+
+@pytest.mark.parametrize("has_manifest", [True, False])
+def test_an_old_export_brings_back_a_deleted_file_only_when_told_to(dossier, copy, has_manifest):
+    if not has_manifest:
+        (dossier.folder / MANIFEST).unlink()
+    dossier.delete("notes/a.md")
+    assert (dossier.take().stale, dossier.text("notes/a.md")) == (1, None)
+    assert dossier.take(overwrite=True).added == 1
+
+
+def test_a_new_file_may_take_the_name_of_a_deleted_one(dossier, copy, make_zip):
+    dossier.delete("notes/a.md")
+    assert dossier.take(make_zip({"notes/a.md": "unrelated\n"})).added == 1
+
+
+def test_without_a_version_only_an_untouched_starter_file_changes(dossier, copy, make_zip):
+    report = dossier.take(make_zip({"notes/a.md": "mine\n", "departments/sales/page.md": "# Ventes\n"}))
+    assert (report.changed, report.stale, dossier.text("notes/a.md")) == (1, 1, "first\n")
+
+
+@pytest.mark.parametrize("forge", ["origin", "hash", "shape"])
+def test_a_manifest_that_is_not_of_this_very_text_cannot_pass_for_current(dossier, copy, forge):
+    manifest = json.loads((dossier.folder / MANIFEST).read_text())
+    if forge == "hash":
+        manifest["files"]["notes/a.md"]["sha256"] = "0" * 64
+    else:
+        manifest["origin" if forge == "origin" else "files"] = "other"
+    (dossier.folder / MANIFEST).write_text(json.dumps(manifest))
+    copy.write_text("mine\n")
+    assert (dossier.take().stale, dossier.text("notes/a.md")) == (1, "first\n")
+
+
+@pytest.mark.parametrize("name", ["export", "export.zip"])
+def test_a_full_export_imports_back_unchanged(dossier, tmp_path, name):
+    for number, body in enumerate(
+        ["%PDF- is how a PDF starts", "\1\2\3\4", "a\r\r\nb", "\ufeff\ufeffx", " "]
+    ):
+        dossier.write(f"odd/{number}.md", body)
+    exported = dossier.export(tmp_path / name).exported
+    report = dossier.take(tmp_path / name)
+    assert (report.unchanged, report.accepted, report.refused, report.skipped) == (exported, [], [], [])
