@@ -20,6 +20,7 @@ CACHES = {
 }
 
 ACCOUNT_ADAPTER = "classeur.desk.signin.adapter.AccountAdapter"
+ACCOUNT_FORMS = {"login": "classeur.desk.signin.forms.SignInForm"}
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None

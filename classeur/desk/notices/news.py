@@ -4,26 +4,26 @@ A notice leaves the building, so it names what happened and links to it: no body
 """
 
 from collections import Counter
-from typing import Any
 
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from approvals.models import Proposal
 from classeur.desk.notices.channels import Notice
 from classeur.desk.notices.plain import plain
 from office.addresses import absolute_url
 from office.company import current_company
 from office.models import Actor, Event
+from records.models import MODULE_CAPACITY, Module
+from records.modules import nearly_full_modules
 
 MOST_LINES = 5
 
 
 def gather_news(events: QuerySet[Event], warned_modules: list[str]) -> tuple[Notice | None, list[str]]:
     """The notice, if one is called for, and the nearly full modules that the reader then knows of."""
-    from records.modules import nearly_full_modules
-
     nearly_full = list(nearly_full_modules().order_by("name"))
     newly_full = [module for module in nearly_full if module.name not in warned_modules]
     parts = [part for part in (_proposals(events), _forms(events), _modules(newly_full)) if part]
@@ -36,27 +36,24 @@ def gather_news(events: QuerySet[Event], warned_modules: list[str]) -> tuple[Not
 
 def _proposals(events: QuerySet[Event]) -> Notice | None:
     proposed = events.filter(kind=Event.Kind.PROPOSAL, action=Event.Action.PROPOSED)
-    by_id = {event.key: event for event in proposed.select_related("actor").order_by("id")}
-    if not by_id:
-        return None
-    from approvals.models import Proposal
-
-    pending = {str(proposal.pk): proposal for proposal in Proposal.objects.filter(status="pending")}
-    waiting = [(event, pending[id]) for id, event in by_id.items() if id in pending]
+    pending = Proposal.objects.filter(status=Proposal.Status.PENDING).select_related("proposed_by")
+    new = set(proposed.values_list("key", flat=True))
+    waiting = [proposal for proposal in pending.defer("text").order_by("id") if str(proposal.pk) in new]
     if not waiting:
         return None
     title = ngettext("%(count)d proposal is waiting", "%(count)d proposals are waiting", len(waiting))
-    lines = [
-        _("%(agent)s proposes a change: %(target)s")
-        % {"agent": plain(event.actor.name), "target": plain(event.target)}
-        for event, _proposal in waiting
-    ]
-    return _part(title, len(waiting), lines, waiting[0][1].url)
+    return _part(title, len(waiting), [_summary(proposal) for proposal in waiting], waiting[0].url)
+
+
+def _summary(proposal: Proposal) -> str:
+    if proposal.kind == Proposal.Kind.RECORD_DELETE:
+        line = _("%(agent)s proposes to delete records in %(target)s")
+    else:
+        line = _("%(agent)s proposes a change to %(target)s")
+    return line % {"agent": plain(proposal.proposed_by.name), "target": plain(proposal.target)}
 
 
 def _forms(events: QuerySet[Event]) -> Notice | None:
-    from records.models import Module
-
     sent = events.filter(
         kind=Event.Kind.RECORD,
         action=Event.Action.CREATED,
@@ -81,9 +78,7 @@ def _forms(events: QuerySet[Event]) -> Notice | None:
     return _part(title, total, lines, absolute_url(reverse("admin:modules")))
 
 
-def _modules(modules: list[Any]) -> Notice | None:
-    from records.models import MODULE_CAPACITY
-
+def _modules(modules: list[Module]) -> Notice | None:
     if not modules:
         return None
     title = ngettext("%(count)d module is nearly full", "%(count)d modules are nearly full", len(modules))

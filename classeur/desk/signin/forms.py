@@ -1,5 +1,6 @@
 from typing import Any
 
+from allauth.account.forms import LoginForm
 from allauth.mfa.webauthn.forms import AddWebAuthnForm
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -56,6 +57,12 @@ class NewPasswordForm(forms.Form):
         if self.cleaned_data["again"] != self.data.get("password"):
             raise forms.ValidationError(_("The two passwords differ. Type them again."))
         return self.cleaned_data["again"]
+
+
+class SignInForm(LoginForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["login"].label = _("E-mail address")
 
 
 class PasskeyForm(AddWebAuthnForm):

@@ -25,7 +25,7 @@ def press(page, name):
 def type_password(page):
     page.context.clear_cookies()
     page.goto(TARGET)
-    page.get_by_label("E-mail").fill(OWNER_EMAIL)
+    page.get_by_label("Adresse e-mail").fill(OWNER_EMAIL)
     page.get_by_label("Mot de passe").fill(PASSWORD)
     press(page, "Se connecter")
 
