@@ -1,7 +1,5 @@
 """An access token stands for an agent, never for the owner who allowed it."""
 
-from typing import Any
-
 from django.db.models import F
 from django.http import HttpRequest
 from django.utils import timezone
@@ -24,7 +22,7 @@ def new_token(request: object) -> str:
 def agent_for_access_token(token: str, request: HttpRequest) -> Agent | None:
     if not token.startswith(PREFIX):
         return None
-    connection: Any = (
+    connection = (
         Connection.objects.live()
         .filter(
             client__accesstoken__token_checksum=token_digest(token),
@@ -36,7 +34,8 @@ def agent_for_access_token(token: str, request: HttpRequest) -> Agent | None:
         .select_related("agent")
         .first()
     )
+    if connection is None:
+        return None
+    audience: list[str] = connection.audience  # type: ignore[attr-defined]
     # The toolkit would let a token with no audience in everywhere.
-    if connection and any(is_our_resource(resource, request) for resource in connection.audience):
-        return connection.agent
-    return None
+    return connection.agent if any(is_our_resource(resource, request) for resource in audience) else None
