@@ -11,6 +11,7 @@ from typing import IO
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from dossier.models.sites import SiteFile
 from dossier.reading import files_below
 from dossier.transfer.drafts import drafting
 from dossier.transfer.manifest import (
@@ -72,6 +73,11 @@ def _plain_files() -> Iterator[PlainFile]:
     rows = files_below("").values_list("path", "version", "updated_at", "body")
     for path, version, updated_at, body in rows.iterator(chunk_size=100):
         yield PlainFile(path, version, updated_at, body.encode())
+    # A site's text is among the files above; its images and fonts are not.
+    assets = SiteFile.objects.filter(until=None, asset__isnull=False)
+    images = assets.values_list("site__name", "path", "since", "asset__content")
+    for site, path, version, content in images.iterator(chunk_size=5):
+        yield PlainFile(f"sites/{site}/{path}", version, timezone.now(), bytes(content))
 
 
 def _is_unedited_export(path: Path) -> bool:

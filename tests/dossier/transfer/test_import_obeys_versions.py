@@ -1,3 +1,4 @@
+import base64
 import json
 
 import pytest
@@ -68,3 +69,15 @@ def test_a_full_export_imports_back_unchanged(dossier, tmp_path, name):
     exported = dossier.export(tmp_path / name).exported
     report = dossier.take(tmp_path / name)
     assert (report.unchanged, report.accepted, report.refused, report.skipped) == (exported, [], [], [])
+
+
+def test_a_site_is_exported_with_its_images_and_skipped_on_import(dossier, api):
+    image = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
+    files = {"index.html": "<h1>Hello</h1>", "img/logo.png": {"base64": base64.b64encode(image).decode()}}
+    api.ok("deploy_site", site="www", files=files, base_version=0, note="Test")
+    dossier.export()
+    assert (dossier.folder / "sites/www/img/logo.png").read_bytes() == image
+    (dossier.folder / "sites/www/index.html").write_text("edited")
+    report = dossier.take(overwrite=True)
+    assert (report.refused, [entry.place for entry in report.skipped]) == ([], ["sites/www"])
+    assert dossier.text("sites/www/index.html") == "<h1>Hello</h1>"

@@ -1,0 +1,77 @@
+"""The database's tables as migrations made them, which may be older than this release's models."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+
+from office.transactions import writing
+
+Migration = tuple[str, str]
+
+
+@contextmanager
+def changing_schema() -> Iterator[None]:
+    """One transaction for any number of migrations, beside which nobody else migrates or writes."""
+    # SQLite alters tables only with foreign keys off, which can't be switched inside a transaction.
+    with connection.constraint_checks_disabled(), writing():
+        yield
+
+
+def applied_migrations() -> set[Migration]:
+    return set(MigrationRecorder(connection).applied_migrations())
+
+
+def unknown_among(migrations: Collection[Migration]) -> set[Migration]:
+    on_disk = MigrationLoader(None).disk_migrations
+    squashed = {old for migration in on_disk.values() for old in migration.replaces}
+    return set(migrations) - set(on_disk) - squashed
+
+
+def models_at(migrations: Collection[Migration]) -> dict[str, type[Model]]:
+    """By label, each model that has a table once these migrations are applied."""
+    loader = MigrationLoader(None)
+    state = loader.project_state([node for node in loader.graph.nodes if node in migrations])
+    return {
+        model._meta.label_lower: model
+        for model in state.apps.get_models(include_auto_created=True)
+        if model._meta.managed and not model._meta.proxy and model._meta.app_label not in state.real_apps
+    }
+
+
+def migrate_to(migrations: Collection[Migration]) -> None:
+    """Applies those of these migrations that are missing, inside `changing_schema()`."""
+
+    def settle(action: str, *_details: object) -> None:
+        # PostgreSQL won't alter a table while checks of the previous migration's rows are pending.
+        if action == "apply_start" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, settle)
+    everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    plan = [step for step in everything if (step[0].app_label, step[0].name) in migrations]
+    executor.migrate(None, plan)
+
+
+def migrate_to_latest() -> None:
+    migrate_to(MigrationLoader(None).graph.nodes)
+    # Nothing is left to apply, but the command also lets each app create the rows that it expects.
+    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def drop_tables() -> None:
+    if connection.vendor == "sqlite":
+        # The search index is no model's table. It sorts before the tables that it drops with itself.
+        tables, ending = connection.introspection.table_names(), ""
+    else:
+        # The database may hold other programs' tables too.
+        models = [*models_at(applied_migrations()).values(), MigrationRecorder.Migration]
+        tables, ending = [model._meta.db_table for model in models], " CASCADE"
+    with connection.cursor() as cursor:
+        for table in sorted(tables):
+            cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)}{ending}")
