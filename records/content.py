@@ -123,15 +123,15 @@ def _check_data(data: Data) -> None:
     if not isinstance(data, dict) or not data:
         raise Refusal("invalid_data", _("A record needs at least one field with a value."))
     _check_nesting(data)
-    if (length := len(compact_json(data))) > DATA_LIMIT:
-        message = _("This record has %(length)d characters, and the limit is %(limit)d. Shorten or split it.")
-        size = {"length": length, "limit": DATA_LIMIT}
-        raise Refusal("invalid_data", message % size, **size)
     for name, value in leaves(data):
         if isinstance(value, int | float) and (abs(value) > sys.float_info.max or math.isnan(value)):
             raise Refusal("invalid_data", _("A number is infinite, too large or NaN. Write it as text."))
         if not is_storable(name) or (isinstance(value, str) and not is_storable(value)):
             raise Refusal("invalid_data", _("A text holds a NUL or a lone surrogate. Remove that character."))
+    if (length := len(compact_json(data))) > DATA_LIMIT:
+        message = _("This record has %(length)d characters, and the limit is %(limit)d. Shorten or split it.")
+        size = {"length": length, "limit": DATA_LIMIT}
+        raise Refusal("invalid_data", message % size, **size)
 
 
 def _as_lines(data: Data) -> str:

@@ -25,6 +25,7 @@ _LARGEST_FORMATTED = 10**15
 
 
 def format_number(number: Decimal | int) -> str:
+    number = Decimal(number)
     if abs(number) >= _LARGEST_FORMATTED:
         return str(number)
     # No separator under 10,000, where it would spoil a year.

@@ -97,10 +97,10 @@ def records_by_serial(module: Module, serials: Sequence[int]) -> list[Record]:
 
 def sort_key(value: Any, zone: tzinfo) -> tuple[int, Any]:
     """Numbers, then dates, then all else as text."""
-    if (number := as_number(value)) is not None:
-        return 0, number
     if moment := as_moment(value, zone):
         return 1, moment.timestamp()
+    if (number := as_number(value)) is not None:
+        return 0, number
     return 2, fold((value if isinstance(value, str) else compact_json(value))[:_SORTED_CHARACTERS])
 
 
@@ -128,12 +128,14 @@ def _searched(actor: Actor, records: QuerySet[Record], rows: Iterable[Row], sear
         people = search_people(search=search).values("id")
         linked.update(records.filter(person__in=people).values_list("serial", flat=True))
     for serial, data in rows:
-        text = " ".join([fold(keys.get(serial, "")), *map(_searchable, data.values())])
+        text = fold(" ".join([keys.get(serial, ""), *map(_searchable, data.values())]))
         if serial in linked or all(word in text for word in words):
             yield serial, data
 
 
 def _searchable(value: Any) -> str:
-    if isinstance(value, dict | list):
+    if isinstance(value, str):
+        return value
+    if isinstance(value, (dict, list)):
         return " ".join(_searchable(leaf) for _name, leaf in leaves(value))
-    return "" if value is None else fold(str(value))
+    return "" if value is None else str(value)

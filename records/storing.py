@@ -47,8 +47,9 @@ def store_records(
     with writing():
         home = module_to_write(actor=actor, name=module, department=department)
         current = _records_at_base(home, changes)
-        _require_people([*additions, *changes])
-        require_free_keys(home, [(write.content.key, write.id) for write in (*additions, *changes)])
+        writes: list[Addition | Change] = [*additions, *changes]
+        _require_people(writes)
+        require_free_keys(home, [(write.content.key, write.id) for write in writes])
         require_room(home, len(additions))
         events = [
             _change(actor, record, change.content)

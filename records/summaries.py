@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, tzinfo
 from decimal import Decimal, localcontext
+from functools import cache
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -61,5 +62,5 @@ def _grouper(field: str, period: str, zone: tzinfo) -> Callable[[Data], Any]:
     read = getter(field)
     if not period:
         return read
-    name = PERIODS[period]
+    name = cache(PERIODS[period])
     return lambda data: name(day) if (day := as_day(read(data), zone)) else None

@@ -79,10 +79,13 @@ def has_time(value: str) -> bool:
 
 def as_moment(value: Any, zone: tzinfo) -> datetime | None:
     """An ISO date in `zone`, which is also where a time with no zone is. A date alone is its midnight."""
-    if not looks_like_a_date(value):
-        return None
+    return _moment(value, zone) if looks_like_a_date(value) else None
+
+
+@lru_cache(maxsize=4096)
+def _moment(text: str, zone: tzinfo) -> datetime | None:
     try:
-        moment = datetime.fromisoformat(value)
+        moment = datetime.fromisoformat(text)
     except ValueError:
         return None
     if moment.tzinfo:

@@ -56,8 +56,10 @@ class RecordForm(forms.Form):
         for name, kind in layout.items():
             self._add_value(name, kind)
         chosen = {parse_uuid(source.get("person") or "") for source in (self.initial, self.data)}
-        people = [(str(person.id), str(person)) for person in Person.objects.filter(id__in=chosen)]
-        self.fields["person"].widget.choices = [("", _("Nobody")), *people]
+        people = [
+            (str(person.id), str(person)) for person in Person.objects.filter(id__in=filter(None, chosen))
+        ]
+        self.fields["person"].widget.choices = [("", _("No linked person")), *people]
 
     @property
     def value_fields(self) -> list[BoundField]:

@@ -77,6 +77,7 @@ def test_a_stale_form_keeps_what_was_typed_then_builds_on_the_newer_version(owne
     [
         ({"n": "many"}, "Enter a number"),
         ({"n": "1e999999999"}, "too large"),
+        ({"n": "9" * 5000}, "too large"),
         ({"tags": "[1"}, "not valid JSON"),
         ({"label": KEY}, "secret"),
         ({"person": "nobody"}, "no such person"),

@@ -54,7 +54,7 @@ class ReadRecordArguments(Arguments):
 
 class CreateRecordArguments(Arguments):
     module = Text()
-    data = JsonObject()
+    data = JsonObject()  # type: ignore[assignment]
     department = Text(required=False, help_text=_("Needed for a module’s first record."))
     key = Text(required=False, help_text=_("An outside identifier, so that a retry makes no twin."))
     person = Text(required=False, help_text=_("An id from find_people."))
@@ -64,7 +64,9 @@ class CreateRecordArguments(Arguments):
 class UpdateRecordArguments(Arguments):
     id = Text()
     base_version = Version()
-    data = JsonObject(required=False, help_text=_("Merged into the record; null removes a field."))
+    data = JsonObject(  # type: ignore[assignment]
+        required=False, help_text=_("Merged into the record; null removes a field.")
+    )
     replace = serializers.BooleanField(required=False, help_text=_("data replaces everything."))
     person = Text(required=False, help_text=_('An id from find_people; "" unlinks.'))
     note = Text(required=False)
