@@ -23,7 +23,7 @@ class ManyFilesInput(forms.FileInput):
 class ImagesField(forms.FileField):
     widget = ManyFilesInput(attrs={"accept": ",".join(f".{ending}" for ending in IMAGE_ENDINGS)})
 
-    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile[bytes]]:
         clean_one = super().clean
         uploads = [clean_one(upload, initial) for upload in data or [None]]
         for upload in uploads:
