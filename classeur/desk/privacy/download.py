@@ -4,7 +4,6 @@ from typing import Any
 from uuid import UUID
 
 from django.utils import timezone
-from records.models import Record
 
 from classeur.desk.privacy.mentions import files_mentioning, find_places, own_record_ids
 from classeur.desk.privacy.traces import Traces
@@ -14,10 +13,11 @@ from office.models import Actor, Event
 from people.details import Details
 from people.models import Person, Suggestion
 from people.queries import get_person
+from records.models import Record
 
 
 def data_held_on(*, actor: Actor, id: str | UUID) -> dict[str, Any]:
-    """Their own records come whole. Of anything else, which is about others too, only the words round them."""
+    """Their own records come whole. Of the rest, which is about others too, only the words round them."""
     require_owner(actor)
     person = get_person(id, or_deleted=True)
     traces = Traces(person)

@@ -5,19 +5,19 @@ from typing import Any
 from uuid import UUID
 
 from django.utils.translation import gettext as _
-from records.models import Record
-from records.modules import mark_changed
-from records.services import relink_records
-from records.storing import record_event
 
 from classeur.desk.privacy.mentions import Place, Row, find_places
 from classeur.desk.privacy.traces import Traces
 from office.actors import require_owner
 from office.models import Actor, Event
 from office.transactions import flush_deleted_text, writing
-from people.models import Person
+from people.models import Person, Suggestion
 from people.queries import get_person
 from people.versions import Change, check_version, write_versions
+from records.models import Record
+from records.modules import mark_changed
+from records.services import relink_records
+from records.storing import record_event
 
 # Leaves room for what keeps an erased key unique.
 _KEY_KEPT = 180
@@ -83,6 +83,8 @@ def _renew_people(actor: Actor, ids: list[str], note: str) -> None:
 
 
 def _delete_rows(traces: Traces) -> None:
+    typed_for_others = [each.id for each in Suggestion.objects.all() if traces.certain.spans(str(each))]
+    Suggestion.objects.filter(id__in=typed_for_others).delete()
     # A deletion writes one more history row, which needs its version number free.
     Person.history.filter(id__in=traces.ids).delete()
     Person.objects.filter(id__in=traces.ids).delete()

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import QuerySet
-from records.models import Record
 
 from approvals.models import Proposal
 from classeur.desk.privacy.traces import Eraser, Traces
-from dossier.models import File
+from dossier.models import Deploy, File
 from office.diffs import by_field
 from office.models import Event, Task
 from people.models import Person
+from records.models import Record
 
 Kind = Event.Kind
 REASON = "history_change_reason"
@@ -41,6 +41,7 @@ def tables() -> list[Table]:
         Table(Task.objects.all(), ("title", "details"), Kind.TASK),
         Table(Proposal.objects.all(), ("note", "reply", "change", "text"), Kind.PROPOSAL),
         Table(File.history.all(), (REASON,), Kind.FILE, key="key"),
+        Table(Deploy.objects.all(), ("note",), Kind.SITE, key="site__name"),
         Table(events, ("note", "details"), None, key="key"),
     ]
 

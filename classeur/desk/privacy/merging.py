@@ -1,13 +1,13 @@
 from uuid import UUID
 
 from django.utils.translation import gettext as _
-from records.services import relink_records
 
 from office.models import Actor
 from office.transactions import writing
 from people.duplicates import absorb_person
 from people.models import Person
 from people.queries import get_person
+from records.services import relink_records
 
 
 def merge_people(

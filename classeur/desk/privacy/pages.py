@@ -13,9 +13,6 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from records.formatting import record_label
-from records.models import Record
-from records.modules import visible_modules
 
 from classeur.desk.privacy.download import data_held_on
 from classeur.desk.privacy.erasure import erase_person
@@ -29,6 +26,9 @@ from people.duplicates import merged_details
 from people.models import Person
 from people.queries import get_person, search_people, survivor_of
 from people.visitors import waiting_suggestions
+from records.formatting import record_label
+from records.models import Record
+from records.modules import visible_modules
 
 CANDIDATES_SHOWN = 20
 PLACES_SHOWN = 200

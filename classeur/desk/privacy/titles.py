@@ -1,13 +1,13 @@
 """The owner's words for the places where a person is mentioned."""
 
 from django.utils.translation import gettext as _
-from records.formatting import record_label
-from records.models import Record
 
 from approvals.models import Proposal
 from classeur.desk.privacy.mentions import Kind, Place
 from office.models import Task
 from people.models import Person
+from records.formatting import record_label
+from records.models import Record
 
 
 def titled(places: list[Place]) -> list[tuple[str, Place]]:

@@ -1,7 +1,7 @@
 """What identifies a person in a text, and that text without them.
 
-A trace is *certain* when it can only be theirs. It is *doubtful* when it might be someone else's: a namesake's
-name, a shared phone, a name of one word, “Mme Dupont”. Doubtful traces are erased from the person's own
+A trace is *certain* when it can only be theirs. It is *doubtful* when it might be someone else's: a
+namesake, a shared phone, a name of one word, “Mme Dupont”. Doubtful traces are erased from the person's own
 records, and elsewhere only where the owner says so.
 """
 
@@ -22,8 +22,8 @@ from people.queries import search_people
 
 EXCERPT_MARGIN = 40
 _NEVER = "(?!)"
-# Addresses of files and modules, which stay as long as what they lead to.
-_ADDRESS_FIELDS = {"path", "to", "from", "about", "module"}
+# Addresses of files, modules and sites, which stay as long as what they lead to.
+_ADDRESS_FIELDS = {"path", "to", "from", "about", "module", "site"}
 
 
 def rows_of(person: Person) -> list[Person]:
