@@ -2,7 +2,8 @@
 
     python -m benchmarks.people_import [SIZE ...]
 
-Targets: 10,000 people in under 15 s, and 100,000 in at most 12 times as long. DATABASE_URL selects PostgreSQL.
+Targets: 10,000 people in under 15 s, and 100,000 in at most 12 times as long.
+DATABASE_URL selects PostgreSQL.
 """
 
 import csv
@@ -60,9 +61,8 @@ def measure(size: int, folder: Path) -> float:
             writer.join()
         assert api.ok("find_people")["total"] == size + len(waits)
         print(f"{size:,} people: {first:.1f} s; longest write meanwhile: {max(waits, default=0):.2f} s")
-        print(
-            f"  again, adding nobody: {seconds(installation.run, 'import_people', folder / 'people.csv'):.1f} s"
-        )
+        again = seconds(installation.run, "import_people", folder / "people.csv")
+        print(f"  again, adding nobody: {again:.1f} s")
         for search in SEARCHES:
             median = statistics.median(seconds(api.ok, "find_people", search=search) for _each in range(5))
             print(f"  search {search!r}: {1000 * median:.0f} ms")

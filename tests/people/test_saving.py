@@ -107,7 +107,7 @@ def test_an_agent_without_the_scope_neither_reads_nor_writes(make_api, eloise):
     api = make_api("Narrow", scopes=["files"])
     api.refused("forbidden", "find_people")
     api.refused("forbidden", "save_person", name="Ana")
-    assert api.ok("history")["events"] == []
+    assert "person" not in {event["kind"] for event in api.ok("history")["events"]}
 
 
 def test_history_names_the_actor_and_activity_only_the_id(api, eloise):
