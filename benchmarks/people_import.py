@@ -7,6 +7,7 @@ DATABASE_URL selects PostgreSQL.
 """
 
 import csv
+import os
 import random
 import statistics
 import sys
@@ -15,7 +16,7 @@ import threading
 import time
 from pathlib import Path
 
-from tests.support.server import Installation
+import django
 
 FIRST_NAMES = ["Éloïse", "Yann", "Ana", "Noé", "Chloé", "Malik", "Inès", "Hugo", "Léa", "Jean-Luc"]
 SYLLABLES = ["ber", "lan", "ker", "mo", "du", "val", "ré", "fon", "ta", "gui", "lo", "che", "vi", "nec"]
@@ -41,6 +42,8 @@ def seconds(call, *arguments, **options) -> float:
 
 
 def measure(size: int, folder: Path) -> float:
+    from tests.support.server import Installation  # needs Django set up
+
     installation = Installation(folder)
     try:
         token = installation.set_up()
@@ -72,6 +75,8 @@ def measure(size: int, folder: Path) -> float:
 
 
 if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
     sizes = [int(size) for size in sys.argv[1:]] or [10_000, 100_000]
     with tempfile.TemporaryDirectory() as scratch:
         times = [measure(size, Path(scratch, str(size))) for size in sizes]

@@ -10,6 +10,7 @@ from classeur.desk.privacy.mentions import Place, Row, find_places
 from classeur.desk.privacy.traces import Traces
 from office.actors import require_owner
 from office.models import Actor, Event
+from office.models.versioned import Versioned
 from office.transactions import flush_deleted_text, writing
 from people.models import Person, Suggestion
 from people.queries import get_person
@@ -48,14 +49,19 @@ def _rewrite(place: Place, traces: Traces, also: Collection[str]) -> bool:
     for row, values in changes:
         if values.get("key"):
             values["key"] = f"{values['key'][:_KEY_KEPT]}-{place.key[-12:]}"
-        row.table.rows.filter(pk=row.pk).update(**{name: _fitted(row, name, v) for name, v in values.items()})
+        _store(row, values)
     return any(values for _row, values in changes)
 
 
-def _fitted(row: Row, name: str, value: Any) -> Any:
-    """The mark may be longer than the name that it replaces."""
-    limit = row.table.rows.model._meta.get_field(name).max_length
-    return value[:limit] if limit else value
+def _store(row: Row, values: dict[str, Any]) -> None:
+    model = row.table.rows.model
+    # The mark may be longer than the name that it replaces.
+    limits = {name: model._meta.get_field(name).max_length for name in values}
+    fitted = {name: value[: limits[name]] for name, value in values.items() if limits[name]}
+    if issubclass(model, Versioned):  # saving would add a history row
+        row.table.rows.filter(pk=row.pk).update(**values | fitted)
+    else:
+        model(pk=row.pk, **values | fitted).save(update_fields=values)
 
 
 def _keys(places: list[Place], kind: str) -> list[str]:

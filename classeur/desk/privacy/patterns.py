@@ -8,16 +8,21 @@ from office.text import fold
 from people.lookup import words_of
 
 _START, _END = r"(?<![^\W_])", r"(?![^\W_])"
-_TITLE = r"(?:m|mr|mme|mlle|mrs|ms|miss|dr|me|monsieur|madame|mademoiselle)\.? "
+_TITLES = ("m", "mr", "mme", "mlle", "mrs", "ms", "miss", "dr", "me", "monsieur", "madame", "mademoiselle")
+_TITLE = rf"(?:{'|'.join(_TITLES)})\.? "
 _BETWEEN_DIGITS = r"[\s.()/\-\u2010-\u2015]{0,3}"
+
+
+def is_full_name(name: str) -> bool:
+    """Two words at least, titles and initials aside."""
+    words = [word for word in words_of(name) if len(word) > 1 and word not in _TITLES]
+    return len(words) > 1
 
 
 def name_pattern(name: str) -> str:
     """Whole words, family name first or last, also as in “marie-dupont-2027”, but not “Anne-Marie Dupont”."""
     words = [re.escape(word) for word in words_of(name)]
     orders = [words[turn:] + words[:turn] for turn in range(len(words))]
-    if len(words) > 2:
-        orders.append([words[0], words[-1]])
     spaced = "|".join(r"[\s,.'’_-]{1,4}".join(order) for order in orders)
     joined = "|".join(r"[._+-]?".join(order) for order in orders)
     return rf"{_START}(?:(?<![^\W\d_]-)(?:{spaced})(?!-[^\W\d_])|{joined}){_END}"

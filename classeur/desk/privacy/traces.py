@@ -124,7 +124,7 @@ class Traces:
         others = self._lookalikes()
         taken = {value for other in others for value in [name_key(other.name), *other.emails, *other.phones]}
         taken |= _company_values()
-        own_names = [name for name in listed if len(words_of(name)) > 1 and name_key(name) not in taken]
+        own_names = [name for name in listed if patterns.is_full_name(name) and name_key(name) not in taken]
         certain = [
             *(patterns.email_pattern(email) for email in self.emails if email not in taken),
             *(patterns.phone_pattern(phone) for phone in self.phones if phone not in taken),

@@ -72,7 +72,7 @@ def test_afterwards_no_table_holds_a_trace(owner, agent, api, add_record, eloise
 
     erase(owner, eloise)
 
-    assert [(table, found[0]) for table, dump in every_table() if (found := re.search(f"(?:{TRACES}).{{0,80}}", dump))] == []
+    assert [(table, found[0]) for table, dump in every_table() if (found := re.search(TRACES, dump))] == []
     if connection.vendor == "sqlite":
         database = Path(connection.settings_dict["NAME"])
         assert not any(
