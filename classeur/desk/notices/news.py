@@ -75,7 +75,7 @@ def _forms(events: QuerySet[Event]) -> Notice | None:
         % {"count": counts[module.name], "module": plain(module.label)}
         for module in modules
     ]
-    return _part(title, total, lines, absolute_url(reverse("admin:modules")))
+    return _part(title, total, lines, _link(modules))
 
 
 def _modules(modules: list[Module]) -> Notice | None:
@@ -87,7 +87,13 @@ def _modules(modules: list[Module]) -> Notice | None:
         % {"module": plain(module.label), "count": module.count, "limit": MODULE_CAPACITY}
         for module in modules
     ]
-    return _part(title, len(modules), lines, absolute_url(reverse("admin:modules")))
+    return _part(title, len(modules), lines, _link(modules))
+
+
+def _link(modules: list[Module]) -> str:
+    if len(modules) == 1:
+        return absolute_url(reverse("admin:module", args=[modules[0].name]))
+    return absolute_url(reverse("admin:modules"))
 
 
 def _part(title: str, count: int, lines: list[str], link: str) -> Notice:

@@ -30,15 +30,21 @@ def type_password(page):
     press(page, "Se connecter")
 
 
-def open_security(page):
+def start_adding(page, button):
     type_password(page)
     page.wait_for_url(f"**{TARGET}")
     page.goto("/accounts/security/")
+    press(page, button)
+    confirm_password(page)
+
+
+def confirm_password(page):
+    page.get_by_label("Mot de passe").fill(PASSWORD)
+    press(page, "Confirmer")
 
 
 def test_an_owner_sets_up_an_app_and_signs_in_with_its_code(page):
-    open_security(page)
-    press(page, "Configurer une application")
+    start_adding(page, "Configurer une application")
     secret = page.locator("#authenticator_secret pre").inner_text()
     page.locator("#id_code").fill(code_for(secret))
     press(page, "Activer")
@@ -61,8 +67,7 @@ def test_an_owner_adds_a_passkey_signs_in_with_it_and_removes_it(page):
     press(page, "Se connecter avec une clé d’accès")
     expect(page.get_by_role("alert")).to_contain_text("n’a pas fonctionné")
 
-    open_security(page)
-    press(page, "Ajouter une clé d’accès")
+    start_adding(page, "Ajouter une clé d’accès")
     page.get_by_label("Nom").fill("Mon téléphone")
     press(page, "Ajouter une clé d’accès")
     expect(page.locator("#recovery_codes")).to_be_visible()
@@ -78,6 +83,7 @@ def test_an_owner_adds_a_passkey_signs_in_with_it_and_removes_it(page):
 
     page.goto("/accounts/security/")
     press(page, "Retirer")
+    confirm_password(page)
     expect(page.locator("main h1")).to_contain_text("Mon téléphone")
     press(page, "Retirer")
     expect(page.get_by_role("status")).to_have_text("Clé d’accès retirée.")

@@ -1,0 +1,46 @@
+import time
+
+from classeur.desk.notices.courier import SECONDS_BETWEEN_ROUNDS
+
+ADD_DESTINATION = """
+from classeur.desk.notices.destinations import add_destination
+from office.actors import shell_owner
+add_destination(actor=shell_owner(), address={address!r})
+"""
+COUNT_COURIERS = """
+import os, threading
+from classeur.desk.notices.courier import start_courier
+
+def count():
+    start_courier()
+    start_courier()
+    print([thread.name for thread in threading.enumerate()].count("courier"), flush=True)
+
+count()
+if os.fork():
+    os.wait()
+else:
+    count()
+"""
+
+
+def test_each_process_has_one_courier_also_after_a_fork(installation):
+    assert installation.run("shell", "--no-imports", "-c", COUNT_COURIERS).stdout.split() == ["1", "1"]
+
+
+def test_a_notice_outlives_its_server_and_two_others_send_it_once(installation, hook):
+    token = installation.set_up()
+    installation.run("shell", "-c", ADD_DESTINATION.format(address=hook.address))
+    first = installation.serve("--workers", "1")
+    proposal = first.api(token).ok(
+        "propose", kind="file_change", path="rules/prices.md", base_version=0, body="Prices", note="New"
+    )
+    first.kill()
+    assert hook.received == []
+
+    for _ in range(2):
+        installation.serve("--workers", "1")
+    assert hook.asked.wait(60)
+    time.sleep(SECONDS_BETWEEN_ROUNDS + 1)
+    [notice] = hook.received
+    assert notice["message"].endswith(f"/proposals/{proposal['id']}/")
