@@ -3,6 +3,7 @@ from allauth.mfa.models import Authenticator
 from django.db import connection
 from django.test import Client
 
+from office.models import Event
 from tests.classeur.signin.steps import NEW_PASSWORD, SECOND_STEP, code_for, is_signed_in, sign_in
 from tests.support import OWNER_EMAIL, PASSWORD
 
@@ -97,3 +98,12 @@ def test_second_factors_outlive_the_secret_key(totp_secret, settings):
     earlier_codes = codes(totp_secret)
     settings.SECRET_KEY = "another installation"
     assert all(map(gets_in_with, earlier_codes))
+
+
+def test_changes_to_ones_own_sign_in_are_in_the_activity_log(totp_secret, owner_client):
+    owner_client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    owner_client.post("/accounts/security/app/deactivate/")
+    passwords = {"oldpassword": PASSWORD, "password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+    owner_client.post("/accounts/password/change/", passwords)
+    notes = Event.objects.filter(kind="account").order_by("id").values_list("note", flat=True)
+    assert list(notes) == ["Second factor removed", "New password"]
