@@ -84,9 +84,12 @@ def open_backup(file: IO[bytes]) -> tuple[zipfile.ZipFile, Manifest]:
 
 
 def _check_empty() -> None:
-    """Everything else belongs to the company, or was written by an actor."""
+    """All data hangs from the company or an actor. Unknown migrations mean another program's data."""
     tables = connection.introspection.table_names()
-    if any(model._meta.db_table in tables and model._base_manager.exists() for model in (Company, Actor)):
+    in_use = any(
+        model._meta.db_table in tables and model._base_manager.exists() for model in (Company, Actor)
+    )
+    if in_use or schema.unknown_among(schema.applied_migrations()):
         message = _(
             "There is already a company here, and a restore replaces nothing. "
             "Point CLASSEUR_HOME (or DATABASE_URL) at an empty place, and restore there."

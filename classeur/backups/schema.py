@@ -13,6 +13,8 @@ from django.db.models import Model
 from office.transactions import writing
 
 Migration = tuple[str, str]
+# The one table that migrations make without a model.
+SQLITE_SEARCH_INDEX = "dossier_search"
 
 
 @contextmanager
@@ -65,13 +67,12 @@ def migrate_to_latest() -> None:
 
 
 def drop_tables() -> None:
+    """Classeur's own: the database may hold another program's tables too."""
+    models = [*models_at(applied_migrations()).values(), MigrationRecorder.Migration]
+    own = {model._meta.db_table for model in models}
     if connection.vendor == "sqlite":
-        # The search index is no model's table. It sorts before the tables that it drops with itself.
-        tables, ending = connection.introspection.table_names(), ""
-    else:
-        # The database may hold other programs' tables too.
-        models = [*models_at(applied_migrations()).values(), MigrationRecorder.Migration]
-        tables, ending = [model._meta.db_table for model in models], " CASCADE"
+        own.add(SQLITE_SEARCH_INDEX)
+    ending = " CASCADE" if connection.vendor == "postgresql" else ""
     with connection.cursor() as cursor:
-        for table in sorted(tables):
+        for table in own:
             cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(table)}{ending}")

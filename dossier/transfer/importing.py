@@ -3,18 +3,19 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
-from dossier.checks import Change
-from dossier.services import check_change, write_file
+from dossier import bodies
+from dossier.company_file import company_from
+from dossier.paths import COMPANY_FILE
+from dossier.services import write_file
 from dossier.transfer.manifest import digest
 from dossier.transfer.planning import Plan, Step, left_out, plan_import
 from office.actors import require_owner
 from office.imports import ImportReport, Progress
 from office.models import Actor, Company
 from office.refusals import Refusal
-from office.transactions import writing
+from office.screening import GuardRefusal, company_policy, findings_in
 
 
 @dataclass
@@ -54,7 +55,7 @@ def _carry_out(actor: Actor, plan: Plan, dry_run: bool, progress: Progress = ite
     for step in progress(plan.steps):
         try:
             if dry_run:
-                company = _rehearse(actor, step, note, company) or company
+                company = _rehearse(step, company)
             else:
                 write_file(
                     actor=actor, path=step.path, body=step.body, base_version=step.base_version, note=note
@@ -68,12 +69,16 @@ def _carry_out(actor: Actor, plan: Plan, dry_run: bool, progress: Progress = ite
     return report
 
 
-def _rehearse(actor: Actor, step: Step, note: str, company: Company | None) -> Company | None:
-    """Checks a write as if the imported company.json were in force, and leaves no trace."""
-    with writing():
-        if company:
-            company.save()
-        change = Change(path=step.path, body=step.body, base_version=step.base_version)
-        checked = check_change(actor=actor, change=change, note=note)
-        transaction.set_rollback(True)
-    return checked.company
+def _rehearse(step: Step, company: Company | None) -> Company | None:
+    """The checks of a write's text, under the imported company.json, which it returns once it has passed.
+
+    Unlike `check_change`, leaves no line in the guard's log.
+    """
+    key, body = step.path.lower(), bodies.normalised(step.body)
+    bodies.check_text(body)
+    document = bodies.checked_json(body) if key.endswith(".json") else None
+    if key == COMPANY_FILE:
+        company = company_from(document)
+    if found := findings_in({"body": body, "path": step.path}, company_policy(company)):
+        raise GuardRefusal(found)
+    return company

@@ -15,6 +15,18 @@ pytestmark = [
     pytest.mark.django_db(transaction=True),
 ]
 
+WORKER = """
+import threading, time
+from classeur.backups import daily, kept
+daily.start_daily_backups()
+daily.start_daily_backups()
+for _ in range(600):
+    if kept.kept_backups():
+        break
+    time.sleep(0.1)
+print(threading.active_count() - 1, "thread,", len(kept.kept_backups()), "backup")
+"""
+
 
 @pytest.fixture
 def last_week(owner):
@@ -55,3 +67,8 @@ def test_a_full_disk_costs_no_earlier_backup_and_leaves_no_draft(last_week):
     assert {*backups_folder().iterdir()} == {*last_week, backups_folder() / ".lock"}
     back_up_if_due()
     assert kept_backups()[0].size > 0
+
+
+def test_a_worker_starts_one_thread_which_takes_the_first_backup(backup, installation):
+    installation.run("restore", backup)
+    assert installation.run("shell", "--no-imports", "-c", WORKER).stdout == "1 thread, 1 backup\n"

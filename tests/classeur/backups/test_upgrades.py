@@ -1,5 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.classeur.backups.support import manifest_of
 from tests.support.server import POSTGRESQL, Installation
 
@@ -25,6 +27,7 @@ def test_an_older_database_is_backed_up_upgraded_once_and_restorable(backup, ins
     assert manifest_of(tmp_path / "later.zip")["tables"] == manifest_of(backup)["tables"]
 
 
+@pytest.mark.skipif(not POSTGRESQL, reason="Only PostgreSQL is shared by servers.")
 def test_servers_that_start_together_on_a_new_database_both_succeed(installation):
     with ThreadPoolExecutor() as pool:
         runs = list(pool.map(lambda _server: installation.run(*UPGRADE, check=False), range(2)))

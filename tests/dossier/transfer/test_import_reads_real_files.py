@@ -49,7 +49,8 @@ def test_clutter_is_named_once_and_is_no_failure(dossier, make_zip):
     assert (report.added, report.refused) == (1, [])
 
 
-def test_each_invalid_file_is_named_and_the_rest_is_taken(dossier, make_zip):
+@pytest.mark.parametrize("dry_run", [True, False])
+def test_each_invalid_file_is_named_and_the_rest_is_taken(dossier, make_zip, dry_run):
     invalid = {
         "../up.md": TEXT,
         "/root.md": TEXT,
@@ -58,10 +59,11 @@ def test_each_invalid_file_is_named_and_the_rest_is_taken(dossier, make_zip):
         "empty.md": "",
         "binary.md": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\1\2\3\4\5",
         "broken.json": "{",
+        "company.json": '{"language": "xx"}',
         "long.md": "x" * 1_000_000,
         "key.md": f"token: {KEY}",
     }
-    report = dossier.take(make_zip({**invalid, "good.md": TEXT}))
+    report = dossier.take(make_zip({**invalid, "good.md": TEXT}), dry_run=dry_run)
     assert sorted(places(report.refused)) == sorted(invalid)
     assert report.added == 1
     assert KEY not in str(report)
