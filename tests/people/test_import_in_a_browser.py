@@ -33,7 +33,7 @@ def test_staff_import_a_spreadsheet_after_correcting_a_column(open_page, staff, 
     page.get_by_role("button", name=said("See a preview")).click()
 
     expect(page.locator(".figures strong")).to_have_text(["2", "0", "0", "1"])
-    expect(page.locator(".facts dt")).to_have_text(said("Line %(line)d") % {"line": 5})
+    expect(page.locator(".facts dt").first).to_have_text(said("Line %(line)d") % {"line": 5})
     page.get_by_label("Maison").select_option("organisation")
     expect(page.locator(".list")).to_contain_text("Cœur de Lin")
     assert_fits(page)
