@@ -118,6 +118,8 @@ LOCALE_PATHS = [Path(__file__).parent.parent / "locale"]
 TIME_ZONE = "UTC"
 
 SIMPLE_HISTORY_DATE_INDEX = False
+# A note has up to 1,000 characters, and the default field 100.
+SIMPLE_HISTORY_HISTORY_CHANGE_REASON_USE_TEXT_FIELD = True
 
 # Served from the installed packages, so there is no collectstatic step.
 STATIC_URL = "/static/"

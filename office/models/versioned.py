@@ -17,15 +17,10 @@ class Purgeable(models.Model):
 
 
 class VersionHistory(HistoricalRecords):
-    """History that points to the actor, holds a whole note, and is looked up by version."""
+    """History that points to the actor, and is looked up by version."""
 
     def __init__(self) -> None:
-        super().__init__(
-            bases=[Purgeable],
-            inherit=True,
-            user_model=Actor,
-            history_change_reason_field=models.TextField(null=True),
-        )
+        super().__init__(bases=[Purgeable], inherit=True, user_model=Actor)
 
     def get_meta_options(self, model: type[models.Model]) -> dict[str, Any]:
         one_row_a_version = models.UniqueConstraint(
