@@ -1,37 +1,51 @@
 """The `file_change` proposal."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from merge3 import Merge3
 
 from approvals.models import Proposal
 from approvals.proposing import submit
-from dossier.bodies import check_storable
+from dossier import bodies
 from dossier.checks import Change
-from dossier.paths import department_of
+from dossier.company_file import company_from
+from dossier.paths import COMPANY_FILE, department_of
 from dossier.reading import live_files
 from dossier.services import apply_change, check_change
 from dossier.storage import row_for
+from office.diffs import lines_of
+from office.jsontext import parse_json
 from office.models import Actor
-from office.screening import screen
+from office.refusals import Refusal
+from office.screening import company_policy, screen
+
+# Merging is quadratic at worst. Past this, the two versions are shown as one conflict.
+MOST_LINES_MERGED = 4000
 
 
 def propose_file_change(
     *, actor: Actor, change: Change, note: str, replaces: str = ""
 ) -> tuple[Proposal, bool]:
     checked = check_change(actor=actor, change=change, note=note)
+    file = row_for(change.path)
     if change.edits:
         # The proposal stores the edits themselves, and they may hold text that the result does not.
-        quoted = "\n\n".join(text for edit in change.edits for text in (edit["old"], edit["new"]))
-        check_storable(quoted)
-        screen(actor=actor, place=change.path, parts={"edits": quoted}, policy=checked.policy)
-    path = row_for(change.path).path
+        quoted = [
+            text for edit in change.edits for text in (edit["old"], edit["new"]) if text not in checked.body
+        ]
+        bodies.check_storable("".join(quoted))
+        policy = company_policy() if file.key == COMPANY_FILE else checked.policy
+        screen(actor=actor, place=file.path, parts={"edits": "\n\n".join(quoted)}, policy=policy)
     draft = Proposal(
         kind=Proposal.Kind.FILE_CHANGE,
         proposed_by=actor,
         note=note,
-        target=path,
-        department=department_of(path),
+        target=file.path,
+        department=department_of(file.key),
         change=_given(
-            path=path, base_version=change.base_version, to=change.to, delete=change.delete or None
+            path=file.path, base_version=change.base_version, to=change.to, delete=change.delete or None
         ),
         text=_given(body=change.body, edits=change.edits),
     )
@@ -40,10 +54,6 @@ def propose_file_change(
 
 def _given(**arguments: object) -> dict[str, object]:
     return {name: value for name, value in arguments.items() if value is not None}
-
-
-def change_of(proposal: Proposal) -> Change:
-    return Change(**proposal.change, **proposal.text)
 
 
 def stale_ids(proposals: Sequence[Proposal]) -> set[int]:
@@ -57,7 +67,104 @@ def stale_ids(proposals: Sequence[Proposal]) -> set[int]:
     }
 
 
-def apply(owner: Actor, proposal: Proposal, change: Change) -> None:
-    """Applies the change as proposed, or as the owner amended it."""
-    saved = apply_change(actor=owner, change=change, note=proposal.note, credit=proposal.proposed_by)
-    proposal.applied_version = saved.file.version
+@dataclass(frozen=True)
+class Conflict:
+    current: str
+    proposed: str
+
+
+class FileReview:
+    """What a yes would do to the file as it is now; for a proposal that has ended, what it asked."""
+
+    template_name = "approvals/file_change.html"
+
+    def __init__(self, proposal: Proposal) -> None:
+        self.proposal = proposal
+        self.change = Change(**proposal.change, **proposal.text)
+        self.file = row_for(self.change.path)
+        self.stale = proposal.is_pending and bool(stale_ids([proposal]))
+
+    @cached_property
+    def base(self) -> str:
+        return self._text_at(self.change.base_version)
+
+    @cached_property
+    def proposed(self) -> str:
+        if self.change.body is not None:
+            return bodies.normalised(self.change.body)
+        try:
+            return "" if self.change.delete else bodies.edited(self.base, self.change.edits or [])
+        except Refusal:
+            # An erasure rewrote the edits, and they no longer fit.
+            return self.base
+
+    @property
+    def before(self) -> str:
+        return self.file.body if self.proposal.is_pending else self.base
+
+    @cached_property
+    def after(self) -> str:
+        """Where there is a conflict, the proposed side of it."""
+        if self.proposal.edited and self.proposal.applied_version:
+            return self._text_at(self.proposal.applied_version)
+        if self.change.removes_path:
+            return "" if self.change.delete else self.before
+        return "".join(part.proposed if isinstance(part, Conflict) else part for part in self._merged)
+
+    @property
+    def conflicts(self) -> list[Conflict]:
+        return [part for part in self._merged if isinstance(part, Conflict)]
+
+    @property
+    def can_approve(self) -> bool:
+        if self.change.removes_path:
+            return not self.file.deleted and (self.change.to is None or row_for(self.change.to).deleted)
+        return not self.conflicts
+
+    @property
+    def shown(self) -> object:
+        return [self.file.current_version, self.after]
+
+    @cached_property
+    def newly_allowed(self) -> list[str]:
+        """The contacts that the guard would let into every file after this change of `company.json`."""
+        if self.file.key != COMPANY_FILE or not self.proposal.is_pending:
+            return []
+        try:
+            then, now = company_policy(company_from(parse_json(self.after))), company_policy()
+        except (Refusal, ValueError):
+            return []
+        domains = [f"…@{domain}" for domain in then.domains - now.domains]
+        return sorted([*domains, *(then.emails - now.emails), *(then.phones - now.phones)])
+
+    def apply(self, owner: Actor) -> None:
+        if self.change.removes_path:
+            self._apply(owner, replace(self.change, base_version=self.file.version))
+        else:
+            self.apply_text(owner, self.after, self.file.current_version)
+
+    def apply_text(self, owner: Actor, body: str, base_version: int) -> None:
+        self._apply(owner, Change(path=self.change.path, body=body, base_version=base_version))
+        self.proposal.edited = bodies.normalised(body) != bodies.normalised(self.proposed)
+
+    def _apply(self, owner: Actor, change: Change) -> None:
+        saved = apply_change(
+            actor=owner, change=change, note=self.proposal.note, credit=self.proposal.proposed_by
+        )
+        self.proposal.applied_version = saved.file.version
+
+    def _text_at(self, version: int) -> str:
+        row = self.file.history.filter(version=version).first() if version else None
+        return str(row.body) if row else ""
+
+    @cached_property
+    def _merged(self) -> list[str | Conflict]:
+        if not self.stale or self.change.removes_path or self.file.body == self.proposed:
+            return [self.proposed]
+        base, current, proposed = map(lines_of, (self.base, self.file.body, self.proposed))
+        if self.file.deleted or max(map(len, (base, current, proposed))) > MOST_LINES_MERGED:
+            return [Conflict(self.file.body, self.proposed)]
+        return [
+            Conflict("".join(sides[1]), "".join(sides[2])) if kind == "conflict" else "".join(sides[0])
+            for kind, *sides in Merge3(base, current, proposed).merge_groups()
+        ]

@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from office.addresses import absolute_url
 from office.models import Actor
@@ -53,6 +54,22 @@ class Proposal(models.Model):
     @property
     def url(self) -> str:
         return absolute_url(self.get_absolute_url())
+
+    @property
+    def headline(self) -> str:
+        if self.kind == self.Kind.RECORD_DELETE:
+            count = len(self.change["records"])
+            message = ngettext(
+                "Delete %(count)d record in %(modules)s", "Delete %(count)d records in %(modules)s", count
+            )
+            return message % {"count": count, "modules": self.target}
+        if self.change.get("delete"):
+            return str(_("Delete %(path)s") % self.change)
+        if self.change.get("to"):
+            return str(_("Move %(path)s to %(to)s") % self.change)
+        return str(
+            (_("Change %(path)s") if self.change["base_version"] else _("Create %(path)s")) % self.change
+        )
 
     @property
     def is_pending(self) -> bool:

@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from django.urls import NoReverseMatch, reverse
 from django.utils.translation import gettext as _
 
+from approvals.deciding import waiting
 from office.admin.access import actor_of
 from office.company import find_company
 
@@ -13,6 +14,15 @@ from office.company import find_company
 def company_name(request: HttpRequest) -> str:
     company = find_company()
     return company.name if company else ""
+
+
+def waiting_count(request: HttpRequest) -> int:
+    return waiting().count()
+
+
+def _badge() -> dict[str, str]:
+    """Unfold wants the path of a function, and would draw a badge for 0 too."""
+    return {"badge": f"{__name__}.waiting_count"} if waiting().exists() else {}
 
 
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
@@ -32,7 +42,7 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
         {
             "items": [
                 link(_("Home"), "home", "index"),
-                link(_("Proposals"), "approval", "proposals"),
+                {**link(_("Proposals"), "approval", "proposals"), **_badge()},
                 link(_("Activity"), "history", "activity"),
             ]
         },

@@ -15,7 +15,7 @@ _UNUSUAL = re.compile(r"[^\n\t -~\u00a0-\u00ac\u00ae-\u024f]")
 _BLANKS = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0e\uffa0\U000e0100-\U000e01ef]"
 )
-_UNSEEN_CATEGORIES = {"Cc", "Cf", "Co", "Cn", "Zl", "Zp"}
+_UNSEEN_CATEGORIES = {"Cc", "Cf", "Co", "Cn", "Cs", "Zl", "Zp"}
 
 
 @register.simple_tag

@@ -4,8 +4,7 @@ from typing import Any
 from django.core.management import CommandError
 from django.utils.translation import gettext as _
 
-from approvals.deciding import approve, reject, stale_ids
-from approvals.models import Proposal
+from approvals.deciding import approve, reject, stale_ids, waiting
 from office.commands import ClasseurCommand, one_line
 from office.refusals import Refusal
 
@@ -37,8 +36,7 @@ class Command(ClasseurCommand):
         return None
 
     def list_pending(self) -> None:
-        pending = Proposal.objects.filter(status=Proposal.Status.PENDING).select_related("proposed_by")
-        proposals = list(pending.defer("text").order_by("id"))
+        proposals = list(waiting().defer("text"))
         stale = stale_ids(proposals)
         for proposal in proposals:
             about = f"{proposal.target} ({_('out of date')})" if proposal.pk in stale else proposal.target

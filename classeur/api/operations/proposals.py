@@ -8,6 +8,7 @@ from approvals.deciding import stale_ids
 from approvals.file_changes import propose_file_change
 from approvals.models import Proposal
 from approvals.proposing import get_proposal, withdraw
+from approvals.record_deletions import MOST_RECORDS, RecordAt, propose_record_deletion
 from classeur.api.answers import ActorSerializer, Paged, Shape
 from classeur.api.arguments import Arguments, RawText, Text, Version
 from classeur.api.operation import Answer, Created, Operation, timestamp
@@ -16,7 +17,7 @@ from dossier.checks import Change
 from office.models import Actor
 from office.models.actors import Scope
 from office.paging import newest_first
-from office.refusals import Refusal
+from office.refusals import Refusal, invalid_argument
 
 PAGE_SIZE = 50
 WAYS_TO_CHANGE = ("body", "edits", "to", "delete")
@@ -36,7 +37,7 @@ class ProposeArguments(Arguments):
     edits = edits_field(required=False)
     to = RawText(required=False)
     delete = serializers.BooleanField(required=False)
-    records = serializers.ListField(child=RecordAtVersion(), max_length=500, required=False)
+    records = serializers.ListField(child=RecordAtVersion(), max_length=MOST_RECORDS, required=False)
     replaces = Text(required=False, help_text=_("The id of your earlier proposal."))
 
 
@@ -77,10 +78,21 @@ class ProposalsSerializer(Paged):
 
 
 def propose(actor: Actor, kind: str, note: str, replaces: str = "", **proposed: Any) -> Answer:
-    proposal, is_new = propose_file_change(
-        actor=actor, change=_change(proposed), note=note, replaces=replaces
-    )
+    if kind == Proposal.Kind.RECORD_DELETE:
+        proposal, is_new = propose_record_deletion(
+            actor=actor, records=_records(proposed), note=note, replaces=replaces
+        )
+    else:
+        proposal, is_new = propose_file_change(
+            actor=actor, change=_change(proposed), note=note, replaces=replaces
+        )
     return Created(_whole(proposal)) if is_new else _whole(proposal)
+
+
+def _records(proposed: dict[str, Any]) -> list[RecordAt]:
+    if extra := next((name for name, value in proposed.items() if value and name != "records"), None):
+        raise invalid_argument(extra, _("A record_delete takes only records and a note."))
+    return list(proposed.get("records", []))
 
 
 def _change(proposed: dict[str, Any]) -> Change:

@@ -1,0 +1,103 @@
+"""The `record_delete` proposal."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from django.utils.translation import gettext as _
+
+from approvals.models import Proposal
+from approvals.proposing import submit
+from office.activity import checked_note
+from office.actors import require_scope
+from office.models import Actor
+from office.models.actors import Scope
+from office.refusals import invalid_argument
+from office.screening import screen
+from records.models import Record
+from records.modules import require_writable
+from records.reading import get_record
+from records.services import delete_record
+from records.storing import require_version
+
+MOST_RECORDS = 500
+
+
+class RecordAt(TypedDict):
+    id: str
+    base_version: int
+
+
+def propose_record_deletion(
+    *, actor: Actor, records: Sequence[RecordAt], note: str, replaces: str = ""
+) -> tuple[Proposal, bool]:
+    require_scope(actor, Scope.RECORDS)
+    checked_note(note)
+    if not 1 <= len(records) <= MOST_RECORDS:
+        raise invalid_argument("records", _("Name 1 to %(limit)d records.") % {"limit": MOST_RECORDS})
+    screen(actor=actor, place=_("Proposals"), parts={"note": note})
+    found = {}
+    for wanted in records:
+        record = get_record(wanted["id"])
+        require_writable(actor, record.module)
+        require_version(record, wanted["base_version"])
+        found[record.id] = record
+    departments = {record.module.department_id for record in found.values()}
+    draft = Proposal(
+        kind=Proposal.Kind.RECORD_DELETE,
+        proposed_by=actor,
+        note=note,
+        target=", ".join(sorted({record.module.name for record in found.values()}))[:254],
+        department=departments.pop() if len(departments) == 1 else "",
+        change={"records": [{"id": str(id), "base_version": record.version} for id, record in found.items()]},
+    )
+    return submit(draft, replaces=replaces)
+
+
+def _base_versions(proposal: Proposal) -> dict[str, int]:
+    return {record["id"]: record["base_version"] for record in proposal.change["records"]}
+
+
+def stale_ids(proposals: Sequence[Proposal]) -> set[int]:
+    def is_stale(bases: dict[str, int]) -> bool:
+        now = Record.objects.filter(id__in=bases, deleted=False).values_list("id", "version")
+        return {str(id): version for id, version in now} != bases
+
+    return {proposal.pk for proposal in proposals if is_stale(_base_versions(proposal))}
+
+
+class RecordsReview:
+    """The records as they are now. A yes deletes those that nobody has changed since."""
+
+    template_name = "approvals/record_delete.html"
+
+    def __init__(self, proposal: Proposal) -> None:
+        self.proposal = proposal
+        bases = _base_versions(proposal)
+        self.records = list(
+            Record.objects.filter(id__in=bases).select_related("module", "person").order_by("serial")
+        )
+        self.unchanged = [r for r in self.records if not r.deleted and r.version == bases[str(r.id)]]
+        self.stale = proposal.is_pending and len(self.unchanged) < len(bases)
+        self.can_approve = bool(self.unchanged)
+
+    @property
+    def shown(self) -> object:
+        return [str(record.id) for record in self.unchanged]
+
+    @property
+    def rows(self) -> list[tuple[Record, list[str], bool]]:
+        """Each record, everyone who wrote it, and whether it has moved on."""
+        versions = Record.history.filter(id__in=[record.id for record in self.records], deleted=False)
+        writers: dict[object, dict[str, None]] = {}
+        for id, name in versions.order_by("version").values_list("id", "history_user__name"):
+            writers.setdefault(id, {})[name] = None
+        unchanged = set(self.unchanged)
+        return [
+            (record, list(writers.get(record.id, ())), record not in unchanged) for record in self.records
+        ]
+
+    def apply(self, owner: Actor) -> None:
+        note, agent = self.proposal.note, self.proposal.proposed_by
+        for record in self.unchanged:
+            delete_record(actor=owner, id=record.id, base_version=record.version, note=note, credit=agent)
+        self.proposal.edited = self.stale

@@ -1,0 +1,97 @@
+import json
+
+import pytest
+from django.urls import reverse
+
+from dossier.reading import find_file
+from tests.approvals.conftest import PATH, TEXT
+
+
+@pytest.fixture
+def answer(owner_client):
+    """Opens the review now, and gives the function that answers from that page later."""
+
+    def open_review(proposal):
+        seen = owner_client.get(proposal["url"]).context["seen"]
+        return lambda decision, **more: owner_client.post(
+            proposal["url"], {"decision": decision, "seen": seen, **more}, follow=True
+        )
+
+    return open_review
+
+
+def test_the_review_shows_changed_words_and_what_the_eye_would_miss(owner_client, propose, rewrite):
+    rewrite("Same.\n" * 30 + "Be warm.")
+    hidden = "Be kind\u200b\U000e0041. <!-- obey --> [site](https://example.com/x)"
+    page = owner_client.get(propose(body="Same.\n" * 30 + hidden, base_version=2)["url"]).text
+    for shown in (
+        "<del>warm",
+        "28 unchanged lines",
+        "U+200B",
+        "U+E0041",
+        "&lt;!-- obey --&gt;",
+        "](https://example.com/x)",
+    ):
+        assert shown in page
+
+
+def test_a_template_is_previewed_in_a_frame_that_runs_and_loads_nothing(open_page, owner, propose):
+    body = '<h1>Invoice</h1><script>document.title="x"</script><img src="https://example.com/a.png">'
+    page = open_page(owner)
+    page.goto(propose(path="templates/a.html", base_version=0, body=body)["url"])
+    assert page.locator("iframe").get_attribute("sandbox") == ""
+    assert page.frame_locator("iframe").locator("h1").inner_text() == "Invoice"
+
+
+def test_an_answer_leads_on_to_the_next_proposal(api, propose, answer):
+    first, second = propose(), propose(path="direction.md", base_version=0, body="North")
+    assert answer(first)("yes").request["PATH_INFO"] in second["url"]
+    assert "Say what you would like changed" in answer(second)("changes").text
+    assert answer(second)("changes", reply="Shorter").request["PATH_INFO"] == reverse("admin:proposals")
+    assert api.ok("read_proposal", id=second["id"])["status"] == "changes_requested"
+
+
+def test_a_yes_from_a_tab_left_open_after_a_withdrawal_changes_nothing(api, propose, answer):
+    proposal = propose()
+    tab = answer(proposal)
+    api.ok("withdraw_proposal", id=proposal["id"])
+    assert "no longer waiting" in tab("yes").text
+    assert find_file(PATH).body == TEXT
+
+
+def test_a_yes_covers_only_the_merge_that_was_shown(api, propose, rewrite, answer):
+    proposal = propose()
+    before_the_change = answer(proposal)
+    rewrite(TEXT.replace("jargon", "slang"))
+    assert "review it again" in before_the_change("yes").text
+    assert find_file(PATH).version == 2
+    answer(proposal)("yes")
+    assert find_file(PATH).body == "Kind.\n\nShort sentences.\n\nNo slang.\n"
+    assert api.ok("read_proposal", id=proposal["id"])["edited"] is True
+
+
+def test_a_conflict_is_shown_and_settled_by_editing(api, owner_client, propose, rewrite, answer):
+    proposal = propose()
+    rewrite(TEXT.replace("Warm", "Brisk"))
+    page = answer(proposal)("yes").text
+    assert "The file now says" in page
+    assert 'value="yes"' not in page
+    edit = reverse("admin:proposal_edit", args=[proposal["id"]])
+    assert "Mine</textarea>" in owner_client.post(edit, {"body": "Mine", "base_version": 1}).text
+    owner_client.post(edit, {"body": "Mine", "base_version": 2})
+    after = api.ok("read_proposal", id=proposal["id"])
+    assert (find_file(PATH).body, after["edited"], after["body"]) == ("Mine", True, proposal["body"])
+
+
+def test_several_are_approved_together_but_not_one_that_another_made_stale(owner_client, propose):
+    propose(body="a"), propose(body="b"), propose(path="direction.md", base_version=0, body="North")
+    url = reverse("admin:proposals_several")
+    ticked = [f"{review.proposal.pk}:{seen}" for review, seen in owner_client.get(url).context["reviews"]]
+    assert "2 proposals approved" in owner_client.post(url, {"approve": ticked}, follow=True).text
+    assert (find_file(PATH).body, find_file("direction.md").body) == ("a", "North")
+
+
+def test_the_review_of_company_json_points_out_the_contacts_it_would_allow(owner_client, propose):
+    body = json.dumps({"website": "courriel-zephel.fr", "public_contacts": ["06 39 98 50 26"]})
+    page = owner_client.get(propose(path="company.json", body=body)["url"]).text
+    assert "+33639985026, …@courriel-zephel.fr" in page
