@@ -49,9 +49,7 @@ def checked_json(body: str) -> Any:
         _check_json_structure(body)
         return parse_json(body)
     except json.JSONDecodeError as error:
-        message = _(
-            "This is not valid JSON of at most 64 levels. Look at line %(line)d, column %(column)d."
-        )
+        message = _("This is not valid JSON of at most 64 levels. Look at line %(line)d, column %(column)d.")
         place = {"line": error.lineno, "column": error.colno}
         raise Refusal("invalid_json", message % place, **place) from None
 

@@ -10,7 +10,7 @@ from office.admin.access import restricted
 
 PAGES = [
     "classeur.desk.dashboard.pages",
-    "classeur.desk.pages",
+    "classeur.desk.company.pages",
     "classeur.desk.activity.pages",
     "classeur.desk.guard.pages",
     "classeur.desk.privacy.pages",

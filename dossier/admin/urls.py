@@ -1,5 +1,20 @@
 from django.urls import path
 
-from office.admin.pages import Page
+from dossier.admin import browsing, changing
+from dossier.transfer import pages as transfer
 
-urlpatterns = [path("dossier/file/<path:path>", Page.as_view(template_name="office/page.html"), name="file")]
+urlpatterns = [
+    path("dossier/", browsing.FolderPage.as_view(), name="dossier"),
+    path("dossier/search/", browsing.SearchPage.as_view(), name="dossier_search"),
+    path("dossier/deleted/", browsing.DeletedFiles.as_view(), name="deleted_files"),
+    path("dossier/folder/<path:path>/", browsing.FolderPage.as_view(), name="folder"),
+    path("dossier/file/<path:path>", browsing.FilePage.as_view(), name="file"),
+    path("dossier/history/<path:path>", browsing.HistoryPage.as_view(), name="file_history"),
+    path("dossier/version/<int:version>/<path:path>", browsing.VersionPage.as_view(), name="file_version"),
+    path("dossier/restore/<int:version>/<path:path>", browsing.Restore.as_view(), name="file_restore"),
+    path("dossier/new/", changing.NewFile.as_view(), name="file_add"),
+    path("dossier/edit/<path:path>", changing.EditFile.as_view(), name="file_edit"),
+    path("dossier/move/<path:path>", changing.MoveFile.as_view(), name="file_move"),
+    path("dossier/delete/<path:path>", changing.DeleteFile.as_view(), name="file_delete"),
+    *transfer.urlpatterns,
+]

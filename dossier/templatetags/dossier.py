@@ -1,5 +1,6 @@
 """A file's text as the admin shows it. Agents write this text, so none of it may run or load anything."""
 
+from contextlib import suppress
 from typing import Any
 
 import nh3
@@ -8,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from dossier.skills import description_of, without_front_matter
-from office.jsontext import parse_json
+from office.jsontext import is_too_deep, parse_json
 
 register = template.Library()
 
@@ -56,10 +57,9 @@ def rendered(path: str, body: str) -> dict[str, Any]:
     if key.startswith("templates/") and key.endswith(".html"):
         policy = f'<meta http-equiv="Content-Security-Policy" content="{_FRAME_POLICY}">'
         return {"frame": f"<!DOCTYPE html>{policy}{_frame_sanitiser.clean(body)}"}
-    if (
-        key.endswith(".json")
-        and not key.startswith("sites/")
-        and isinstance(document := parse_json(body or "0"), dict)
-    ):
-        return {"document": document, "text": body}
+    if key.endswith(".json"):
+        # A merge, or a site's file, may not be valid.
+        with suppress(ValueError):
+            if isinstance(document := parse_json(body), dict) and not is_too_deep(document):
+                return {"document": document, "text": body}
     return {"text": body}

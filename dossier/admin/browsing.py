@@ -1,0 +1,126 @@
+"""Folders, search, a file, and its history."""
+
+from typing import Any
+
+from django.db.models import Q
+from django.http import Http404
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from dossier import paths
+from dossier.admin.places import PURPOSES, AboutFile, crumbs_above
+from dossier.models import File
+from dossier.reading import files_below, folders_in, get_version
+from dossier.search.results import search
+from dossier.services import restore_file
+from office.admin.pages import Action, Crumb, Page, Text
+from office.models import Event
+from office.paging import parse_id
+
+# Files that have a form of their own.
+FORM_PAGES = {paths.COMPANY_FILE: "admin:company", "brand.json": "admin:brand"}
+
+
+class FolderPage(Page):
+    template_name = "dossier/folder.html"
+
+    @property
+    def folder(self) -> str:
+        return str(self.kwargs.get("path", ""))
+
+    def get_title(self) -> Text:
+        return self.folder.rpartition("/")[2] or _("Dossier")
+
+    def get_crumbs(self) -> list[Crumb]:
+        return crumbs_above(self.folder) if self.folder else []
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        if self.folder and not paths.is_well_formed(self.folder):
+            raise Http404
+        deeper = Q(key__regex=rf"^.{{{len(self.folder) + 1}}}.*/") if self.folder else Q(key__contains="/")
+        page = self.paginate(
+            files_below(self.folder).exclude(deeper).defer("body").select_related("updated_by"), 200
+        )
+        return super().get_context_data(
+            folder=self.folder,
+            is_published=paths.is_site_path(f"{self.folder}/"),
+            folders=[(folder, PURPOSES.get(folder.key)) for folder in folders_in(self.folder)],
+            files=[(file, PURPOSES.get(file.key), paths.is_essential(file.key)) for file in page],
+            page=page,
+        )
+
+
+class SearchPage(Page):
+    template_name = "dossier/search.html"
+    title = _("Search the dossier")
+
+    def get_crumbs(self) -> list[Crumb]:
+        return crumbs_above("")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        query = self.request.GET.get("q", "")
+        results, next_cursor = search(query, cursor=self.request.GET.get("cursor", ""))
+        return super().get_context_data(query=query, results=results, next_cursor=next_cursor)
+
+
+class DeletedFiles(Page):
+    template_name = "dossier/deleted.html"
+    title = _("Deleted files")
+
+    def get_crumbs(self) -> list[Crumb]:
+        return crumbs_above("")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        files = File.objects.filter(deleted=True).select_related("updated_by").order_by("-updated_at")
+        return super().get_context_data(page=self.paginate(files))
+
+
+class FilePage(AboutFile, Page):
+    template_name = "dossier/file.html"
+
+    def get_crumbs(self) -> list[Crumb]:
+        return crumbs_above(self.file.path)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        form_page = FORM_PAGES.get(self.file.key)
+        return super().get_context_data(
+            is_essential=paths.is_essential(self.file.key),
+            is_fixed=self.file.key == paths.COMPANY_FILE,
+            edit_url=reverse(form_page) if form_page else reverse("admin:file_edit", args=[self.file.path]),
+        )
+
+
+class HistoryPage(AboutFile, Page):
+    template_name = "dossier/history.html"
+    title = _("History")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        history = self.file.history.select_related("history_user").order_by("-version")
+        page = self.paginate(history, 10)
+        versions = [row.version for row in page]
+        earlier = {row.version + 1: row for row in history.filter(version__in=[v - 1 for v in versions])}
+        events = Event.objects.filter(kind=Event.Kind.FILE, key=self.file.key, version__in=versions)
+        made = {event.version: event for event in events.exclude(action=Event.Action.PURGED)}
+        rows = [(row, earlier.get(row.version), made.get(row.version)) for row in page]
+        return super().get_context_data(page=page, rows=rows)
+
+
+class VersionPage(AboutFile, Page):
+    template_name = "dossier/version.html"
+
+    def get_title(self) -> Text:
+        return _("Version %(version)d") % self.kwargs
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(row=get_version(**self.kwargs))
+
+
+class Restore(Action):
+    def perform(self) -> Text:
+        note = _("Back to version %(version)d") % self.kwargs
+        base_version = parse_id(self.request.POST.get("base_version", ""))
+        saved = restore_file(actor=self.actor, base_version=base_version, note=note, **self.kwargs)
+        return _("Restored, as a new version.") if saved.changed else _("The file already has this text.")
+
+    def next_url(self) -> str:
+        return reverse("admin:file", args=[self.kwargs["path"]])
