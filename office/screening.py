@@ -103,3 +103,9 @@ def allow_values(*, actor: Actor, findings: Iterable[Finding]) -> None:
             AllowedValue.objects.get_or_create(
                 fingerprint=finding.fingerprint, defaults={"kind": finding.kind, "actor": actor}
             )
+
+
+def forget_allowed_value(*, actor: Actor, id: int) -> None:
+    require_owner(actor)
+    with writing():
+        AllowedValue.objects.filter(id=id).delete()

@@ -1,0 +1,64 @@
+from pathlib import Path
+
+import pytest
+from django.db import connection
+from django.urls import reverse
+
+from approvals.deciding import approve
+from dossier.reading import find_file
+from office.guard import Policy, scan
+from office.models import AllowedValue
+from office.screening import allow_values
+from tests.support import KEY, stored_text
+
+
+@pytest.fixture
+def slipped(api, owner):
+    """A key that the guard let into a.md, by way of a proposal, before it was moved to b.md."""
+    allow_values(actor=owner, findings=scan(KEY, Policy()))
+    proposal = api.ok("propose", kind="file_change", path="a.md", body=f"Use {KEY}", base_version=0, note=KEY)
+    approve(actor=owner, id=proposal["id"])
+    api.ok("move_file", path="a.md", to="b.md", base_version=1, note="Tidy")
+    AllowedValue.objects.all().delete()
+    return proposal
+
+
+def purge(client, path, version):
+    url = reverse("admin:purge_version", args=[version, path])
+    assert "a.md" in client.get(url).text
+    client.post(url, {"understood": "on"})
+
+
+def test_a_scan_finds_what_slipped_through_without_showing_it(owner_client, slipped):
+    page = owner_client.get(reverse("admin:rescan"))
+    assert [(found.path, found.is_current) for found in page.context["versions"]] == [
+        ("a.md", False),
+        ("b.md", True),
+    ]
+    assert len(page.context["proposals"]) == 1
+    assert KEY not in page.text
+
+
+def test_a_purge_leaves_a_trace_and_no_text(api, owner_client, slipped):
+    api.ok("write", path="b.md", body="Use the vault", base_version=1, note="Clean")
+    purge(owner_client, "b.md", 1)
+    assert KEY not in stored_text()
+    assert find_file("b.md").body == "Use the vault"
+    assert "purged" in api.refused("not_found", "read", path="a.md", version=1)["message"]
+    assert api.ok("history", path="b.md")["events"][0]["action"] == "purged"
+    assert api.ok("read_proposal", id=slipped["id"])["purged"] is True
+    assert "purged the text" in owner_client.get(slipped["url"]).text
+    assert "Nothing found" in owner_client.get(reverse("admin:rescan")).text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_purging_the_current_version_clears_the_search_index_and_the_database_file(
+    api, owner_client, slipped
+):
+    purge(owner_client, "b.md", 1)
+    assert api.ok("read", search=KEY)["results"] == []
+    assert KEY[4:].lower() not in stored_text().lower()
+    if connection.vendor == "sqlite":
+        database = Path(connection.settings_dict["NAME"])
+        on_disk = b"".join(path.read_bytes() for path in database.parent.glob(f"{database.name}*"))
+        assert KEY[4:30].lower().encode() not in on_disk.lower()
