@@ -42,6 +42,6 @@ def run(*, host: str, port: int, workers: int) -> None:
 
 def start_worker() -> WSGIApplication:
     # Imported here, since a worker that is spawned rather than forked has not set Django up yet.
-    from classeur.wsgi import application
-
+    application: WSGIApplication = import_module("classeur.wsgi").application
+    import_module("classeur.desk.notices.courier").start_courier()
     return application

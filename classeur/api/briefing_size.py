@@ -1,0 +1,67 @@
+"""Makes a briefing fit: descriptions are shortened, then whole files and the ends of lists are left out."""
+
+import json
+from typing import Any
+
+LIMIT = 20_000
+DESCRIPTION_LENGTHS = (1024, 400, 250, 160, 100, 60)
+DESCRIPTIONS = ("description", "details", "note")
+# What each list is sure of before the files take their share.
+LIST_SHARE = 1200
+SKILLS_SHARE = 4000
+ROOM_FOR_OMITTED = 1000
+
+Briefing = dict[str, list[Any]]
+
+
+def fitted(briefing: Briefing, *, unread: list[str]) -> Briefing:
+    """`unread` are the paths of files that were too long or too many to be worth loading."""
+    for length in DESCRIPTION_LENGTHS:
+        shortened = {name: [_shortened(item, length) for item in items] for name, items in briefing.items()}
+        if _size(whole := {**shortened, "omitted": _within_room(unread)}) <= LIMIT:
+            return whole
+    kept: Briefing = {name: [] for name in briefing}
+    room = LIMIT - ROOM_FOR_OMITTED - _size(kept)
+    lists = [name for name in briefing if name != "files"]
+    for name in lists:
+        room -= _extend(kept[name], shortened[name], SKILLS_SHARE if name == "skills" else LIST_SHARE)
+    left_out = []
+    for file in shortened["files"]:
+        if _size(file) <= room:
+            kept["files"].append(file)
+            room -= _size(file)
+        else:
+            left_out.append(file["path"])
+    for name in lists:
+        room -= _extend(kept[name], shortened[name], room)
+    cut = [name for name in lists if len(kept[name]) < len(briefing[name])]
+    return {**kept, "omitted": _within_room([*cut, *left_out, *unread])}
+
+
+def _size(value: Any) -> int:
+    """With the comma and space that follow it in a list."""
+    return len(json.dumps(value, ensure_ascii=False)) + 2
+
+
+def _shortened(item: dict[str, Any], length: int) -> dict[str, Any]:
+    return {
+        name: f"{value[: length - 1]}…" if name in DESCRIPTIONS and len(value) > length else value
+        for name, value in item.items()
+    }
+
+
+def _extend(kept: list[Any], items: list[Any], room: int) -> int:
+    """Adds the next items that fit, and gives the room that they took."""
+    used = 0
+    for item in items[len(kept) :]:
+        if used + _size(item) > room:
+            break
+        kept.append(item)
+        used += _size(item)
+    return used
+
+
+def _within_room(omitted: list[str]) -> list[str]:
+    named: list[str] = []
+    _extend(named, omitted, ROOM_FOR_OMITTED - 50)
+    return named if named == omitted else [*named, "…"]

@@ -1,0 +1,65 @@
+import json
+
+import pytest
+
+from dossier.services import write_file
+
+
+@pytest.fixture
+def write(owner):
+    return lambda path, body: write_file(actor=owner, path=path, body=body, base_version=0, note="Test")
+
+
+def skills(write, count):
+    for number in range(count):
+        write(
+            f"skills/s{number}/SKILL.md", f"---\nname: s{number}\ndescription: {'Use it often. ' * 70}\n---\n"
+        )
+
+
+def test_a_briefing_has_what_an_agent_needs_to_start(api, write):
+    for path in (
+        "rules/voice.md",
+        "departments/sales/goals.md",
+        "direction.md",
+        "AGENTS.md",
+        "notes/other.md",
+    ):
+        write(path, "Text")
+    api.ok("create_record", module="payments", department="finance", data={"amount": 5})
+    api.ok("create_task", department="sales", title="Call back")
+    api.ok("create_task", department="finance", title="Count")
+    briefing = api.ok("briefing", department="sales")
+    assert [file["path"] for file in briefing["files"]] == [
+        "AGENTS.md",
+        "direction.md",
+        "company.json",
+        "rules/voice.md",
+        "departments/sales/page.md",
+        "departments/sales/goals.md",
+    ]
+    assert [module["name"] for module in briefing["modules"]] == ["payments"]
+    assert [task["title"] for task in briefing["tasks"]] == ["Call back"]
+    assert briefing["omitted"] == []
+
+
+def test_an_unknown_department_is_told_the_known_ones(api):
+    assert "sales" in api.refused("unknown_department", "briefing", department="legal")["departments"]
+
+
+def test_descriptions_are_shortened_before_anything_is_left_out(api, write):
+    skills(write, 50)
+    briefing = api.ok("briefing")
+    assert (len(briefing["skills"]), briefing["omitted"]) == (50, [])
+    assert len(json.dumps(briefing, ensure_ascii=False)) <= 20_000
+
+
+def test_whole_files_and_the_ends_of_lists_are_left_out_and_named(api, write):
+    skills(write, 150)
+    write("AGENTS.md", "a" * 9000)
+    write("direction.md", "d" * 9000)
+    write("rules/long.md", "r" * 30_000)
+    briefing = api.ok("briefing")
+    assert briefing["files"][0]["body"] == "a" * 9000
+    assert briefing["omitted"] == ["skills", "direction.md", "rules/long.md"]
+    assert len(json.dumps(briefing, ensure_ascii=False)) <= 20_000
