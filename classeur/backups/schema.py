@@ -68,7 +68,7 @@ def migrate_to_latest() -> None:
 
 def drop_tables() -> None:
     """Classeur's own: the database may hold another program's tables too."""
-    models = [*models_at(applied_migrations()).values(), MigrationRecorder.Migration]
+    models: list[type[Model]] = [*models_at(applied_migrations()).values(), MigrationRecorder.Migration]
     own = {model._meta.db_table for model in models}
     if connection.vendor == "sqlite":
         own.add(SQLITE_SEARCH_INDEX)
