@@ -1,6 +1,6 @@
 """The pages for someone who has no password, or has lost it."""
 
-from typing import Any
+from typing import Any, cast
 
 from allauth.account.utils import perform_login
 from allauth.core import ratelimit
@@ -45,7 +45,7 @@ def new_password(request: HttpRequest) -> HttpResponse:
             ratelimit.clear(request, action="login_failed", key=user.email)
             logout(request)
             # Through allauth, which still asks for the second factor.
-            return perform_login(request, user)
+            return cast(HttpResponse, perform_login(request, user))
     except Refusal as refusal:
         if refusal.code == "not_found":
             return render(request, "signin/dead_link.html", {"reason": refusal.message}, status=404)

@@ -22,6 +22,32 @@ if os.fork():
 else:
     count()
 """
+OUTAGE = """
+import time
+from django.db import connection
+from classeur.desk.notices import courier
+from classeur.desk.notices.models import Destination
+from office.models import Agent
+from tests.classeur.notices.steps import let_pass, propose
+
+propose(Agent.objects.get())
+let_pass(15)
+connection.cursor().execute("ALTER TABLE office_event RENAME TO out_of_reach")
+courier.SECONDS_BETWEEN_ROUNDS = 0.1
+courier.start_courier()
+time.sleep(1)
+connection.cursor().execute("ALTER TABLE out_of_reach RENAME TO office_event")
+for _ in range(300):
+    if Destination.objects.get().sent_at:
+        break
+    time.sleep(0.1)
+"""
+
+
+def test_the_courier_goes_on_after_the_database_failed(installation, hook):
+    installation.set_up()
+    installation.run("shell", "-c", ADD_DESTINATION.format(address=hook.address) + OUTAGE)
+    assert len(hook.received) == 1
 
 
 def test_each_process_has_one_courier_also_after_a_fork(installation):
