@@ -79,5 +79,7 @@ class OpeningForm(forms.Form):
         max_length=NAME_LIMIT,
         required=False,
     )
-    department = forms.ChoiceField(label=_("Its department"), choices=department_choices, required=False)
+    department = forms.ChoiceField(
+        label=_("Its department"), choices=department_choices, required=False, initial="sales"
+    )
     notify = forms.BooleanField(label=_("Notify me of each request"), required=False, initial=True)
