@@ -1,5 +1,6 @@
 """What the list holds on a person, and the checks that it passes from every door."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
@@ -18,6 +19,8 @@ NAME_LIMIT = 200
 TAG_LIMIT = 100
 NOTES_LIMIT = 20_000
 LIST_LIMIT = 50
+# No workbook can hold these, and a terminal would obey them.
+_CONTROLS = re.compile(r"[\x01-\x08\x0b\x0c\x0e-\x1f]")
 
 LABELS = {
     "name": gettext_lazy("Name"),
@@ -86,7 +89,7 @@ def tidied(typed: Details, *, region: str) -> Details:
         phones=list(dict.fromkeys(filter(None, phones))),
         organisation=_one_line(typed.organisation),
         tags=_distinct_tags(filter(None, map(_one_line, typed.tags))),
-        notes=typed.notes.replace("\r\n", "\n").replace("\r", "\n").strip(),
+        notes=_CONTROLS.sub(" ", typed.notes).replace("\r\n", "\n").replace("\r", "\n").strip(),
     )
 
 
@@ -119,7 +122,7 @@ def _check_texts(name: str, texts: Sequence[str], limit: int) -> None:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    return " ".join(_CONTROLS.sub(" ", unicodedata.normalize("NFC", text)).split())
 
 
 def _distinct_tags(tags: Iterable[str]) -> list[str]:

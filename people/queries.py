@@ -48,8 +48,14 @@ def parse_person_id(text: str | UUID | None) -> UUID | None:
         return None
 
 
+def find_person(id: str | UUID) -> Person | None:
+    """Also one who was merged or taken off the list."""
+    key = parse_person_id(id)
+    return Person.objects.filter(pk=key).first() if key else None
+
+
 def get_person(id: str | UUID, *, or_deleted: bool = False) -> Person:
-    person = Person.objects.filter(pk=parse_person_id(id)).first()
+    person = find_person(id)
     if person and (or_deleted or not person.deleted):
         return person
     if person and person.merged_into_id:

@@ -1,5 +1,7 @@
 """People who write in through a site's form. Anyone can type any address, so nothing known is overwritten."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
@@ -66,7 +68,7 @@ def _waiting(id: int) -> Suggestion:
 
 
 def _suggest(person: Person, typed: Details) -> None:
-    news = {
+    news: dict[str, Any] = {
         "name": typed.name if name_key(typed.name) != name_key(person.name) else "",
         "email": next((email for email in typed.emails if email not in person.emails), ""),
         "phone": next((phone for phone in typed.phones if phone not in person.phones), ""),

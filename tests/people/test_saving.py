@@ -11,7 +11,7 @@ from tests.support import KEY, at_once
 def test_a_new_person_is_stored_in_one_spelling(api):
     status, person = api.call(
         "save_person",
-        name="  Ana   Roux ",
+        name="  Ana \x1b Roux ",
         emails=["Ana@Example.COM", "ana@example.com"],
         phones=["06.39.98.00.01", "+33 6 39 98 00 01"],
         tags=["VIP", "vip", " "],

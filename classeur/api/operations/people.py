@@ -12,7 +12,7 @@ from office.paging import decode_cursor, encode_cursor
 from office.refusals import invalid_argument
 from people.details import Details
 from people.models import Person
-from people.queries import parse_person_id, search_people, survivor_of
+from people.queries import find_person, parse_person_id, search_people, survivor_of
 from people.services import create_person, update_person
 
 PAGE_SIZE = 50
@@ -61,14 +61,14 @@ def find_people(
     # By id rather than name, so that someone renamed between two pages still comes once.
     people = search_people(search, tag).order_by("id")
     if id:
-        known = Person.objects.filter(id=parse_person_id(id)).first()
+        known = find_person(id)
         people = people.filter(id=survivor_of(known).id) if known else people.none()
     size = min(limit, LARGEST_PAGE)
     rest = people.filter(id__gt=parse_person_id(decode_cursor(cursor, _is_id))) if cursor else people
     page = list(rest[: size + 1])
     has_more = len(page) > size
     return {
-        "people": [person_answer(person) for person in page[:size]],
+        "people": [_answer(person) for person in page[:size]],
         "total": people.count() if cursor or has_more else len(page),
         "next_cursor": encode_cursor(str(page[size - 1].id)) if has_more else None,
     }
@@ -84,15 +84,13 @@ def save_person(
     if not id:
         if base_version:
             raise invalid_argument("id", _("To change someone, send their id with base_version."))
-        return Created(person_answer(create_person(actor=actor, **typed)))
+        return Created(_answer(create_person(actor=actor, **typed)))
     if base_version is None:
         raise invalid_argument("base_version", _("Send the version that find_people gave as base_version."))
-    return person_answer(
-        update_person(actor=actor, id=id, base_version=base_version, replace=replace, **typed)
-    )
+    return _answer(update_person(actor=actor, id=id, base_version=base_version, replace=replace, **typed))
 
 
-def person_answer(person: Person) -> Answer:
+def _answer(person: Person) -> Answer:
     return {"id": str(person.id), "version": person.version, **Details.of(person).as_dict()}
 
 

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from classeur.desk.privacy.mentions import Place, Row, find_places
 from classeur.desk.privacy.traces import Traces
 from office.actors import require_owner
+from office.admin.uploads import drop_old_uploads
 from office.models import Actor, Event
-from office.models.versioned import Versioned
 from office.transactions import flush_deleted_text, writing
 from people.models import Person, Suggestion
 from people.queries import get_person
@@ -41,6 +41,7 @@ def erase_person(*, actor: Actor, id: str | UUID, base_version: int, also: Colle
             actor=actor, action=Event.Action.ERASED, kind=Event.Kind.PERSON, key=key, target=key
         )
     flush_deleted_text()
+    drop_old_uploads()
 
 
 def _rewrite(place: Place, traces: Traces, also: Collection[str]) -> bool:
@@ -54,14 +55,10 @@ def _rewrite(place: Place, traces: Traces, also: Collection[str]) -> bool:
 
 
 def _store(row: Row, values: dict[str, Any]) -> None:
-    model = row.table.rows.model
     # The mark may be longer than the name that it replaces.
-    limits = {name: model._meta.get_field(name).max_length for name in values}
+    limits = {name: row.table.rows.model._meta.get_field(name).max_length for name in values}
     fitted = {name: value[: limits[name]] for name, value in values.items() if limits[name]}
-    if issubclass(model, Versioned):  # saving would add a history row
-        row.table.rows.filter(pk=row.pk).update(**values | fitted)
-    else:
-        model(pk=row.pk, **values | fitted).save(update_fields=values)
+    row.table.rows.filter(pk=row.pk).update(**values | fitted)
 
 
 def _keys(places: list[Place], kind: str) -> list[str]:
