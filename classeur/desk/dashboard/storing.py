@@ -1,0 +1,66 @@
+"""Keeps figures in the database, where every worker finds them, until what they rest on changes."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from zoneinfo import ZoneInfo
+
+from django.db import Error as DatabaseError
+from django.db import connection, transaction
+
+from classeur.desk.dashboard.conventions import roles_among
+from classeur.desk.dashboard.figures import Figures, figures_of
+from classeur.desk.dashboard.models import CardSettings, StoredFigures
+from classeur.desk.dashboard.reader import Reader
+from office.models import Company
+from records.fields import fields_of
+from records.reading import stream
+
+# Raise it when the same records would give other figures.
+EDITION = 1
+PATIENCE_MILLISECONDS = 50
+
+
+def current_figures(cards: Sequence[CardSettings], company: Company) -> list[Figures]:
+    stored = StoredFigures.objects.in_bulk([card.module_id for card in cards])
+    fresh = []
+    for card in cards:
+        basis, row = _basis(card, company), stored.get(card.module_id)
+        if row is None or row.basis != basis:
+            row = StoredFigures(module=card.module, basis=basis, figures=_work_out(card, company))
+            stored[card.module_id] = row
+            fresh.append(row)
+    if fresh:
+        # A full disk or a long import only means that the next visit works them out again.
+        with suppress(DatabaseError), _impatience(), transaction.atomic():
+            StoredFigures.objects.bulk_create(
+                fresh, update_conflicts=True, unique_fields=["module"], update_fields=["basis", "figures"]
+            )
+    return [stored[card.module_id].figures for card in cards]
+
+
+def _basis(card: CardSettings, company: Company) -> str:
+    parts = [EDITION, card.module.revision, company.timezone, company.currency, card.fields, card.statuses]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def _work_out(card: CardSettings, company: Company) -> Figures:
+    roles = roles_among(fields_of(card.module), card.fields)
+    reader = Reader(roles, ZoneInfo(company.timezone), company.currency)
+    return figures_of(stream(card.module.live_records().order_by("serial")), reader, card.statuses)
+
+
+@contextmanager
+def _impatience() -> Iterator[None]:
+    """SQLite would otherwise have the page wait for whoever is writing."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        [usual] = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute(f"PRAGMA busy_timeout = {PATIENCE_MILLISECONDS}")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {usual}")
