@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from approvals.deciding import waiting
@@ -27,10 +27,7 @@ def _badge() -> dict[str, str]:
 
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     def link(title: str, icon: str, page: str) -> dict[str, Any]:
-        try:
-            url = reverse(f"admin:{page}")
-        except NoReverseMatch:
-            url = "/admin/none/"
+        url = reverse(f"admin:{page}")
         active = request.path == url if page == "index" else request.path.startswith(url)
         return {"title": title, "icon": icon, "link": url, "active": active}
 
