@@ -44,4 +44,5 @@ def start_worker() -> WSGIApplication:
     # Imported here, since a worker that is spawned rather than forked has not set Django up yet.
     application: WSGIApplication = import_module("classeur.wsgi").application
     import_module("classeur.desk.notices.courier").start_courier()
+    import_module("classeur.backups.daily").start_daily_backups()
     return application
