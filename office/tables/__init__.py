@@ -7,9 +7,10 @@
 What spoils a whole file raises a Refusal. What spoils one row is that row's `problem`.
 """
 
-from office.tables.cells import Cell, Row, Table, cell_text
-from office.tables.columns import Column, type_column
+from office.tables.cells import Cell, Row, Table, cell_text, tidy
+from office.tables.columns import Column, Value, shortened_problem, type_column, type_fitting_cells
 from office.tables.limits import MAX_BYTES, MAX_ROWS, check_row_count, check_size
+from office.tables.numbers import SHORTENED
 from office.tables.reading import read_table
 from office.tables.writing import CONTENT_TYPES, is_unchanged, write_table
 
@@ -17,15 +18,20 @@ __all__ = [
     "CONTENT_TYPES",
     "MAX_BYTES",
     "MAX_ROWS",
+    "SHORTENED",
     "Cell",
     "Column",
     "Row",
     "Table",
+    "Value",
     "cell_text",
     "check_row_count",
     "check_size",
     "is_unchanged",
     "read_table",
+    "shortened_problem",
+    "tidy",
     "type_column",
+    "type_fitting_cells",
     "write_table",
 ]

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 
 from django.utils.translation import gettext as _
 
-from office.tables.cells import Amount, Cell, Table, Verbatim, cell_text, plain_words
+from office.tables.cells import Amount, Cell, Row, Table, Verbatim, cell_text, plain_words
 from office.tables.dates import read_date, read_time
 from office.tables.numbers import SHORTENED, currency_code, read_number, usual_decimal_mark
 from office.tables.regions import Habits, habits_of
@@ -74,6 +74,20 @@ def type_column(table: Table, index: int, *, region: str) -> Column:
     if example := typing.assumed_for:
         notice = _("In the column “%(column)s”, %(text)s was read as %(value)s. Check that this is right.")
         column.notice = notice % {"column": header, "text": example, "value": typing.by_text[example]}
+    return column
+
+
+def type_fitting_cells(table: Table, index: int, *, kind: str, region: str) -> Column:
+    """For a column known to hold numbers or dates: a cell that does not fit stays text, but no other."""
+    header, texts = table.headers[index], [cell_text(row.cells[index]) for row in table.rows]
+    fits = read_number if kind == "number" else _is_date
+    rows = [Row(row.line, [text if fits(text) else ""]) for row, text in zip(table.rows, texts, strict=True)]
+    column = type_column(Table([header], rows), 0, region=region)
+    for position, row in enumerate(rows):
+        if texts[position] and not row.filled:
+            column.values[position] = texts[position]
+            notice = _("In the column “%(column)s”, line %(line)d holds no number or date, and stays text.")
+            column.notice = column.notice or notice % {"column": header, "line": row.line}
     return column
 
 
@@ -163,6 +177,10 @@ def _as_dates(texts: list[str], habits: Habits) -> _Typing | None:
     return _Typing("date", dict(usual or other), assumed_for=assumed_for) if usual or other else None
 
 
+def _is_date(text: str) -> bool:
+    return bool(read_date(text, day_first=True) or read_date(text, day_first=False))
+
+
 def _as_times(texts: list[str]) -> _Typing | None:
     times = _read_all(texts, read_time)
     return _Typing("time", dict(times)) if times else None
@@ -195,7 +213,7 @@ def _misfit_notice(table: Table, header: str, cells: list[Cell]) -> str:
     filled = [(row.line, cell_text(c)) for row, c in zip(table.rows, cells, strict=True) if c != ""]
     misfits = []
     for line, text in filled:
-        if not (read_number(text) or read_date(text, day_first=True) or read_date(text, day_first=False)):
+        if not (read_number(text) or _is_date(text)):
             misfits.append(line)
             if 3 * len(misfits) > len(filled) or len(misfits) > 100:
                 return ""

@@ -11,6 +11,7 @@ from office.tables.numbers import read_number
 
 _CONTACT = re.compile(r"[^\s@]@\w|^(?:\+|0)(?:[ .()-]{0,2}\d){9,14}$")
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|totaux|somme|sum)\b", re.IGNORECASE)
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _VALUE = re.compile(r"^[\W\d]*$|\d[/.:-]\d|:$")
 
 
@@ -66,7 +67,9 @@ def _cut_overflow(rows: list[Row], width: int) -> None:
 
 
 def _is_total(row: Row, above: list[Row]) -> bool:
-    """The word is not enough: Total is also a petrol station."""
+    """The word is not enough: Total is also a petrol station. And a row with an id is no sum."""
+    if _UUID.fullmatch(cell_text(row.cells[0])):
+        return False
     if not any(isinstance(cell, str) and _TOTAL.match(cell) for cell in row.cells):
         return False
     return any(

@@ -1,0 +1,20 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+from django.utils.translation import gettext as _
+
+from office.commands import ClasseurCommand
+from records.transfer.exporting import export_records, format_of
+
+
+class Command(ClasseurCommand):
+    help = "Writes a module’s records to a .csv, .xlsx or .jsonl file."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("module")
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *, module: str, file: Path, **options: Any) -> None:
+        file.write_bytes(export_records(actor=self.owner, module=module, file_format=format_of(file.name)))
+        self.stdout.write(_("The records are in %(file)s.") % {"file": file})

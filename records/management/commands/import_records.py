@@ -1,0 +1,37 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from office.commands import ClasseurCommand
+from office.tables import check_size
+from records.transfer.files import read_records
+from records.transfer.importing import import_records
+
+
+class Command(ClasseurCommand):
+    help = "Imports a CSV, XLSX or JSON Lines file into a module. Records already there are not added again."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("module")
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--department", default="", metavar="ID", help="needed for a new module")
+        parser.add_argument("--dry-run", action="store_true", help="report without writing anything")
+        parser.add_argument(
+            "--overwrite",
+            action="store_true",
+            help="also change records that the file finds stale",
+        )
+
+    def handle(self, *, module: str, file: Path, **options: Any) -> None:
+        check_size(file.stat().st_size)
+        report = import_records(
+            actor=self.owner,
+            module=module,
+            file=read_records(file.read_bytes(), module=module),
+            department=options["department"],
+            dry_run=options["dry_run"],
+            overwrite=options["overwrite"],
+            progress=self.progress,
+        )
+        self.finish_import(report)

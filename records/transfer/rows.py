@@ -1,0 +1,85 @@
+"""A row of a file, whatever its format, before it is matched with a record."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from office.guard import KIND_LABELS, Policy, scan_secrets
+from office.screening import findings_in
+from office.tables import Cell, is_unchanged
+from records.content import leaves, parse_uuid
+from records.models import Data
+from records.transfer.cell_types import as_cell
+
+
+@dataclass
+class RecordRow:
+    """A row with a `problem` is to be reported, not imported."""
+
+    line: int
+    problem: str = ""
+    id: UUID | None = None
+    version: int | None = None
+    key: str = ""
+    # None where the file says nothing of people, and empty where it says that there is no link.
+    person: str | None = None
+    data: Data = field(default_factory=dict)
+    # By field, what a table had there before it was typed. Empty cells too.
+    cells: dict[str, Cell] = field(default_factory=dict)
+    # Whether a field that the row doesn't mention is to be removed.
+    is_whole: bool = False
+
+    def identify(self, identifier: str) -> None:
+        """An identifier that is not Classeur's is kept as the key, or else as a field."""
+        self.id = record_id(identifier)
+        if self.id or not identifier:
+            return
+        if self.key:
+            self.data.setdefault("id", identifier)
+        else:
+            self.key = identifier
+
+    def applied_to(self, stored: Data, *, region: str) -> Data:
+        """The record's data once this row has had its say."""
+        untouched = {
+            name
+            for name, cell in self.cells.items()
+            if is_unchanged(cell, as_cell(stored.get(name)), region=region)
+        }
+        if self.cells and len(untouched) == len(self.cells):
+            return stored
+        data = {} if self.is_whole else dict(stored)
+        for name in self.cells.keys() - untouched - self.data.keys():
+            data.pop(name, None)
+        for name, value in self.data.items():
+            if name not in untouched or name not in stored:
+                data[name] = value
+        return stored if canonical(data) == canonical(stored) else data
+
+
+def record_id(text: str) -> UUID | None:
+    """Only as Classeur spells ids: 32 bare digits are someone else's hash."""
+    id = parse_uuid(text)
+    return id if str(id) == text.lower() else None
+
+
+def canonical(value: Any) -> str:
+    """Equal for values that differ only in the order of their fields, or as 1 does from 1.0."""
+    return json.dumps(json.loads(json.dumps(value), parse_float=_plain_number), sort_keys=True)
+
+
+def _plain_number(digits: str) -> int | float:
+    number = float(digits)
+    return int(number) if number.is_integer() else number
+
+
+def secret_problem(data: Data, key: str = "") -> str:
+    """Asks the guard ahead of the services, which would log a blocked write at every preview."""
+    lines = "\n".join(name if value is None else f"{name}: {value}" for name, value in leaves(data))
+    if found := findings_in({"key": key, "data": lines}, Policy(), scan_secrets):
+        message = _("This row seems to hold a secret (%(kind)s). Take it out and import again.")
+        return message % {"kind": KIND_LABELS[found[0][1].kind]}
+    return ""
