@@ -112,4 +112,4 @@ def _labels(header: str, guess: str, module_fields: list[str]) -> dict[str, Any]
         labels[FIELD + own] = _("New field: %(name)s") % {"name": labels[FIELD + own]}
     if (name := fold(header)) in EXPORTED_LABELS:
         labels[name] = EXPORTED_LABELS[name]
-    return labels | {"key": _("Unique reference, to recognise the record"), LEFT_OUT: _("Leave out")}
+    return labels | {"key": _("Unique reference"), LEFT_OUT: _("Leave out")}

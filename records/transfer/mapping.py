@@ -38,6 +38,8 @@ def guess_mapping(table: Table, destination: Destination) -> list[str]:
         if index not in own
     }
     names = _field_names(wanted, destination, keep_spelling=is_export)
+    if "key" not in own.values():
+        own |= _column_of_known_keys(table, names, destination)
     return [own.get(index) or FIELD + names[index] for index in range(len(table.headers))]
 
 
@@ -62,6 +64,17 @@ def _own_columns(table: Table, positions: dict[str, int], destination: Destinati
     if texts.get("person") and all(map(record_id, texts["person"])) and "person" not in destination.fields:
         roles["person"] = "person"
     return {positions[name]: role for name, role in roles.items()}
+
+
+def _column_of_known_keys(table: Table, names: dict[int, str], destination: Destination) -> dict[int, str]:
+    """A column that was once chosen as the key is the key again, or its rows would be added twice."""
+    for index in (index for index, name in names.items() if name not in destination.fields):
+        texts = [text for row in table.rows if (text := cell_text(row.cells[index]))]
+        known = set(texts) & destination.by_key.keys()
+        is_most = 2 * len(known) > min(len(texts), len(destination.by_key))
+        if is_most and len(set(texts)) == len(texts):
+            return {index: "key"}
+    return {}
 
 
 def _can_be_keys(identifiers: list[str], destination: Destination) -> bool:

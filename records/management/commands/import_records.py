@@ -20,7 +20,7 @@ class Command(ClasseurCommand):
         parser.add_argument(
             "--overwrite",
             action="store_true",
-            help="also change records that the file finds stale",
+            help="follow the file even where it is stale",
         )
 
     def handle(self, *, module: str, file: Path, **options: Any) -> None:

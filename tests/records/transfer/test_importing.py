@@ -97,6 +97,11 @@ def test_columns_that_only_look_like_ours_stay_fields(load, stored):
     assert counts(load(file)) == (0, 0, 2, 0)
 
 
+def test_a_column_that_holds_the_known_keys_is_the_key(load, add):
+    add({"amount": 1}, key="F-001")
+    assert counts(load("Invoice;amount\nF-001;1\nF-002;2\n")) == (1, 0, 1, 0)
+
+
 def test_a_key_given_twice_is_refused_the_second_time(load):
     report = load("key;amount\na;1\na;2\n")
     assert counts(report) == (1, 0, 0, 1)

@@ -34,7 +34,6 @@ def test_the_owner_imports_into_a_new_module_after_correcting_a_column(open_page
         page.get_by_label("N° facture").select_option("key")
     assert KEY not in page.content()
     assert_fits(page)
-    page.screenshot(path="out/sheets-preview1.png", full_page=True)  # SHOT
     assert not Record.objects.exists()
 
     page.get_by_role("button", name="Import", exact=True).click()
