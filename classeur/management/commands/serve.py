@@ -8,11 +8,13 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from classeur import server
+from classeur.desk.demo.company import OWNER_EMAIL
+from classeur.desk.demo.home import move_to_demo_home, prepare_demo
 from classeur.desk.setup.services import setup_code
 from classeur.upgrade import upgrade
 from office.addresses import absolute_url
 from office.commands import ClasseurCommand
-from office.company import company_locale, find_company
+from office.company import company_locale, current_company, find_company
 
 
 class Command(ClasseurCommand):
@@ -23,14 +25,26 @@ class Command(ClasseurCommand):
         parser.add_argument("--host", default="127.0.0.1")
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--workers", type=int, default=2, metavar="N")
+        parser.add_argument(
+            "--demo", action="store_true", help="Serves an invented company, from its own home."
+        )
+        parser.add_argument("--language", choices=dict(settings.LANGUAGES), help="The demo's. Default: en.")
 
-    def handle(self, *, host: str, port: int, workers: int, **options: Any) -> None:
+    def handle(
+        self, *, host: str, port: int, workers: int, demo: bool, language: str | None, **options: Any
+    ) -> None:
         if workers < 1 or not 0 < port < 2**16:
             raise CommandError("Give at least one worker, and a port from 1 to 65535.")
+        if demo:
+            move_to_demo_home(language or "en")
+        elif language:
+            raise CommandError("--language goes with --demo. Your company's language is set in the admin.")
         server.claim_port(host, port)
         if not os.environ.get("CLASSEUR_URL"):
             self.adopt_address(host, port)
         upgrade()
+        if demo:
+            self.introduce_demo(prepare_demo(language or "en"))
         self.announce()
         server.run(host=host, port=port, workers=workers)
 
@@ -39,6 +53,13 @@ class Command(ClasseurCommand):
         # The environment for workers that are spawned, the settings for those that are forked.
         os.environ["CLASSEUR_URL"] = settings.CLASSEUR_URL = f"http://{name}:{port}"
         settings.ALLOWED_HOSTS.append(name)
+
+    def introduce_demo(self, password: str) -> None:
+        with company_locale(current_company()):
+            message = _("This company and its people are invented. To start afresh, delete %(folder)s")
+            self.stdout.write(message % {"folder": settings.CLASSEUR_HOME})
+            self.stdout.write(_("Sign in as %(email)s") % {"email": OWNER_EMAIL})
+            self.stdout.write(_("Password: %(password)s") % {"password": password})
 
     def announce(self) -> None:
         if company := find_company():
