@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.text import Truncator, capfirst
 from django.utils.translation import gettext as _
 
-from classeur.desk.dashboard.charts import Bar, bars_of
+from classeur.desk.dashboard.charts import Bar, bars_of, short_month
 from classeur.desk.dashboard.conventions import holds_bookings, status_id, usually_counts
 from classeur.desk.dashboard.figures import Figures
 from classeur.desk.dashboard.models import CardSettings
@@ -25,7 +25,7 @@ from records.models import Data, Module, Record
 from records.values import looks_like_a_date
 
 STATUSES_SHOWN = 6
-UPCOMING_SHOWN = 3
+UPCOMING_SHOWN = 5
 WORD_LENGTH = 40
 TONES = ("first", "second", "third", "fourth", "fifth")
 
@@ -46,6 +46,10 @@ class Upcoming:
     label: str
     moment: datetime
     is_timed: bool
+
+    @property
+    def month(self) -> str:
+        return short_month(self.moment)
 
 
 def cards_for(settings: Sequence[CardSettings], company: Company) -> list["Card"]:
@@ -83,6 +87,10 @@ class Card:
             for role, places in self.figures["fields"].items()
         }
         return Reader(roles, ZoneInfo(self.company.timezone), self.company.currency)
+
+    @property
+    def counted(self) -> int:
+        return self.module.count - self.figures["left_out"]
 
     @cached_property
     def totals(self) -> list[str]:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 
-from django.utils.dates import MONTHS, MONTHS_3
+from babel.dates import get_month_names
+from django.utils.dates import MONTHS
 from django.utils.formats import date_format
 from django.utils.text import capfirst
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from classeur.desk.dashboard.figures import start_of
@@ -53,6 +55,11 @@ def bars_of(series: Mapping[str, str], period: str, today: date, show: Callable[
     ]
 
 
+def short_month(day: date) -> str:
+    """As calendars write it, where Django would cut “août” to three letters."""
+    return get_month_names("abbreviated", locale=get_language()[:2])[day.month]
+
+
 def _window(filled: list[date], period: str, current: date) -> list[date]:
     """The periods round today, or where there is nothing in those, round the nearest that has something."""
 
@@ -83,5 +90,5 @@ def _tick(period: str, start: date, bars: int, index: int) -> str:
     """Where the bars are narrow, every other one has a label, the last included."""
     if bars > FEWEST_BARS and (bars - index) % 2 == 0:
         return ""
-    month = str(MONTHS_3[start.month])
+    month = short_month(start)
     return f"{start.day} {month}" if period == "week" else month

@@ -38,7 +38,6 @@ class HomePage(Page):
         steps = attention.first_steps(company, sections)
         steps_left = [step for step in steps if not step.done]
         return super().get_context_data(
-            company=company,
             proposals=waiting()[:PROPOSALS_SHOWN],
             proposal_count=waiting().count(),
             warnings=list(attention.warnings()),

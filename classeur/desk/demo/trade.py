@@ -37,8 +37,8 @@ class Trade:
     def record_months(self) -> None:
         customers = list(self._customers())
         self._store(self.assistant, "bookings", list(self._bookings(customers)))
-        self._store(self.bookkeeper, "expenses", list(self._expenses()))
         self._store(self.bookkeeper, "payments", list(self._payments(customers)))
+        self._store(self.bookkeeper, "expenses", list(self._expenses()))
 
     def pay_twice(self) -> Record:
         """The same payment recorded twice. Gives the second."""

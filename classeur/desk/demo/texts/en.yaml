@@ -37,7 +37,7 @@ files:
 
     - **Legal identity:** none: Brumelle Pottery is invented.
     - **Where:** the old dairy, Kiln Lane.
-    - **Opening hours:** Tuesday to Saturday, 10 am to 8 pm. Closed for two weeks in August.
+    - **Opening hours:** every day, 10 am to 8 pm. Closed for two weeks in August.
     - **Team:** Nora throws and teaches. Sam glazes and packs the kiln.
     - **Our story:** it began with one second-hand wheel in a garage.
   rules/offers.md: |

@@ -37,7 +37,7 @@ files:
 
     - **Identité légale :** aucune, l’Atelier Brumelle est inventé.
     - **Où :** l’ancienne laiterie, chemin du Four.
-    - **Horaires :** du mardi au samedi, de 10 h à 20 h. Fermé deux semaines en août.
+    - **Horaires :** tous les jours, de 10 h à 20 h. Fermé deux semaines en août.
     - **Équipe :** Maëlle tourne et enseigne. Noé émaille et enfourne.
     - **Notre histoire :** tout a commencé avec un tour d’occasion dans un garage.
   rules/offers.md: |
