@@ -80,7 +80,11 @@ def test_a_visitor_books_and_the_owner_sees_the_booking_and_the_person(open_page
     book(visitor)
     visitor.reload()
 
-    for address in (reverse("admin:module", args=["bookings"]), reverse("admin:people")):
+    for address in (
+        reverse("admin:module", args=["bookings"]),
+        reverse("admin:people"),
+        reverse("admin:index"),
+    ):
         desk.goto(address)
         expect(desk.locator("main").get_by_text("Iris Valmont").first).to_be_visible()
     assert api.ok("find_records", module="bookings")["total"] == 1
