@@ -1,0 +1,46 @@
+import re
+
+import pytest
+from django.utils import timezone
+
+from approvals import deciding
+from approvals.models import Proposal
+from classeur.desk.demo.company import build_demo
+from office.models import Agent, Event
+from office.refusals import Refusal
+from people.models import Person
+from records.models import Record
+from tests.support import PASSWORD
+
+
+@pytest.mark.parametrize(("language", "fiction"), [("en", "+447700900"), ("fr", "+3363998")])
+def test_it_is_a_company_at_work(db, client, language, fiction):
+    user = build_demo(language=language, password=PASSWORD)
+    client.force_login(user)
+
+    home = client.get("/admin/").context
+    bookings, payments, _expenses = (card for section in home["with_cards"] for card in section.cards)
+    assert (home["steps_left"], home["warnings"], home["quiet"]) == ([], [], [])
+    assert all(each.record.person for each in bookings.upcoming)
+    assert len(bookings.upcoming) == 5
+    assert (len(payments.bars), payments.bars[-1].when) == (12, "current")
+    assert [Event.objects.filter(actor=agent).exists() for agent in Agent.objects.all()] == [True, True]
+    for person in Person.objects.all():
+        assert all(phone.startswith(fiction) for phone in person.phones)
+        assert all(email.endswith(("@example.com", "@example.org")) for email in person.emails)
+
+    before = Record.objects.count()
+    action = re.search('action="(.*?)"', client.get("/sites/main/").getvalue().decode())[1]
+    client.post(action, {"name": "Léo", "email": "leo@example.com", "date": timezone.localdate()})
+    assert Record.objects.count() == before + 1
+
+    assert set(Proposal.objects.values_list("status", flat=True)) == {"pending", "approved", "rejected"}
+    decided = [deciding.approve(actor=user.actor, id=each.pk).status for each in deciding.waiting()]
+    assert decided == ["approved"] * 3
+
+
+def test_it_is_never_built_over_a_company(owner):
+    with pytest.raises(Refusal):
+        build_demo(language="en", password=PASSWORD)
+
+    assert not Record.objects.exists()
