@@ -23,6 +23,7 @@ _BOOLEANS = dict.fromkeys(["true", "vrai", "yes", "oui"], True) | dict.fromkeys(
 _PHONE_HEADER = re.compile(
     r"(?:(?:numero|no|n) (?:de )?)?(?:tel|telephone|phone|mobile|portable|gsm|fax)\b.*|.* phone"
 )
+_FORMULA_ERROR = re.compile(r"#(?:N/A|(?:DIV/0|REF|VALUE|VALEUR|NUM|NOMBRE|NULL?)!|(?:NAME|NOM)\?)")
 _SERIAL = re.compile(r"[1-5][0-9]{4}")
 _EXCEL_EPOCH = date(1899, 12, 30)
 _CODE_HEADER = re.compile(r"\b(?:code|codes|cp|npa|zip|postcode|postal|siret|siren|iban|ean|isbn|sku)\b")
@@ -53,8 +54,21 @@ class _Typing:
 
 def type_column(table: Table, index: int, *, region: str) -> Column:
     """Type `table.headers[index]`. The region (ISO 3166) settles only what the column leaves open."""
-    header, habits = table.headers[index], habits_of(region)
-    cells = ["" if row.problem else row.cells[index] for row in table.rows]
+    header = table.headers[index]
+    errors = {row.line for row in table.rows if _is_formula_error(row.cells[index])}
+    cells = ["" if row.problem or row.line in errors else row.cells[index] for row in table.rows]
+    column = _typed(table, header, cells, region)
+    problem = _("A formula in “%(column)s” gives an error. Correct it, or empty the cell.")
+    column.problems |= dict.fromkeys(errors, problem % {"column": header})
+    return column
+
+
+def _is_formula_error(cell: Cell) -> bool:
+    return type(cell) is str and bool(_FORMULA_ERROR.fullmatch(cell))
+
+
+def _typed(table: Table, header: str, cells: list[Cell], region: str) -> Column:
+    habits = habits_of(region)
     words = plain_words(header)
     if _PHONE_HEADER.fullmatch(words) or _CODE_HEADER.search(words):
         return _code_column(table, header, cells, region)

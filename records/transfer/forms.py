@@ -45,7 +45,7 @@ class UploadAnywhereForm(UploadForm):
     def __init__(self, *, actor: Actor, **options: Any) -> None:
         super().__init__(**options)
         modules = visible_modules(actor).filter(archived=False).values_list("name", "label")
-        choices = {
+        choices: dict[str, list[tuple[str, Any]]] = {
             "module": [("", _("A new module")), *modules],
             "department": [choice for choice in department_choices() if actor.works_in(choice[0])],
         }

@@ -129,7 +129,7 @@ class _Plan:
             self._add(row, id)
 
     def _add(self, row: RecordRow, id: UUID | None) -> None:
-        content = self._checked(row.data, row.key, self._person(row.person))
+        content = self._checked(row.data, row.key, self._person(row.person), note=_first_note(row))
         self._claim(row, id, row.key)
         self.additions[row.line] = Addition(content, id)
 
@@ -141,13 +141,20 @@ class _Plan:
         if data is record.data and (key, person) == (record.key, record.person_id):
             self.unchanged += 1
             return
-        content = self._checked(data, key, person)
-        if version != record.version and not self.overwrite:
+        content = self._checked(data, key, person, note=_("Imported from a file"))
+        if not self.overwrite and (version != record.version or self._came_from(record, row)):
             raise _stale(version)
         if key and self.destination.by_key.get(key, record) != record:
             raise Refusal("duplicate_key", _("Another record of this module already has this key."))
         self._claim(row, key)
         self.changes.append(Change(content, record.id, record.version))
+
+    def _came_from(self, record: Record, row: RecordRow) -> bool:
+        """Versions start again in another installation, and may catch up with the file that brought them."""
+        if record.version == 1:
+            return False
+        first = record.history.filter(version=1, history_change_reason=_first_note(row)).first()
+        return bool(first) and row.applied_to(first.data, region=self.region) is first.data
 
     def _claim(self, row: RecordRow, *names: UUID | str | None) -> None:
         for name in filter(None, names):
@@ -155,8 +162,7 @@ class _Plan:
                 message = _("Line %(line)d has the same id or key. Empty them here to add a new record.")
                 raise Refusal("duplicate_key", message % {"line": line})
 
-    def _checked(self, data: Data, key: str, person: UUID | None) -> Content:
-        note = _("Imported from a file")
+    def _checked(self, data: Data, key: str, person: UUID | None, *, note: str) -> Content:
         return checked_content(
             actor=self.actor, module=self.module, data=data, key=key, person=person, note=note
         )
@@ -199,6 +205,12 @@ class _Plan:
             )
             figures = {"limit": MODULE_CAPACITY, "room": max(MODULE_CAPACITY - count, 0)}
             raise Refusal("module_full", message % figures, count=count, **figures)
+
+
+def _first_note(row: RecordRow) -> str:
+    if row.version is None:
+        return _("Imported from a file")
+    return _("Imported from a file, where it was version %(version)d") % {"version": row.version}
 
 
 def _stale(version: int | None) -> Refusal:

@@ -66,10 +66,11 @@ class _Reader:
         open_rows = [row for row in rows if not row.problem and name not in row.data]
         table = Table([header], [Row(row.line, [row.cells[name]]) for row in open_rows])
         column = type_column(table, 0, region=region)
+        problems = column.problems
         if column.kind == "text" and (kind := self.kinds.get(name)) in {"number", "date"}:
             column = type_fitting_cells(table, 0, kind=kind, region=region)
         for row, value, currency in zip(open_rows, column.values, column.currencies, strict=True):
-            row.problem = column.problems.get(row.line, "")
+            row.problem = problems.get(row.line, "")
             if value is not None:
                 row.data[name] = value
             if currency:

@@ -25,10 +25,10 @@ class Twins:
         for id, data in firsts.values_list("id", "data"):
             _index(self.original, destination.by_id[id], data)
 
-    def same_now(self, row: RecordRow, taken: Container[UUID]) -> Record | None:
+    def same_now(self, row: RecordRow, taken: Container[UUID | str]) -> Record | None:
         return _find(self.current, row, taken)
 
-    def same_at_first(self, row: RecordRow, taken: Container[UUID]) -> Record | None:
+    def same_at_first(self, row: RecordRow, taken: Container[UUID | str]) -> Record | None:
         return _find(self.original, row, taken)
 
 
@@ -37,7 +37,9 @@ def _index(index: dict[Likeness, deque[Record]], record: Record, data: Data) -> 
         index[_likeness(data, person)].append(record)
 
 
-def _find(index: dict[Likeness, deque[Record]], row: RecordRow, taken: Container[UUID]) -> Record | None:
+def _find(
+    index: dict[Likeness, deque[Record]], row: RecordRow, taken: Container[UUID | str]
+) -> Record | None:
     # Also as it was typed, since an earlier state of the file may have left a column as text.
     for data in (row.data, {name: cell_text(cell) for name, cell in row.cells.items()}):
         candidates = index.get(_likeness(data, row.person or ""))

@@ -55,6 +55,11 @@ def test_bad_rows_are_named_without_their_value_and_the_others_go_in(load, store
     assert stored() == [{"name": "Zoé", "amount": 3}]
 
 
+def test_a_formula_error_refuses_its_row_and_leaves_the_column_typed(load, stored):
+    assert "formula" in load("name;amount\nAna;#DIV/0!\nYann;2,5\n").refused[0].reason
+    assert stored() == [{"name": "Yann", "amount": 2.5}]
+
+
 def test_a_secret_among_the_headers_refuses_the_file(load):
     with pytest.raises(Refusal, match="column names"):
         load(f"name;{KEY}\nAna;1\n")
@@ -118,6 +123,15 @@ def test_an_edited_export_changes_records_only_from_their_current_version(load, 
     assert "Stale" in report.refused[0].reason
     assert stored() == [{"label": "new", "code": "12"}, {"label": "theirs", "code": "13"}]
     assert counts(load(edited, overwrite=True)) == (0, 1, 1, 0)
+
+
+def test_a_file_from_another_installation_never_undoes_an_edit_made_here(load, api, stored):
+    id = str(uuid.UUID(int=9))
+    file = f"id;version;key;person;Label\n{id};2;;;theirs\n"
+    load(file)
+    api.ok("update_record", id=id, base_version=1, data={"Label": "ours"})
+    assert counts(load(file)) == (0, 0, 0, 1)
+    assert stored() == [{"Label": "ours"}]
 
 
 def test_a_deleted_record_comes_back_only_with_overwrite(load, add, export, owner):

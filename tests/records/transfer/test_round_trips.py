@@ -11,7 +11,14 @@ AWKWARD = [
     {"id": "A-1", "version": 3, "key": "F#", "Person": "Ana", "_types": "x", "data.id": 1, "": 0, "a@b": 1},
     {"code": "12", "mixed": 12, "none": None, "blank": "", "rate": 1.234, "big": 10**20, "paid": True},
     {"code": "007", "mixed": "12", "items": [{"n": 1}, None], "empty": {}, "price": "12 €", "paid": "oui"},
-    {"formula": "=1+1", " spaced ": " a ", "lines": "a\r\nb", "accent": "e\u0301", "day": "31/01/2027"},
+    {
+        "formula": "=1+1",
+        "error": "#N/A",
+        " spaced ": " a ",
+        "lines": "a\r\nb",
+        "accent": "e\u0301",
+        "day": "31/01/2027",
+    },
     {"Name": "Zoé", "name": "zoé", "date": "2027-01-31", "phone": 639981234, "list": "[1]", "minus": -5},
 ]
 
