@@ -18,7 +18,8 @@ def fitted(briefing: Briefing, *, unread: list[str]) -> Briefing:
     """`unread` are the paths of files that were too long or too many to be worth loading."""
     for length in DESCRIPTION_LENGTHS:
         shortened = {name: [_shortened(item, length) for item in items] for name, items in briefing.items()}
-        if _size(whole := {**shortened, "omitted": _within_room(unread)}) <= LIMIT:
+        whole: Briefing = {**shortened, "omitted": _within_room(unread)}
+        if _size(whole) <= LIMIT:
             return whole
     kept: Briefing = {name: [] for name in briefing}
     room = LIMIT - ROOM_FOR_OMITTED - _size(kept)

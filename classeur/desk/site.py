@@ -1,6 +1,7 @@
 """The admin: Unfold's frame round the pages of every app."""
 
 from importlib import import_module
+from typing import Any
 
 from django.contrib.admin import AdminSite
 from django.urls import URLPattern
@@ -29,7 +30,7 @@ PAGES = [
 
 
 class DeskSite(UnfoldAdminSite):
-    def get_urls(self) -> list[URLPattern]:
+    def get_urls(self) -> list[Any]:
         """Every page is the owner's alone unless its view says `staff_allowed`."""
         pages = [
             URLPattern(page.pattern, self.admin_view(restricted(page.callback)), page.default_args, page.name)
@@ -39,4 +40,4 @@ class DeskSite(UnfoldAdminSite):
         entrances = [
             url for url in AdminSite.get_urls(self) if getattr(url, "name", "") in ("login", "logout")
         ]
-        return [*pages, *entrances]  # type: ignore[list-item]
+        return [*pages, *entrances]

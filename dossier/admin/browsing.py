@@ -109,7 +109,7 @@ class VersionPage(AboutFile, Page):
     template_name = "dossier/version.html"
 
     def get_title(self) -> Text:
-        return _("Version %(version)d") % self.kwargs
+        return str(_("Version %(version)d") % self.kwargs)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(row=get_version(**self.kwargs))

@@ -20,7 +20,7 @@ UPLOAD_LIMIT = 50 * 1024 * 1024
 SECONDS_KEPT = 3600
 
 
-def keep_upload(*, actor: Actor, file: UploadedFile) -> UUID:
+def keep_upload(*, actor: Actor, file: "UploadedFile[bytes]") -> UUID:
     if (file.size or 0) > UPLOAD_LIMIT:
         message = _("This file is over 50 MiB. Split it, and import each part.")
         raise Refusal("too_large", message, limit=UPLOAD_LIMIT)

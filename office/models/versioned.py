@@ -20,13 +20,14 @@ class VersionHistory(HistoricalRecords):
     """History that points to the actor, and is looked up by version."""
 
     def __init__(self) -> None:
-        super().__init__(bases=[Purgeable], inherit=True, user_model=Actor)
+        super().__init__(bases=[Purgeable], inherit=True, user_model=Actor)  # type: ignore[no-untyped-call]
 
     def get_meta_options(self, model: type[models.Model]) -> dict[str, Any]:
         one_row_a_version = models.UniqueConstraint(
             fields=["id", "version"], name=f"one_{model._meta.model_name}_row_a_version"
         )
-        return {**super().get_meta_options(model), "constraints": [one_row_a_version]}
+        options = super().get_meta_options(model)  # type: ignore[no-untyped-call]
+        return {**options, "constraints": [one_row_a_version]}
 
 
 class Versioned(models.Model):

@@ -73,7 +73,7 @@ def briefing(actor: Actor, department: str = "") -> Answer:
     own_department = actor.departments[0] if actor.departments and len(actor.departments) == 1 else ""
     department = get_department(department).id if department else ""
     files, unread = _files(department or own_department)
-    whole = {
+    whole: briefing_size.Briefing = {
         "files": files,
         "proposals": _proposals(actor),
         "tasks": _tasks(actor, department),

@@ -54,16 +54,15 @@ def difference(subject: Subject, before: int, after: int) -> Difference | None:
 
 
 def entry_for(event: Event) -> Entry:
-    icon, noun = KINDS[Kind(event.kind)]
-    if event.action == Event.Action.PROPOSED:
-        noun = ""
+    icon, kind_name = KINDS[Kind(event.kind)]
+    noun = "" if event.action == Event.Action.PROPOSED else str(kind_name)
     subject = subject_of(event.kind, event.key)
     if subject is None:
-        return Entry(event, icon, str(noun), *_label_and_url(event), None, can_undo=False)
+        return Entry(event, icon, noun, *_label_and_url(event), None, can_undo=False)
     version = event.version or 0
     changed = difference(subject, version - 1, version) if made_a_version(event) else None
     return Entry(
-        event, icon, str(noun), subject.label, subject.url, changed, bool(changed) and subject.can_be_put_back
+        event, icon, noun, subject.label, subject.url, changed, bool(changed) and subject.can_be_put_back
     )
 
 

@@ -12,7 +12,7 @@ from office.text import fold
 
 
 def region_choices() -> list[tuple[str, str]]:
-    names = Locale(translation.get_language()).territories
+    names = Locale.parse(translation.get_language()).territories
     regions = [(code, names.get(code, code)) for code in phonenumbers.SUPPORTED_REGIONS]
     return sorted(regions, key=lambda region: fold(region[1]))
 

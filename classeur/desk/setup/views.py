@@ -28,7 +28,7 @@ class SetupView(FormView[SetupForm]):
             return render(request, "setup/closed.html", {"done": has_owner()}, status=404)
         return super().dispatch(request, *args, **kwargs)
 
-    def get_initial(self) -> dict[str, str]:
+    def get_initial(self) -> dict[str, Any]:
         language = translation.get_language()
         browser_region = self.request.headers.get("Accept-Language", "")[2:5]
         usual_region = "FR" if language == "fr" else "US"

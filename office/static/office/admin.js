@@ -21,3 +21,6 @@ document.addEventListener("click", async (event) => {
 document.addEventListener("change", (event) => {
   if ("submit" in event.target.dataset) event.target.form.requestSubmit();
 });
+
+// Unfold would write a chosen file's name into the nearest text field, which it takes for its own widget's.
+document.addEventListener("change", (event) => event.target.type === "file" && event.stopPropagation(), true);

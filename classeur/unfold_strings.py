@@ -1,0 +1,7 @@
+"""Unfold ships no French. Naming its strings here puts them in our catalogue."""
+
+from django.utils.translation import gettext_noop
+
+gettext_noop("Light")
+gettext_noop("Dark")
+gettext_noop("System")

@@ -1,0 +1,93 @@
+"""Walks every admin URL, so that a new page is closed to staff until it is listed here."""
+
+import re
+import uuid
+
+import pytest
+from django.contrib import admin
+from django.test import Client
+from django.urls import reverse
+
+from tests.support import stored_text
+
+ENTRANCES = {"login", "logout"}
+PEOPLE_PAGES = {
+    "people",
+    "person",
+    "add_person",
+    "edit_person",
+    "person_history",
+    "duplicate_people",
+    "choose_twin",
+    "merge_people",
+    "distinct_people",
+    "settle_suggestion",
+    "import_people",
+    "preview_people_import",
+    "export_people",
+    "record_people",
+}
+LISTS_OF_THEIR_OWN = {"index", "modules", "records_import", "records_import_preview"}
+PAGES_OF_ONE_MODULE = {"module", "record", "record_new", "module_import", "module_export"}
+FORM = {"decision": "yes", "base_version": 1, "body": "Changed", "name": "Changed", "understood": "on"}
+
+
+@pytest.fixture
+def urls(api):
+    """Each page's address, about things that exist and belong to the finance department."""
+    record = api.ok("create_record", module="payroll", department="finance", data={"salary": "Confidential"})
+    proposal = api.ok(
+        "propose", kind="file_change", path="rules/a.md", body="Confidential", base_version=0, note="Why"
+    )
+    by_name = {"path": "company.json", "name": "payroll", "module": "payroll", "pk": proposal["id"]}
+    by_type = {"uuid": record["id"], "int": "1", "str": "finance"}
+
+    def filled(match):
+        kind, _colon, name = match[1].rpartition(":")
+        return by_name.get(name) or (str(uuid.uuid4()) if name == "upload" else by_type[kind])
+
+    pages = [page for page in admin.site.get_urls() if page.name not in ENTRANCES]
+    return {page.name: "/admin/" + re.sub("<(.*?)>", filled, str(page.pattern)) for page in pages}
+
+
+def answers(client, url):
+    return [client.get(url), client.post(url, FORM)]
+
+
+@pytest.mark.parametrize("with_token", [False, True], ids=["stranger", "agent"])
+def test_strangers_and_agents_are_sent_to_sign_in_from_every_page(api, urls, with_token):
+    client, before = api.client if with_token else Client(), stored_text()
+    for url in urls.values():
+        assert {answer.get("Location", "").partition("?")[0] for answer in answers(client, url)} == {
+            reverse("admin:login")
+        }, url
+    assert stored_text() == before
+
+
+def test_staff_reach_only_the_people_list_and_their_own_departments_records(staff_client, urls):
+    for name, url in urls.items():
+        before = stored_text()
+        got = answers(staff_client, url)
+        assert not any(b"Confidential" in answer.getvalue() for answer in got), url
+        if name in PAGES_OF_ONE_MODULE:
+            assert {answer.status_code for answer in got} <= {403, 404, 405}, url
+        elif name not in PEOPLE_PAGES | LISTS_OF_THEIR_OWN:
+            assert {answer.status_code for answer in got} == {403}, url
+        elif name in LISTS_OF_THEIR_OWN:
+            assert not any(b"payroll" in answer.getvalue().lower() for answer in got), url
+        assert name in PEOPLE_PAGES or stored_text() == before, url
+
+
+def test_staff_land_on_the_people_list(staff_client):
+    assert staff_client.get(reverse("admin:index"))["Location"] == reverse("admin:people")
+
+
+def test_no_page_changes_anything_on_a_get_or_without_its_csrf_token(owner, urls):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(owner.user)
+    client.get(reverse("admin:index"))
+    before = stored_text()
+    for url in urls.values():
+        got, posted = answers(client, url)
+        assert (got.status_code < 500, posted.status_code) == (True, 403), url
+    assert stored_text() == before
