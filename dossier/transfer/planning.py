@@ -131,6 +131,8 @@ def _step_for(entry: Entry, provenance: Provenance, overwrite: bool) -> Step | N
 
 def _text_of(entry: Entry, exported: Exported | None) -> str:
     data = entry.read(BYTES_LIMIT)
+    if not data:
+        raise Refusal("invalid_body", _("This file is empty."))
     if len(data) > BYTES_LIMIT:
         message = _("This file has over %(limit)d characters. Split it in several.")
         raise Refusal("invalid_body", message % {"limit": bodies.BODY_LIMIT})
