@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, pgettext
 
 from classeur.desk.dashboard.sections import Section
 from dossier.reading import live_files
@@ -64,7 +64,7 @@ def first_steps(company: Company, sections: Sequence[Section]) -> list[Pointer]:
     is_reachable = bool(company.website or any(company.contacts))
     has_goals = not sections or any(section.goals for section in sections)
     return [
-        Pointer("cable", _("Connect your AI"), reverse("admin:connect"), has_called),
+        Pointer("cable", pgettext("step", "Connect your AI"), reverse("admin:connect"), has_called),
         Pointer("storefront", _("Say how customers reach you"), reverse("admin:company"), is_reachable),
         *(
             Pointer(icon, text, reverse("admin:file", args=[path]), _is_answered(bodies[path]))

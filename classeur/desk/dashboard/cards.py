@@ -59,7 +59,8 @@ def cards_for(settings: Sequence[CardSettings], company: Company) -> list["Card"
     cards = [Card(each.module, own, company, records) for each, own in zip(settings, figures, strict=True)]
     serials = {serial for card in cards for serial in card.serials()}
     quoted = Record.objects.filter(serial__in=serials).select_related("person")
-    records.update((record.serial, record) for record in quoted)
+    needed = ("serial", "data", "person__name", "person__emails", "person__phones")
+    records.update((record.serial, record) for record in quoted.only(*needed))
     return cards
 
 

@@ -57,7 +57,7 @@ def bars_of(series: Mapping[str, str], period: str, today: date, show: Callable[
 
 def short_month(day: date) -> str:
     """As calendars write it, where Django would cut “août” to three letters."""
-    return get_month_names("abbreviated", locale=get_language()[:2])[day.month]
+    return str(get_month_names("abbreviated", locale=(get_language() or "en")[:2])[day.month])
 
 
 def _window(filled: list[date], period: str, current: date) -> list[date]:

@@ -67,7 +67,7 @@ def figures_of(rows: Iterable[tuple[int, Data]], reader: Reader, corrections: Ma
 class _Tally:
     def __init__(self, reader: Reader, corrections: Mapping[str, bool]) -> None:
         self.reader, self.corrections = reader, corrections
-        self.now = timezone.now()
+        self.today = timezone.localdate(timezone=reader.zone)
         self.unplaced = {name for names in reader.roles.values() for name in names}
         self.places: dict[str, list[int]] = {}
         self.shares: dict[str, Share] = {}
@@ -135,10 +135,9 @@ class _Tally:
         if (found := self.reader.moment(data)) is None:
             return None
         moment, is_timed = found
-        end = moment if is_timed else moment + _REST_OF_THE_DAY
-        if end >= self.now:
+        if (day := moment.date()) >= self.today:
+            end = moment if is_timed else moment + _REST_OF_THE_DAY
             self.ahead.append((int(end.timestamp()), serial))
-        day = moment.date()
         self.days[day] += 1
         return day
 

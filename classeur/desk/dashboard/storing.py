@@ -9,17 +9,18 @@ from zoneinfo import ZoneInfo
 from django.db import Error as DatabaseError
 from django.db import connection, transaction
 
+from classeur.desk.dashboard.census import Census
 from classeur.desk.dashboard.conventions import roles_among
 from classeur.desk.dashboard.figures import Figures, figures_of
 from classeur.desk.dashboard.models import CardSettings, StoredFigures
 from classeur.desk.dashboard.reader import Reader
 from office.models import Company
-from records.fields import fields_of
 from records.reading import stream
 
 # Raise it when the same records would give other figures.
 EDITION = 1
 PATIENCE_MILLISECONDS = 50
+SAMPLE = 100
 
 
 def current_figures(cards: Sequence[CardSettings], company: Company) -> list[Figures]:
@@ -46,9 +47,15 @@ def _basis(card: CardSettings, company: Company) -> str:
 
 
 def _work_out(card: CardSettings, company: Company) -> Figures:
-    roles = roles_among(fields_of(card.module), card.fields)
-    reader = Reader(roles, ZoneInfo(company.timezone), company.currency)
-    return figures_of(stream(card.module.live_records().order_by("serial")), reader, card.statuses)
+    """In one pass, unless a field that matters turns up which the latest records don't have."""
+    records = card.module.live_records().order_by("serial")
+    census = Census(stream(records.reverse()[:SAMPLE]))
+    while True:
+        roles = roles_among(census.types, card.fields)
+        reader = Reader(roles, ZoneInfo(company.timezone), company.currency)
+        figures = figures_of(census.watching(stream(records)), reader, card.statuses)
+        if roles == roles_among(census.types, card.fields):
+            return figures
 
 
 @contextmanager

@@ -90,7 +90,11 @@ class Trade:
     def _store(self, agent: Actor, part: str, rows: list[Row]) -> list[Record]:
         module, department, note = (self.script[part][name] for name in ("module", "department", "note"))
         additions = [
-            Addition(checked_content(actor=agent, module=module, data=data, person=who and who.id, note=note))
+            Addition(
+                checked_content(
+                    actor=agent, module=module, data=data, person=who.id if who else None, note=note
+                )
+            )
             for data, who in rows
         ]
         return store_records(actor=agent, module=module, department=department, additions=additions)

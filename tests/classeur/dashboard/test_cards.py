@@ -1,5 +1,6 @@
 import pytest
 
+from classeur.desk.dashboard.storing import SAMPLE
 from tests.classeur.dashboard.support import in_days, today, write
 
 
@@ -124,3 +125,9 @@ def test_odd_values_do_not_break_the_page(add, home):
     )
 
     assert home().status_code == 200
+
+
+def test_a_currency_that_one_old_record_names_is_kept_apart(add, cards):
+    add({"amount": 7, "devise": "USD"}, *[{"amount": 1}] * SAMPLE)
+
+    assert cards()["payments"].totals == [f"€{SAMPLE}.00", "$7.00"]
