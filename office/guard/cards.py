@@ -13,7 +13,10 @@ _CARD = re.compile(
     re.VERBOSE,
 )
 _ISSUER = re.compile(r"4|5[1-5]|2(?:2[2-9]|[3-6]|7[0-2])|3[47]|35|6(?:011|[25]|4[4-9])")
-_CARD_WORD = re.compile(r"\b(?:carte|card|cb|visa|mastercard|amex|american express|pan|cc)(?![a-z])")
+_CARD_WORD = re.compile(
+    r"\b(?:(?:carte|card|cb|visa|mastercard|amex|american express|pan|cc)(?![a-z])|exp|cv[vc]|pa[yi])"
+)
+_MADE_UP = re.compile("0{8}|12345678")
 _OTHER_NUMBER = re.compile(
     r"""(?<![a-z])(?:commande|order|colis|parcel|suivi|tracking|facture|invoice|ref\w*|id|pixel|imei|iban|compte|account
     |transaction|cadeau|gift|fidelite|loyalty|membre|member\w*|serie|serial|contrat|contract|lot|sim|licen[cs]e)(?![a-z])
@@ -27,21 +30,20 @@ _TEST_CARD = re.compile(r"(?:4242){4}|41{15}|40{5}\d{10}|5{12}4444|3782822463100
 def find_cards(text: Text) -> Iterator[Hit]:
     for card in _CARD.finditer(text.plain):
         digits = re.sub(r"\D", "", card[0])
-        if _ISSUER.match(digits) and _passes_luhn(digits) and _is_meant_as_card(text, card, digits):
+        if _ISSUER.match(digits) and _is_meant_as_card(text, card, digits):
             yield Hit(card.start(), "card_number", digits)
 
 
 def _is_meant_as_card(text: Text, card: re.Match[str], digits: str) -> bool:
-    """One number in ten passes the check digit by chance, so the words around it count too."""
+    """Two signs out of three: one number in ten passes the check digit, and a mistyped card fails it."""
     before = text.before(card.start(), 60)
     around = f"{text.heading_above(card.start())} {before} {text.folded[card.end() : card.end() + 30]}"
     if digits == "4242" * 4 or (_TEST_CARD.fullmatch(digits) and _TEST_WORD.search(around)):
         return False
     if _OTHER_NUMBER.search(before):
         return False
-    return card[0] != digits or bool(
-        _CARD_WORD.search(around) or re.search(r"\b(?:exp|cv[vc]|pa[yi])", around)
-    )
+    signs = (card[0] != digits) + _passes_luhn(digits) + bool(_CARD_WORD.search(around))
+    return signs >= 2 and (_passes_luhn(digits) or not _MADE_UP.search(digits))
 
 
 def _passes_luhn(digits: str) -> bool:

@@ -22,12 +22,12 @@ _CUE = re.compile(
       | (?P<identifier>
             # Sales
               commande | cde | order | factures? | invoice | devis | quote | ref | reference | po | contrat
-            | contract | police | policy | dossier | ticket | abonne | adherent | customer[ ]no
+            | contract | police | policy | dossier | case | ticket | abonne | adherent | customer[ ]no
             | n(?:°|o|umero)[ ](?:de[ ])?client | montant | total | amount
             # Registers and banks
             | siret | siren | rcs | tva | vat | btw | bce | kbo | be | entreprise | enterprise | company
             | ninea | ice | neq | ein | utr | nhs | duns | licen[cs]e | matricule | iban | rib | compte
-            | account | acct | cheque | rum | mandat | transaction | paiement | payment
+            | finess | agrement | account | acct | cheque | rum | mandat | transaction | paiement | payment
             # Parcels and goods
             | colis | parcel | suivie? | tracking | bon(?:[ ]de[ ]\w+)? | douan\w+ | hs | dhl | fedex
             | ups | dpd | gls | colissimo | chronopost | awb | isbn | ean | gtin | upc | sku | lot
@@ -38,7 +38,7 @@ _CUE = re.compile(
     re.VERBOSE,
 )
 _FILLER = re.compile(
-    r"""(?: [\s:=\#"'`._/-] | n[°o] | num\w* | nr | est | is | d'\w+ | \d[a-z]
+    r"""(?: [\s:=\#"'`._/-] | n[°o] | num\w* | nr | est | is | le | d'\w+ | \d[a-z]
           | client | fournisseur | bancaire | interne | intracom\w* )*+""",
     re.VERBOSE,
 )

@@ -16,7 +16,7 @@ _SIGNS = (
     ("@", re.compile(rf"@[ ]?{_DOMAIN}")),
     *(
         (sign, re.compile(rf"{re.escape(sign)}[ ]?{_DOMAIN}"))
-        for sign in ("[at]", "(at)", "{at}", "[@]", "(@)", "_at_")
+        for sign in ("[at]", "(at)", "{at}", "[@]", "(@)", "<at>", "_at_", "-at- ", "[chez]", "(chez)")
     ),
     ("arobas", re.compile(rf"arobase?[\])]?[ ]?{_DOMAIN}")),
     (" at ", re.compile(rf" at {_DOMAIN}")),
@@ -35,13 +35,19 @@ _MAIL_HOST = re.compile(
     r"mail|courriel|messagerie|outlook|yahoo|icloud|proton|wanadoo|laposte|^(?:orange|free|sfr)\."
 )
 _COMMON_ENDING = re.compile(r"\.(?:com|net|org|fr|be|ch|ca|uk|ma|sn|eu|de|io|co|us|info|me)$")
-_NOT_A_MAILBOX = frozenset(
-    {"us", "me", "nous", "online", "look", "it", "available", "or", "is", "up", "in", "them"}
+_NOT_A_MAILBOX = re.compile(
+    r"""us | me | it | them | or | is | up | in | on | an? | the | our | look | online | available | follow
+    | nous | en | sur | type | compte | (?:e-?)?mails? | ad+ress?es? | domaine?s?
+    | insta(?:gram)? | tiktok | bluesky | threads""",
+    re.VERBOSE,
 )
+_INTRODUCTION = re.compile(r'(?:^[> ]*|[:|] |[("]|\b(?:write to|ecrire a|ecrivez a|e-?mail) )$')
+_PREPOSITION = re.compile(r"\b(?:a|de|par|from|to|by) $")
 _NOT_MAIL = re.compile(
     r"""
       \.(?:png|jpe?g|gif|webp|avif|svg|ico|[cm]?js|[jt]sx|ts|s?css|json|html?|pdf|txt|woff2?|mp4|zip|map)$
     | @(?:\d+\.){2}                                                         # a package's version
+    | ^(?=\d*[a-f])[\da-f.-]{16,}@                                          # a message's or event's id
     | ^git@ | ^(?:no|ne|do)[._-]?(?:not|pas)?[._-]?(?:reply|repondre)       # nobody reads these
     | (?:gserviceaccount|calendar\.google|noreply\.github)\.com$ | \.(?:sentry\.io|service)$
     """,
@@ -110,17 +116,19 @@ def _is_spelled_address(text: Text, match: re.Match[str], start: int, address: s
     if match[0][0] not in "@ ":
         return True
     mailbox, _, domain = address.partition("@")
-    if mailbox in _NOT_A_MAILBOX or not _COMMON_ENDING.search(domain):
+    if _NOT_A_MAILBOX.fullmatch(mailbox) or not _COMMON_ENDING.search(domain):
         return False
     before = text.before(start, 40)
     has_two_names = bool(re.search(r"[a-z][._][a-z]", mailbox))
     is_spelled = " " in match["domain"]
-    is_set_apart = not before.strip("> ") or before.endswith((": ", "| ", "(", '"'))
+    is_set_apart = bool(_INTRODUCTION.search(before))
     is_mail_host = bool(_MAIL_HOST.search(domain))
     is_mail = is_mail_host or bool(_MAIL_WORD.search(before))
     if match[0][0] == "@":
+        is_lopsided = match[0][1] == " " and text.folded[match.start() - 1] != " "
+        is_named = is_set_apart or bool(_PREPOSITION.search(before))
         is_handle = match[0][1] != " "
-        return has_two_names or is_spelled or (is_set_apart and is_mail) or (is_mail_host and not is_handle)
+        return has_two_names or is_spelled or is_lopsided or is_named or (is_mail_host and not is_handle)
     # Two signs out of four, for "at" and "chez" are everyday words.
     signs = has_two_names + is_spelled + is_set_apart + is_mail
     return signs >= 2 and (match[0].startswith(" at") or has_two_names or is_spelled)

@@ -23,7 +23,7 @@ _UNMISTAKABLE = re.compile(
     | AIzaSy[\w-]{30,} | GOCSPX-[\w-]{20,} | ya29\.[\w.-]{30,} | do[opr]_v1_[0-9a-f]{40,}
     | nfp_[A-Za-z0-9]{30,} | fm2_[\w+/=]{40,} | fo1_[\w-]{40,} | HRKU-[\w-]{30,} | sbp_[A-Za-z0-9]{30,}
     | sb_secret_[\w-]{20,} | hvs\.[\w-]{24,} | dp\.(?:pt|st|sa|ct)\.[\w.-]{30,}
-    | pscale_(?:tkn|pw)_[\w.-]{30,}
+    | pscale_(?:tkn|pw)_[\w.-]{30,} | vc[pik]_[A-Za-z0-9]{40,}
     | AGE-SECRET-KEY-1[A-Z0-9]{40,} | tskey-[a-z]+-[\w-]{20,} | glsa_\w{30,} | sntry[su]_[\w+/=]{30,}
     # Code hosting and registries
     | gh[pousr]_[A-Za-z0-9]{30,} | github_pat_\w{30,} | gl(?:pat|ptt|dt|rt)-[\w-]{20,} | ATBB[A-Za-z0-9]{28,}
@@ -71,6 +71,10 @@ _WHOLE_WORD = re.compile(
     | pat[A-Za-z0-9]{14}\.[0-9a-f]{64}                              # Airtable
     | sl\.(?:u\.)?[\w-]{100,2000} | rnd_[A-Za-z0-9]{28,32}          # Dropbox, Render
     | 1000\.[0-9a-f]{32}\.[0-9a-f]{32}                              # Zoho
+    | AAAA[\w-]{7}:APA91b[\w-]{100,200}                             # Firebase
+    | AQE[\w+/]{60,200}={0,2}-[\w+/]{43}=                           # Adyen
+    | [12]/\d{13,20}(?:/\d{13,20})?:[0-9a-f]{32} | ATTA[0-9A-Za-z]{64,76}   # Asana, Trello
+    | fc-[0-9a-f]{32} | md-(?=[a-z]*[A-Z])[A-Za-z0-9]{22}           # Firecrawl, Mandrill
     | phx_[A-Za-z0-9]{40,60} | cal_live_[0-9a-f]{32}                # PostHog, Cal.com
     )(?![A-Za-z0-9])""",
     re.VERBOSE | re.ASCII,
@@ -93,6 +97,9 @@ _CREDENTIALS = {
     "@git": re.compile(r"://(?P<user>)(?P<password>\w{32,200}+)@git"),
     "curl ": re.compile(r"""-(?:u|-user)[ =]["']?(?P<user>[\w.@/-]{1,80}+):(?P<password>[^\s"'`]{6,200})"""),
     "mysql": re.compile(r"""-u ?(?P<user>\w{1,40}) -p["']?(?P<password>[^\s"'`]{6,200})"""),
+    "sshpass": re.compile(r"""sshpass -p ?(?P<user>)["']?(?P<password>[^\s"'`]{6,200})"""),
+    "IDENTIFIED": re.compile(r"IDENTIFIED BY (?P<user>)'(?P<password>[^\s']{6,200})'"),
+    "auth=(": re.compile(r"""auth=\(["'](?P<user>[^"']{1,80})["'], ?["'](?P<password>[^\s"']{6,200})"""),
     "WIFI:": re.compile(r"S:(?P<user>[^;\n]{1,40});(?:T:\w{1,6};)?P:(?P<password>[^;\n]{8,63});"),
 }
 

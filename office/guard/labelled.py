@@ -10,7 +10,7 @@ from office.guard.mentions import Mention, Tie, find_mentions, is_expression
 from office.guard.text import Text
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_LOGIN_PAIR = re.compile(r"[^\n:=|]{0,40}[:=|][ ]{0,9}[^\s/]{2,60}[ ]/[ ](?P<password>[^\s|]{6,80})")
+_LOGIN_PAIR = re.compile(r"[^\n/]{2,100}+(?<=[ ])/[ ](?P<password>[^\s|]{6,80})")
 _RECOVERY_CODE = re.compile(
     r"""[\s:=|\[,"'`]
     (?P<code> \d{4,5}(?:[ ]\d{4,5}){1,5} | [A-Z0-9]{4,6}(?:[ ][A-Z0-9]{4,6}){1,7}\b
@@ -28,7 +28,7 @@ _APP_PASSWORD = re.compile(r"[a-z]{4}(?: [a-z]{4}){3}")
 
 def find_labelled_secrets(text: Text) -> Iterator[Hit]:
     for label in find_labels(text):
-        if label.family == "login":
+        if label.family in ("login", "account"):
             yield from _password_beside_login(text, label)
         elif label.family == "recovery_code":
             yield from _recovery_codes(text, label)
@@ -80,7 +80,7 @@ def _is_pin(mention: Mention) -> bool:
 
 def _is_code_of_lock(mention: Mention) -> bool:
     """Stricter, because an alarm also has a price and a model."""
-    is_set_apart = mention.tie >= Tie.ANNOUNCED and mention.alone
+    is_set_apart = mention.tie == Tie.TYPED or (mention.tie >= Tie.ANNOUNCED and mention.alone)
     return is_set_apart and values.looks_like_pin(mention.value) and not _YEAR.fullmatch(mention.value)
 
 
@@ -116,8 +116,10 @@ _JUDGES: dict[str, tuple[str, Callable[[Mention], bool]]] = {
 def _password_beside_login(text: Text, label: Label) -> Iterator[Hit]:
     """Login: odile / Heron42"""
     if pair := _LOGIN_PAIR.match(text.plain, label.end):
-        password = pair["password"].rstrip(".,;)")
-        if values.looks_like_password(password):
+        password = pair["password"].strip('`"').rstrip('.,;)`"')
+        # An account also has a plan and a number, which hold no such sign.
+        is_set_apart = label.family == "login" and re.search("[:=|]", pair[0])
+        if (is_set_apart or re.search(r"[!#$%&*@]", password)) and values.looks_like_password(password):
             yield Hit(pair.start("password"), "password", password)
 
 

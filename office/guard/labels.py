@@ -8,8 +8,9 @@ from office.guard.text import Text
 
 # Every label starts with one of these. Plain letters keep the search through the whole text fast.
 _STEM = re.compile(
-    r"""a(?:pi|cces|uth|larm) | b(?:earer|asic) | c(?:od|ombina|v[vc]|rypto|le(?![ar])|redential|adenas)
-    | digicode | identifiants | jeton | key | login | m(?:ots?.?de|dp|\.d\.p) | nip
+    r"""a(?:pi|cc(?:es|ount)|uth|larm) | b(?:earer|asic)
+    | c(?:o(?:d|mbina|mpte|nne[cx]|ffre)|v[vc]|rypto|le(?![ar])|redential|adenas)
+    | digicode | identifiant | jeton | key | lo(?:g.?in|ckbox) | m(?:ots?.?de|dp|\.d\.p) | nip
     | p(?:ass|w|sk|hrase|in|uk) | s(?:ecret|eed|ess|ig=) | token | wi-?fi""",
     re.VERBOSE,
 )
@@ -25,18 +26,19 @@ _LABEL = re.compile(
           pass(?:wor[dt]|wd)s? | pwd | mdp | m\.d\.p\.? | mots?[ _-]?de[ _-]?passe | psk
         | (?:cle|code)[ _](?:du[ ])?(?:wi-?fi|wpa2?|wep|(?:de[ ]securite[ ])?reseau)
         | (?:(?<=wifi[ _])|(?<=wi-fi[ ])|(?<=wpa[ _])|(?<=wpa2[ ])|(?<=network[ ]))(?:key|code) )
-    | (?P<login> login | identifiants | credentials | wi-?fi | access? )
-    | (?P<lock> alarme? | cadenas | keypad )
+    | (?P<login> log[ -]?ins? | identifiants? | credentials | wi-?fi | access? )
+    | (?P<account> compte | account | connexion | connecter )
+    | (?P<lock> alarme? | cadenas | coffre-fort | key(?:pad|[ ]?safe|[ ]?box) | lockbox )
     | (?P<card_code> cv[vc]2? | cryptogramme | code[ ]de[ ]securite | (?<=security[ ])code )
     | (?P<pin> pin(?:[ _]?code)? | nip | puk | digicodes? | passcode
         | codes?[ _](?:secret|confidentiel|pin|(?:d'|d_)?acces) )
     | (?P<short_password> passe? | pw )
     | (?P<code> codes? | combinaison | combination )
     | (?P<api_key>
-          api[ _-]?(?:key|token|secret) | secret(?:[ _-]?(?:access[ _-]?)?key)?
+          api[ _-]?(?:key|token|secret)s? | secret(?:[ _-]?(?:access[ _-]?)?key)?
         | token | jeton | bearer | (?<=[?&])sig(?==)
-        | clef?[ _](?:d'|d_)?(?:api|acces|secrete|privee) )
-    | (?P<key> key | clef? | auth(?=["']?[ ]?[:=]) | sess(?:ion)?id(?==) )
+        | clef?s?[ _](?:d'|d_)?(?:api|acces|secrete|privee) | (?:(?<=2fa[ ])|(?<=otp[ _]))seed )
+    | (?P<key> key | clef? | auth(?:orization)?(?=["']?[ ]?[:=]) | sess(?:ion)?id(?==) )
     | (?P<basic> basic )
     )""",
     re.VERBOSE,
@@ -47,7 +49,8 @@ _GLUED_PREFIX = re.compile(r"(?:pg|db|user|admin|root|auth|access|client|app|key
 _LOCK = re.compile(
     r"""(?<![a-z])(?:
       portes?|portail|portillon|alarme?|coffre|cadenas|interphone|immeuble|grille|rideau|serrure|clavier
-    |garage|boite[ ]a[ ]cle[fs]*|entree|ouverture|(?:de)?verrouillage|desarmement|(?:la|ma|sa)[ ]carte|cb|tpe
+    |garage|boite[ ]a[ ]cle[fs]*|entree|ouverture|(?:de)?verrouillage|desarmement
+    |(?:la|ma|sa)[ ]carte|carte[ ](?:bleue|bancaire|sim)|cb|tpe
     |(?:du|le)[ ](?:local|telephone|portable|depot|parking|hall|casier)|la[ ](?:caisse|tablette|reserve|cave)
     |saisir|saisissez|tape[rz]|compose[rz]
     |doors?|gate|safe|(?:pad|un)?lock(?:er|box)?|key[ ]?(?:pad|box|safe)|entry|entrance|access|security
@@ -60,7 +63,7 @@ _OTHER_CODE = re.compile(
       postal|promo\w*|reduc\w*|remise|cadeau|fidelite|parrain\w*|client|article|produit|barres?|ape|naf|insee
     |douan\w+|couleur|ral|erreur|source|guichet|code[ ]banque|comptable|tarif\w*|ref\w*|porte-cle[fs]*
     |post|zip|discount|coupon|gift|product|item|error|status|colou?r|area|country|sort|tax|hs|qr|sku|early
-    |booking|paint|dress
+    |booking|paint|dress|gamme
     )(?![a-z])""",
     re.VERBOSE,
 )
@@ -70,6 +73,7 @@ _NOT_SECRET_KEY = re.compile(
     |tracking|dedup\w*)[\W_]{0,6}(?:api[ _]?)?$""",
     re.VERBOSE,
 )
+_PASS_AS_A_WORD = re.compile(r"(?:boarding|day|season|ski|guest|event|se|me|my)[ _]$")
 _WIFI = re.compile("wi-?fi|ssid")
 _PIN_AS_A_WORD = re.compile(
     r"s?[ ](?:the|an?|it|this|that|your|our|to|them|badges?|maritime|massif|\d+[ ]?(?:x|mm))\b"
@@ -87,9 +91,11 @@ def find_labels(text: Text) -> Iterator[Label]:
     for stem in _STEM.finditer(text.folded):
         if stem.start() >= end and (match := _LABEL.match(text.folded, stem.start())):
             label = Label(*match.span(), match.lastgroup or "")
-            if _is_whole_word(text, label) and (_is_wifi_key(text, label) or _is_meant(text, label)):
+            if _is_wifi_key(text, label):
+                label = label._replace(family="short_password")
+            if _is_whole_word(text, label) and _is_meant(text, label):
                 end = label.end
-                yield label._replace(family="short_password") if _is_wifi_key(text, label) else label
+                yield label
 
 
 def _is_whole_word(text: Text, label: Label) -> bool:
@@ -113,26 +119,28 @@ def _is_name_of_a_field(text: Text, label: Label) -> bool:
     return is_bare and text.folded.startswith(('key"', "key'", "key:", "key=", "key |", 'cle"'), label.start)
 
 
+def _opens_a_lock(text: Text, label: Label) -> bool:
+    before = text.before(label.start, 45)
+    after = re.split(r"[\n:=.,]", text.folded[label.end : label.end + 45], maxsplit=1)[0]
+    if _OTHER_CODE.search(f"{before[-14:]} {after[:20]}"):
+        return False
+    is_the_code = before.endswith(("the ", "le ")) and re.match(r" (?:is|est) (?:le )?\d", after)
+    return bool(is_the_code or _LOCK.search(f"{before} {after}"))
+
+
 def _is_meant(text: Text, label: Label) -> bool:
     match label.family:
         case "code":
-            after = re.split(r"[\n:=.,]", text.folded[label.end : label.end + 45], maxsplit=1)[0]
-            before = text.before(label.start, 45)
-            is_other = _OTHER_CODE.search(f"{before[-14:]} {after[:20]}")
-            is_the_code = before.endswith(("the ", "le ")) and re.match(r" (?:is|est) (?:le )?\d", after)
-            return bool(is_the_code or _LOCK.search(f"{before} {after}")) and not is_other
+            return _opens_a_lock(text, label)
         case "key" if _is_name_of_a_field(text, label) or text.plain.startswith(("--", " BLOCK"), label.end):
             return False
         case "key" | "api_key":
             return not _NOT_SECRET_KEY.search(text.before(label.start, 22))
         case "pin":
-            return text.plain[label.start + 1].isupper() or not _PIN_AS_A_WORD.match(
-                text.folded, label.start + 3
-            )
+            is_in_capitals = text.plain[label.start + 1].isupper()
+            return is_in_capitals or not _PIN_AS_A_WORD.match(text.folded, label.start + len("pin"))
         case "short_password":
-            return not re.search(
-                r"(?:boarding|day|season|ski|guest|event|se|me|my)[ _]$", text.before(label.start, 9)
-            )
+            return not _PASS_AS_A_WORD.search(text.before(label.start, 9))
         case "basic":
             return "authorization" in text.before(label.start, 24)
     return True

@@ -18,8 +18,9 @@ class Tie(IntEnum):
     NEAR = 1  # the password for the till, Heron42
     ADJACENT = 2  # password Heron42
     ANNOUNCED = 3  # password since Monday: Heron42
-    STATED = 4  # the password for the till is Heron42
-    ASSIGNED = 5  # password: Heron42
+    TYPED = 4  # at the password prompt, type Heron42
+    STATED = 5  # the password for the till is Heron42
+    ASSIGNED = 6  # password: Heron42
 
 
 class Mention(NamedTuple):
@@ -52,6 +53,7 @@ _REST_OF_NAME = re.compile(
 )
 _VERB = re.compile("is|are|was|be|becomes|remains|it's|est|sont|c'est|sera|etait|reste|devient|devenu")
 _INSTRUCTION = re.compile("voici|use|type|enter|takes|tape[rz]?|compose[rz]?|faire|faites|saisir|saisissez")
+_OPENS_WITH = re.compile(r"(?:open|unlock|disarm|ouvr|desactiv|deverrouill|desarm)\w* (?:with|avec)$")
 _FILLER = re.compile("now|still|currently|simply|just|maintenant|desormais|toujours|le|bien|value")
 _CHANGE = re.compile(r"chang|set\b|updat|switch|rotat|remplac|modifi|passee?\b|initialis|defini|fixe|mis\b")
 _CHANGE_PREPOSITION = re.compile(r"(?:to|en|par|a|pour|sur) (?!20\d\d\b)")
@@ -75,6 +77,10 @@ _UNIT = re.compile(
 )
 _END = re.compile(r'[ \t]*(?:\n|\||$|[.!](?:[\s"<]|$)|#[ ]|</|\(|"(?:[,}\]\n]|$))')
 _NEXT_LINE = re.compile(r"[ \t]*\n(?:[ \t]*(?:```\w*)?\n){0,3}[ \t]*(?:[-*>|][ ]?)?")
+_LIST_ITEM = re.compile(
+    r"\s{0,9}\n[ \t]{0,9}(?:[-*][ ])?[^\n:#|]{1,40}:[ ]`?(?P<value>[^\s`]{4,80}+)`?(?=\n|$)"
+)
+_LONGEST_LIST = 30
 _LINK_TO_LABEL = re.compile(
     r"""["`» ]{1,3}(?:is|as|est|comme|c'est|(?:sur|on|au)(?=[ ](?:le[ ]|the[ ])?$))[ ]
     (?:(?:the|le|la|our|notre|your|votre)[ ])?(?:[\w-]{1,12}[ ]){0,2}$""",
@@ -108,6 +114,8 @@ def _after(text: Text, label: Label, position: int) -> Iterator[Mention]:
     while position - origin < _REACH and (token := _token_at(text, position)):
         group, position = token.lastgroup or "", token.end()
         word = text.folded[token.start(group) : token.end(group)]
+        if word == text.folded[label.start : label.end]:
+            return  # the label again, which has a search of its own
         if group == "sign":
             if has_sign and word == "|":
                 return
@@ -137,8 +145,10 @@ def _tie_of_sign(text: Text, origin: int, sign: re.Match[str]) -> Tie:
 def _tie_of_word(text: Text, label: Label, token: re.Match[str], word: str) -> Tie | None:
     if _VERB.fullmatch(word):
         return Tie.STATED
-    if _INSTRUCTION.fullmatch(word):
-        return Tie.ANNOUNCED
+    if _INSTRUCTION.fullmatch(word) or (
+        word in ("with", "avec") and _OPENS_WITH.search(text.before(token.end(), 24))
+    ):
+        return Tie.TYPED
     if _CHANGE_PREPOSITION.match(text.folded, token.start("word")):
         sentence = f"{text.before(label.start, 40)} {text.folded[label.end : token.end()]}"
         return Tie.ANNOUNCED if _CHANGE.search(sentence) else None
@@ -160,6 +170,18 @@ def _on_next_line(text: Text, label: Label, position: int, tie: Tie) -> Iterator
     gap = _NEXT_LINE.match(text.plain, position, position + _REACH)
     if gap and (tie >= Tie.ANNOUNCED or is_heading) and (token := _token_at(text, gap.end())):
         yield from (mention for mention in _mention(text, token, Tie.ANNOUNCED) if mention.alone)
+    if gap and is_heading and re.match(r"\w+s\b", text.folded[label.start : label.end]):
+        yield from _in_list(text, position)
+
+
+def _in_list(text: Text, position: int) -> Iterator[Mention]:
+    """Under a heading in the plural, each line names a thing and gives its secret."""
+    for _ in range(_LONGEST_LIST):
+        if not (item := _LIST_ITEM.match(text.plain, position)):
+            return
+        position = item.end()
+        if not _ABOUT.search(text.folded, item.start(), item.start("value")):
+            yield Mention(item.start("value"), item["value"], Tie.NEAR, alone=True)
 
 
 def _in_column(text: Text, label: Label) -> Iterator[Mention]:

@@ -30,7 +30,8 @@ _GLUED_BEFORE = re.compile(
 )
 _GLUED_AFTER = re.compile(
     r"""[a-wyz]\w?\b | [a-f\d]{3} | [._-]\d | -[a-f\d]{4} | [,.]\d\d?[ ]?\$
-    | [ ]?(?:[$£%]|(?:f[ ]?cfa|cfa|xof|eur|euros?|usd|chf|mad|dhs?|dirhams?|francs?|km|kg)\b)""",
+    | [ ]?(?:[$£%]|(?:f[ ]?cfa|cfa|xof|eur|euros?|usd|chf|mad|dhs?|dirhams?|francs?|[kcm]m|kg)\b)
+    | [ ](?:janvier|fevrier|mars|avril|mai|juin|juillet|aout|(?:septem|octo|novem|decem)bre)\b""",
     re.VERBOSE,
 )
 _EUROS = re.compile(r"(?:[,.]\d\d?)?[ ]?€")

@@ -31,7 +31,7 @@ _REFERENCE = re.compile(
     | ^[!+~]*[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$][\w$]*)*[(\[](?!\w+\)\w)                 # a call
     | ^(?![A-Z][a-z]+\.[A-Z][a-z]+$)[!+~]*[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$]+)+$        # an attribute
     | ^\$(?:2[aby]|argon2\w*|6)\$ | ^(?:pbkdf2|argon2|scrypt|bcrypt)\w*\$               # a hash
-    | && | \|\| | => | ==. | [{}]                                                       # an expression
+    | && | \|\| | => | ==. | [{}] | ^\)                                                 # an expression
     """,
     re.VERBOSE,
 )
