@@ -4,10 +4,12 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
+from django.template.loader import get_template
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from classeur import server
+from classeur.desk.dashboard.pages import HomePage
 from classeur.desk.demo.company import OWNER_EMAIL
 from classeur.desk.demo.home import move_to_demo_home, prepare_demo
 from classeur.desk.setup.services import setup_code
@@ -46,6 +48,8 @@ class Command(ClasseurCommand):
         if demo:
             self.introduce_demo(prepare_demo(language or "en"))
         self.announce()
+        # The first template imports every tag library: once here, not in each worker's first visit.
+        get_template(HomePage.template_name)
         server.run(host=host, port=port, workers=workers)
 
     def adopt_address(self, host: str, port: int) -> None:
