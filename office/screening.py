@@ -81,14 +81,20 @@ def screen(
     """Refuses secrets and contacts. Call it before `writing()`, whose rollback would lose the trace."""
     policy = policy or company_policy()
     if found := findings_in(parts, policy, scanner):
-        with writing():
-            block = BlockedWrite.objects.create(
-                actor=actor,
-                place="" if scan(place, policy) else place[:254],
-                kinds=sorted({finding.kind for _part, finding in found}),
-            )
-            BlockedWrite.objects.filter(id__lte=block.id - MOST_BLOCKS_KEPT).delete()
+        _note_block(actor, place, [finding for _part, finding in found], policy)
         raise GuardRefusal(found)
+
+
+def _note_block(actor: Actor, place: str, findings: list[Finding], policy: Policy) -> None:
+    # A file may be named after the password that it holds, where no label gives it away.
+    is_telling = scan(place, policy) or any(finding.value.lower() in place.lower() for finding in findings)
+    with writing():
+        block = BlockedWrite.objects.create(
+            actor=actor,
+            place="" if is_telling else place[:254],
+            kinds=sorted({finding.kind for finding in findings}),
+        )
+        BlockedWrite.objects.filter(id__lte=block.id - MOST_BLOCKS_KEPT).delete()
 
 
 def screen_secrets(*, actor: Actor, place: str, parts: Mapping[str, str]) -> None:

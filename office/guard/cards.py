@@ -14,8 +14,9 @@ _CARD = re.compile(
 )
 _ISSUER = re.compile(r"4|5[1-5]|2(?:2[2-9]|[3-6]|7[0-2])|3[47]|35|6(?:011|[25]|4[4-9])")
 _CARD_WORD = re.compile(
-    r"\b(?:(?:carte|card|cb|visa|mastercard|amex|american express|pan|cc)(?![a-z])|exp|cv[vc]|pa[yi])"
+    r"\b(?:(?:carte|card|cb|visa|mastercard|amex|american express|pan|cc)(?![a-z])|pa[yi])"
 )
+_EXPIRY = re.compile(r"\b(?:exp(?:\b|ir)|cv[vc])|(?<![\d/])[01]\d/[23]\d(?![\d/])")
 _MADE_UP = re.compile("0{8}|12345678")
 _OTHER_NUMBER = re.compile(
     r"""(?<![a-z])(?:commande|order|colis|parcel|suivi|tracking|facture|invoice|ref\w*|id|pixel|imei|iban|compte|account
@@ -35,15 +36,15 @@ def find_cards(text: Text) -> Iterator[Hit]:
 
 
 def _is_meant_as_card(text: Text, card: re.Match[str], digits: str) -> bool:
-    """Two signs out of three: one number in ten passes the check digit, and a mistyped card fails it."""
+    """Two signs out of four: one number in ten passes the check digit, and a mistyped card fails it."""
     before = text.before(card.start(), 60)
     around = f"{text.heading_above(card.start())} {before} {text.folded[card.end() : card.end() + 30]}"
     if digits == "4242" * 4 or (_TEST_CARD.fullmatch(digits) and _TEST_WORD.search(around)):
         return False
     if _OTHER_NUMBER.search(before):
         return False
-    signs = (card[0] != digits) + _passes_luhn(digits) + bool(_CARD_WORD.search(around))
-    return signs >= 2 and (_passes_luhn(digits) or not _MADE_UP.search(digits))
+    signs = (card[0] != digits, _passes_luhn(digits), _CARD_WORD.search(around), _EXPIRY.search(around))
+    return sum(map(bool, signs)) >= 2 and (_passes_luhn(digits) or not _MADE_UP.search(digits))
 
 
 def _passes_luhn(digits: str) -> bool:

@@ -101,7 +101,7 @@ def _is_meant_as_phone(text: Text, figures: Figures, region: str) -> bool:
     if cue is not Cue.NONE:
         return False
     if len(figures.groups) > 1:
-        are_round = all(group.endswith("0") for group in figures.groups)  # 250 300 4500
+        are_round = all(group.endswith("0") and group[0] != "0" for group in figures.groups)  # 250 300 4500
         return not are_round and _has_usual_groups(figures, region)
     # A leading zero tells unbroken digits from an amount or a timestamp. Senegal has none to go by.
     is_no_amount = figures.typed[0] == "0" or (region == "SN" and not figures.typed.endswith("0"))

@@ -18,6 +18,7 @@ _SIGNS = (
         (sign, re.compile(rf"{re.escape(sign)}[ ]?{_DOMAIN}"))
         for sign in ("[at]", "(at)", "{at}", "[@]", "(@)", "<at>", "_at_", "-at- ", "[chez]", "(chez)")
     ),
+    ("(a)", re.compile(rf"\(a\){_DOMAIN}")),
     ("arobas", re.compile(rf"arobase?[\])]?[ ]?{_DOMAIN}")),
     (" at ", re.compile(rf" at {_DOMAIN}")),
     (" chez ", re.compile(rf" chez {_DOMAIN}")),

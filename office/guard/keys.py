@@ -39,7 +39,7 @@ _UNMISTAKABLE = re.compile(
     | xox[abceoprs][.-][A-Za-z0-9.-]{20,} | xapp-\d-[A-Za-z0-9-]{20,}
     | hooks\.slack\.com/(?:services|workflows|triggers)/[A-Za-z0-9/]{1,60}/[A-Za-z0-9]{20,}
     | discord(?:app)?\.com/api/webhooks/\d+/[\w-]{30,} | webhook\.office\.com/webhookb2/[\w-]{30,}
-    | hooks\.zapier\.com/hooks/catch/\d{4,}/(?=[a-z]{0,9}\d)\w{5,} | hook\.\w{1,6}\.make\.com/[a-z0-9]{24,}
+    | hooks\.zapier\.com/hooks/catch/\d{4,}/(?!abc)\w{5,} | hook\.\w{1,6}\.make\.com/[a-z0-9]{24,}
     # Shop, CRM and office: Shopify, HubSpot, Notion, Linear, Figma, Typeform, Postman, Contentful
     | shp(?:at|ca|pa|ss)_[A-Za-z0-9]{30,} | pat-(?:na|eu|ap)\d-[0-9a-f-]{30,} | ntn_[A-Za-z0-9]{36,}
     | secret_[A-Za-z0-9]{40,} | lin_(?:api|oauth)_[A-Za-z0-9]{30,} | figd_[\w-]{30,} | tfp_\w{40,}
@@ -64,7 +64,8 @@ _WHOLE_WORD = re.compile(
     | [0-9a-f]{32}-us\d{1,2}                                        # Mailchimp
     | (?<![_-])(?:live|test|access)_[A-Za-z0-9]{30,40} | (?<![_-])live_[\w-]{40}  # Mollie, GoCardless
     | (?<![+/])EAA[A-Za-z0-9]{58,400}(?![+/=]) | EAAA[\w-]{60}      # Meta, Square
-    | SK[0-9a-f]{32}                                                # Twilio
+    | SK[0-9a-f]{32} | AC[0-9a-f]{32}:[0-9a-f]{32}                  # Twilio
+    | [0-9a-f]{8}-[0-9a-f-]{27}:fx                                  # DeepL
     | (?:bot)?\d{8,10}:(?:AA[\w-]{30,36}|[\w-]{35})                 # Telegram
     | [MNO][A-Za-z0-9]{23,27}\.[\w-]{6}\.[\w-]{27,40}               # Discord
     | c[ks]_[0-9a-f]{40} | pk_[0-9a-f]{34} | pk_\d{4,10}_[A-Z0-9]{32}   # WooCommerce, Klaviyo, ClickUp
@@ -74,7 +75,7 @@ _WHOLE_WORD = re.compile(
     | AAAA[\w-]{7}:APA91b[\w-]{100,200}                             # Firebase
     | AQE[\w+/]{60,200}={0,2}-[\w+/]{43}=                           # Adyen
     | [12]/\d{13,20}(?:/\d{13,20})?:[0-9a-f]{32} | ATTA[0-9A-Za-z]{64,76}   # Asana, Trello
-    | fc-[0-9a-f]{32} | md-(?=[a-z]*[A-Z])[A-Za-z0-9]{22}           # Firecrawl, Mandrill
+    | fc-[0-9a-f]{32} | md-(?=[a-z\d]*[A-Z])[A-Za-z0-9]{22}         # Firecrawl, Mandrill
     | phx_[A-Za-z0-9]{40,60} | cal_live_[0-9a-f]{32}                # PostHog, Cal.com
     )(?![A-Za-z0-9])""",
     re.VERBOSE | re.ASCII,

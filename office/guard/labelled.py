@@ -53,6 +53,8 @@ def _is_password(mention: Mention) -> bool:
         return True
     if value.isdigit():
         return len(value) >= (4 if tie >= Tie.STATED else 6)
+    if tie == Tie.STATED and mention.quoted and " " in value:
+        return not values.tells_of_a_password(value)
     if values.looks_like_passphrase(value):
         return (mention.quoted and value.islower()) if " " in value else tie >= Tie.ANNOUNCED
     if tie == Tie.STATED:

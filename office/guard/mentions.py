@@ -54,7 +54,9 @@ _REST_OF_NAME = re.compile(
 _VERB = re.compile("is|are|was|be|becomes|remains|it's|est|sont|c'est|sera|etait|reste|devient|devenu")
 _INSTRUCTION = re.compile("voici|use|type|enter|takes|tape[rz]?|compose[rz]?|faire|faites|saisir|saisissez")
 _OPENS_WITH = re.compile(r"(?:open|unlock|disarm|ouvr|desactiv|deverrouill|desarm)\w* (?:with|avec)$")
-_FILLER = re.compile("now|still|currently|simply|just|maintenant|desormais|toujours|le|bien|value")
+_FILLER = re.compile(
+    "now|still|currently|simply|just|value|maintenant|desormais|toujours|le|bien|provisoire|temporaire|actuel"
+)
 _CHANGE = re.compile(r"chang|set\b|updat|switch|rotat|remplac|modifi|passee?\b|initialis|defini|fixe|mis\b")
 _CHANGE_PREPOSITION = re.compile(r"(?:to|en|par|a|pour|sur) (?!20\d\d\b)")
 _OWNER = re.compile(r"(?:du|de|des|pour|for|of|wi-?fi|admin|actuel|provisoire|temporaire)\b|d'|\(|value$|$")

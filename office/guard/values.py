@@ -150,6 +150,14 @@ def is_word_and_figures(value: str) -> bool:
     return bool(re.match(r"[A-Z][a-zà-ÿ]{3}[^/]*\d\d", value)) and looks_like_password(value)
 
 
+def tells_of_a_password(phrase: str) -> bool:
+    """Whether the words describe a password or say where it is: "in the vault", "too short"."""
+    words = re.findall(r"[\w-]+", phrase)
+    if _is_harmless(phrase) or any(map(_JARGON.fullmatch, words)):
+        return True
+    return not looks_like_passphrase(phrase) and any(map(_DESCRIPTION.fullmatch, words))
+
+
 def could_be_password(value: str) -> bool:
     """A bare word, which is a password only where nothing else could stand."""
     word = value.rstrip("!?")
