@@ -1,0 +1,1 @@
+"""What `make bench` runs. The times are here, and never in a test."""
