@@ -11,18 +11,17 @@ from approvals.proposing import submit
 from dossier import bodies
 from dossier.checks import Change
 from dossier.company_file import company_from
-from dossier.paths import COMPANY_FILE, department_of
+from dossier.models import Folder
+from dossier.paths import COMPANY_FILE, department_of, folders_above
 from dossier.reading import live_files
 from dossier.services import apply_change, check_change
 from dossier.storage import row_for
-from office.diffs import lines_of
+from office.diffs import is_long, lines_of
 from office.jsontext import parse_json
+from office.matching import Matcher
 from office.models import Actor
 from office.refusals import Refusal
 from office.screening import company_policy, screen
-
-# Merging is quadratic at worst. Past this, the two versions are shown as one conflict.
-MOST_LINES_MERGED = 4000
 
 
 def propose_file_change(
@@ -30,6 +29,7 @@ def propose_file_change(
 ) -> tuple[Proposal, bool]:
     checked = check_change(actor=actor, change=change, note=note)
     file = row_for(change.path)
+    path = _spelling_of(change.path)
     if change.edits:
         # The proposal stores the edits themselves, and they may hold text that the result does not.
         quoted = [
@@ -42,14 +42,24 @@ def propose_file_change(
         kind=Proposal.Kind.FILE_CHANGE,
         proposed_by=actor,
         note=note,
-        target=file.path,
+        target=path,
         department=department_of(file.key),
         change=_given(
-            path=file.path, base_version=change.base_version, to=change.to, delete=change.delete or None
+            path=path,
+            base_version=change.base_version,
+            to=change.to and _spelling_of(change.to),
+            delete=change.delete or None,
         ),
         text=_given(body=change.body, edits=change.edits),
     )
     return submit(draft, replaces=replaces)
+
+
+def _spelling_of(path: str) -> str:
+    """As the file or its folders were first spelled, which is how a yes would store it."""
+    path = row_for(path).path
+    folder = Folder.objects.filter(key__in=folders_above(path.lower())).order_by("-key").first()
+    return folder.path + path[len(folder.key) :] if folder else path
 
 
 def _given(**arguments: object) -> dict[str, object]:
@@ -122,6 +132,10 @@ class FileReview:
         return not self.conflicts
 
     @property
+    def is_long(self) -> bool:
+        return is_long(self.file.body, self.proposed)
+
+    @property
     def shown(self) -> object:
         return [self.file.current_version, self.after]
 
@@ -138,7 +152,9 @@ class FileReview:
         return sorted([*domains, *(then.emails - now.emails), *(then.phones - now.phones)])
 
     def apply(self, owner: Actor) -> None:
-        if self.change.removes_path:
+        if not self.stale:
+            self._apply(owner, self.change)
+        elif self.change.removes_path:
             self._apply(owner, replace(self.change, base_version=self.file.version))
         else:
             self.apply_text(owner, self.after, self.file.current_version)
@@ -162,9 +178,9 @@ class FileReview:
         if not self.stale or self.change.removes_path or self.file.body == self.proposed:
             return [self.proposed]
         base, current, proposed = map(lines_of, (self.base, self.file.body, self.proposed))
-        if self.file.deleted or max(map(len, (base, current, proposed))) > MOST_LINES_MERGED:
+        if self.file.deleted:
             return [Conflict(self.file.body, self.proposed)]
         return [
             Conflict("".join(sides[1]), "".join(sides[2])) if kind == "conflict" else "".join(sides[0])
-            for kind, *sides in Merge3(base, current, proposed).merge_groups()
+            for kind, *sides in Merge3(base, current, proposed, sequence_matcher=Matcher).merge_groups()
         ]

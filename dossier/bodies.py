@@ -108,6 +108,8 @@ def _lost_its_later_pages(before: str, after: str) -> bool:
     if after.rstrip() == before[:PAGE_LENGTH].rstrip():
         return True
     samples = [rest[start : start + 60] for start in range(0, len(rest), max(60, len(rest) // 20))]
-    return len(after) < len(before) and not any(
-        sample in after for sample in samples if len(sample) >= min(20, len(rest))
-    )
+    if any(sample in after for sample in samples if len(sample) >= min(20, len(rest))):
+        return False
+    # What the writer added to the first page can outweigh what was lost.
+    first_page_stays = before[:60] in after or before[PAGE_LENGTH - 60 : PAGE_LENGTH] in after
+    return len(after) < len(before) or (first_page_stays and len(samples) > 2)

@@ -77,20 +77,25 @@ def check_content(actor: Actor, change: Change, note: str) -> Checked:
         return Checked("", policy, None)
 
     body = bodies.normalised(change.body) if change.body is not None else _from_base(actor, change, parts)
-    bodies.check_text(body)
-    key = change.paths[-1].lower()
-    document = bodies.checked_json(body) if key.endswith(".json") else None
+    company = check_body(change.paths[-1], body)
     # The new company.json judges itself, which is how a new public contact gets in.
-    company = company_from(document) if key == paths.COMPANY_FILE and change.to is None else None
     policy = company_policy(company)
     screen(actor=actor, place=change.path, parts={"body": body, **parts}, policy=policy)
     return Checked(body, policy, company)
 
 
+def check_body(path: str, body: str) -> Company | None:
+    """All but the guard. For `company.json`, gives the company as this text would make it."""
+    bodies.check_text(body)
+    document = bodies.checked_json(body) if path.lower().endswith(".json") else None
+    return company_from(document) if path.lower() == paths.COMPANY_FILE else None
+
+
 def _from_base(actor: Actor, change: Change, parts: dict[str, str]) -> str:
     """The text after an edit or a move. Only the base gives it, so its version is checked early."""
     file = row_for(change.path)
-    if file.deleted or file.version != change.base_version:
+    is_blocked = change.to is not None and not row_for(change.to).deleted
+    if file.deleted or file.version != change.base_version or is_blocked:
         new_text = "\n".join(edit["new"] for edit in change.edits or [])
         if file.key != paths.COMPANY_FILE:
             screen(actor=actor, place=change.path, parts={"edits": new_text, **parts})

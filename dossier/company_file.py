@@ -24,7 +24,8 @@ SETTINGS = ("name", "language", "region", "timezone", "currency")
 
 
 def as_file_body(value: dict[str, Any]) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=2) + "\n"
+    # Half a character can only be stored as the escape that it came as.
+    return json.dumps(value, ensure_ascii=False, indent=2).encode(errors="backslashreplace").decode() + "\n"
 
 
 def company_from(document: Any) -> Company:

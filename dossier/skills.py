@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 
 NAME_LIMIT = 64
 DESCRIPTION_LIMIT = 1024
+# The YAML scanner is quadratic in open brackets.
+MOST_BRACKETS = 100
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.{0,8000}?)\n---[ \t]*(?:\n|$)", re.DOTALL)
 _FIELD = re.compile(r"^(name|description):[ \t]*(?:[|>][+-]?)?(.*(?:\n[ \t]+.*)*)", re.MULTILINE)
 
@@ -48,6 +50,8 @@ def format_problem(path: str, body: str) -> str | None:
 
 
 def _as_yaml(text: str) -> dict[str, Any] | None:
+    if text.count("[") + text.count("{") > MOST_BRACKETS:
+        return None
     try:
         # The base loader builds only strings, lists and dicts.
         fields = yaml.load(text, Loader=yaml.BaseLoader)

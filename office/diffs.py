@@ -1,14 +1,19 @@
 """Differences between two texts: word by word for people, unified for agents."""
 
-import difflib
 import json
 import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from office.matching import Matcher
+
 CONTEXT_LINES = 2
-# difflib is quadratic at worst; past this many pairs a stretch is shown as replaced whole.
-MOST_PAIRS = 1_000_000
+# With more pieces than this, nobody reads a diff: it is a rewrite, and is shown as one.
+MOST_PIECES = 6000
+# Past this many characters in both texts, a page that lists many changes links to the diff.
+LONG_DIFF = 40_000
+# Each of a field's parts repeats its name, so below a longer name they stay together.
+LONGEST_NAME_SPLIT = 200
 _TOKEN = re.compile(r"\w+|\s|.", re.DOTALL)
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
@@ -32,11 +37,15 @@ def lines_of(text: str) -> list[str]:
 
 def word_diff(before: str, after: str) -> list[Stretch]:
     """Changed stretches word by word, with long unchanged ones folded."""
-    stretches = []
+    stretches: list[Stretch] = []
     runs = _runs(lines_of(before), lines_of(after))
+    pieces = len(runs)
     for index, (old, new) in enumerate(runs):
         if old != new:
             stretches.append(Stretch(_changed_words("".join(old), "".join(new))))
+            pieces += len(stretches[-1].pieces)
+            if pieces > MOST_PIECES:
+                return [Stretch([Piece("removed", before), Piece("added", after)])]
             continue
         start = CONTEXT_LINES if index else 0
         end = len(old) - (CONTEXT_LINES if index < len(runs) - 1 else 0)
@@ -49,17 +58,28 @@ def word_diff(before: str, after: str) -> list[Stretch]:
     return stretches
 
 
+def is_long(before: str, after: str) -> bool:
+    return len(before) + len(after) > LONG_DIFF
+
+
 def short_unified_diff(before: str, after: str, *, limit: int) -> str | None:
-    old, new = before.split("\n"), after.split("\n")
-    if abs(len(before) - len(after)) > limit or len(old) * len(new) > 25 * MOST_PAIRS:
+    if abs(len(before) - len(after)) > limit:
         return None
-    diff = "\n".join(list(difflib.unified_diff(old, new, lineterm="", n=CONTEXT_LINES))[2:])
+    old, new = before.split("\n"), after.split("\n")
+    lines = []
+    for hunk in Matcher(None, old, new).get_grouped_opcodes(CONTEXT_LINES):
+        (_, a, _, c, _), (_, _, b, _, d) = hunk[0], hunk[-1]
+        lines.append(f"@@ -{a + 1},{b - a} +{c + 1},{d - c} @@")
+        for tag, a, b, c, d in hunk:
+            lines += [(" " if tag == "equal" else "-") + line for line in old[a:b]]
+            lines += [f"+{line}" for line in new[c:d] if tag != "equal"]
+    diff = "\n".join(lines)
     return diff if 0 < len(diff) <= limit else None
 
 
 def by_field(value: Any, name: str = "") -> dict[str, str]:
     """A JSON value as text under dotted names, for showing and comparing field by field."""
-    if isinstance(value, dict) and value:
+    if isinstance(value, dict) and value and len(name) <= LONGEST_NAME_SPLIT:
         return {
             field: text
             for key, child in value.items()
@@ -82,14 +102,4 @@ def _changed_words(before: str, after: str) -> list[Piece]:
 
 def _runs(old: list[str], new: list[str]) -> list[tuple[list[str], list[str]]]:
     """Both sequences cut into matching runs, which are equal or wholly different."""
-    shortest = min(len(old), len(new))
-    head = next((i for i in range(shortest) if old[i] != new[i]), shortest)
-    tail = next((i for i in range(shortest - head) if old[-1 - i] != new[-1 - i]), shortest - head)
-    left, right = old[head : len(old) - tail], new[head : len(new) - tail]
-    middle = [(left, right)]
-    if len(left) * len(right) <= MOST_PAIRS:
-        # Blanks never anchor a match, or a rewritten sentence would be shredded at every space.
-        matcher = difflib.SequenceMatcher(str.isspace, left, right)
-        middle = [(left[a:b], right[c:d]) for _tag, a, b, c, d in matcher.get_opcodes()]
-    ending = old[len(old) - tail :]
-    return [run for run in [(old[:head], old[:head]), *middle, (ending, ending)] if any(run)]
+    return [(old[a:b], new[c:d]) for _tag, a, b, c, d in Matcher(None, old, new).get_opcodes()]

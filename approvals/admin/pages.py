@@ -13,8 +13,9 @@ from approvals import deciding
 from approvals.file_changes import FileReview
 from approvals.models import Proposal
 from approvals.proposing import get_proposal
-from dossier.admin.changing import DossierFormPage
-from dossier.admin.forms import as_typed, body_field
+from dossier.admin.changing import FileFormPage
+from dossier.admin.forms import EditForm, as_typed
+from dossier.models import File
 from office.admin.pages import Crumb, FormPage, Framed, Page, Text
 from office.guard import Finding
 from office.refusals import Refusal
@@ -38,9 +39,8 @@ class DecisionForm(ReplyForm):
     seen = forms.CharField(required=False)
 
 
-class RewordingForm(ReplyForm):
-    base_version = forms.IntegerField(min_value=0, widget=forms.HiddenInput)
-    body = body_field()
+class RewordingForm(ReplyForm, EditForm):
+    note = None
     field_order = ["body", "reply"]
 
 
@@ -99,26 +99,40 @@ class ReviewPage(AboutProposal, FormPage):
         return self.on_to_the_next(deciding.request_changes(**answer))
 
 
-class RewordPage(AboutProposal, DossierFormPage):
+class RewordPage(AboutProposal, FileFormPage):
     form_class = RewordingForm
     template_name = "approvals/reword.html"
     submit_label = _("Approve my version")
 
     @property
     def file_review(self) -> FileReview:
-        if not isinstance(self.review, FileReview):
+        if not isinstance(self.review, FileReview) or self.review.change.removes_path:
             raise Http404
         return self.review
+
+    @cached_property
+    def file(self) -> File:
+        return self.file_review.file
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        proposal = self.review.proposal
+        return super().get(request, *args, **kwargs) if proposal.is_pending else redirect(proposal)
 
     def get_crumbs(self) -> list[Crumb]:
         return [*super().get_crumbs(), (self.review.proposal.target, self.review.proposal.get_absolute_url())]
 
     def get_initial(self) -> dict[str, Any]:
-        return {"body": self.file_review.after, "base_version": self.file_review.file.current_version}
+        return {**super().get_initial(), "body": self.file_review.after}
 
     def save(self, form: RewordingForm) -> HttpResponse:
-        sent = {**form.cleaned_data, "body": as_typed(form.cleaned_data["body"], self.file_review.after)}
-        return self.on_to_the_next(deciding.approve_edited(actor=self.actor, id=self.kwargs["pk"], **sent))
+        approved = deciding.approve_edited(
+            actor=self.actor,
+            id=self.kwargs["pk"],
+            body=as_typed(form.cleaned_data["body"], self.file_review.after),
+            base_version=form.base(),
+            reply=form.cleaned_data["reply"],
+        )
+        return self.on_to_the_next(approved)
 
 
 class SeveralPage(BelowProposals, Page):

@@ -16,11 +16,9 @@ Briefing = dict[str, list[Any]]
 
 def fitted(briefing: Briefing, *, unread: list[str]) -> Briefing:
     """`unread` are the paths of files that were too long or too many to be worth loading."""
-    for length in DESCRIPTION_LENGTHS:
-        shortened = {name: [_shortened(item, length) for item in items] for name, items in briefing.items()}
-        whole: Briefing = {**shortened, "omitted": _within_room(unread)}
-        if _size(whole) <= LIMIT:
-            return whole
+    if whole := _fullest(briefing, _within_room(unread)):
+        return whole
+    shortened = _shortened(briefing, DESCRIPTION_LENGTHS[-1])
     kept: Briefing = {name: [] for name in briefing}
     room = LIMIT - ROOM_FOR_OMITTED - _size(kept)
     lists = [name for name in briefing if name != "files"]
@@ -36,7 +34,19 @@ def fitted(briefing: Briefing, *, unread: list[str]) -> Briefing:
     for name in lists:
         room -= _extend(kept[name], shortened[name], room)
     cut = [name for name in lists if len(kept[name]) < len(briefing[name])]
-    return {**kept, "omitted": _within_room([*cut, *left_out, *unread])}
+    omitted = _within_room([*cut, *left_out, *unread])
+    # A long file that was left out may have freed room for longer descriptions.
+    chosen = {name: items[: len(kept[name])] for name, items in briefing.items()} | {"files": kept["files"]}
+    return _fullest(chosen, omitted) or {**kept, "omitted": omitted}
+
+
+def _fullest(briefing: Briefing, omitted: list[str]) -> Briefing | None:
+    """With the longest descriptions that fit."""
+    for length in DESCRIPTION_LENGTHS:
+        whole = {**_shortened(briefing, length), "omitted": omitted}
+        if _size(whole) <= LIMIT:
+            return whole
+    return None
 
 
 def _size(value: Any) -> int:
@@ -44,10 +54,13 @@ def _size(value: Any) -> int:
     return len(json.dumps(value, ensure_ascii=False)) + 2
 
 
-def _shortened(item: dict[str, Any], length: int) -> dict[str, Any]:
+def _shortened(briefing: Briefing, length: int) -> Briefing:
+    def cut(field: str, value: Any) -> Any:
+        return f"{value[: length - 1]}…" if field in DESCRIPTIONS and len(value) > length else value
+
     return {
-        name: f"{value[: length - 1]}…" if name in DESCRIPTIONS and len(value) > length else value
-        for name, value in item.items()
+        name: [{field: cut(field, value) for field, value in item.items()} for item in items]
+        for name, items in briefing.items()
     }
 
 

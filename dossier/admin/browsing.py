@@ -112,7 +112,9 @@ class VersionPage(AboutFile, Page):
         return str(_("Version %(version)d") % self.kwargs)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(row=get_version(**self.kwargs))
+        row = get_version(**self.kwargs)
+        earlier = self.file.history.filter(version=row.version - 1).first()
+        return super().get_context_data(row=row, earlier=earlier)
 
 
 class Restore(Action):

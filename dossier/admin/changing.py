@@ -13,6 +13,7 @@ from dossier.checks import Change
 from dossier.paths import is_well_formed
 from dossier.public_contacts import add_public_contacts
 from dossier.services import Saved, apply_change
+from dossier.storage import row_for
 from office.admin.pages import Crumb, FormPage
 from office.guard import Finding
 from office.refusals import Refusal, invalid_argument
@@ -74,10 +75,9 @@ class FileFormPage(AboutFile, DossierFormPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         refusal, form = kwargs.get("refusal"), kwargs.get("form")
         if form and refusal and refusal.code == "stale_version":
-            self.file.refresh_from_db()
-            kwargs["overtaken"] = {
-                "since": self.file.history.filter(version=form.cleaned_data["base_version"]).first()
-            }
+            now = row_for(self.file.path)
+            since = now.history.filter(version=form.cleaned_data["base_version"]).first() if now.pk else None
+            kwargs["overtaken"] = {"since": since, "now": now}
         return super().get_context_data(**kwargs)
 
 

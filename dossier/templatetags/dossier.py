@@ -1,10 +1,12 @@
 """A file's text as the admin shows it. Agents write this text, so none of it may run or load anything."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
 import nh3
 from django import template
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
@@ -13,8 +15,18 @@ from office.jsontext import is_too_deep, parse_json
 
 register = template.Library()
 
+# Past these, rendering takes seconds or gigabytes, and the text is shown as it was typed.
+MOST_MARKS_AND_CELLS = 25_000
+MOST_TAGS_TIMES_LENGTH = 30_000_000
+_MARK = re.compile(r"[\n\r\[*_~`<>&\\]|[-+.)](?<!\w[-+.)])[ \t]|\d[.)][ \t]")
+
 # Raw HTML shows as text, and an image as a link: loading one would tell its host what the owner reads.
-_markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+# A link's definition shows too: it can hide a comment, and be repeated without bound.
+_markdown = (
+    MarkdownIt("commonmark", {"html": False})
+    .enable(["table", "strikethrough"])
+    .disable(["image", "reference"])
+)
 _sanitiser = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS - {"img", "area", "map"},
     url_schemes={"http", "https", "mailto", "tel"},
@@ -45,7 +57,15 @@ _frame_sanitiser = nh3.Cleaner(
 @register.filter
 def markdown(body: str) -> SafeString:
     text = without_front_matter(body) if description_of(body) else body
+    if len(_MARK.findall(text)) + _table_cells(text) > MOST_MARKS_AND_CELLS:
+        return format_html('<pre class="typed">{}</pre>', text)
     return mark_safe(f'<div class="markdown">{_sanitiser.clean(_markdown.render(text))}</div>')
+
+
+def _table_cells(text: str) -> int:
+    """At most: a short row is filled up to its table's width."""
+    blocks = (re.split("[\r\n]", block) for block in text.split("\n\n"))
+    return sum(len(rows) * max(row.count("|") for row in rows) for rows in blocks)
 
 
 @register.inclusion_tag("dossier/rendered.html")
@@ -54,7 +74,9 @@ def rendered(path: str, body: str) -> dict[str, Any]:
     key = path.lower()
     if key.endswith(".md"):
         return {"markdown": body, "description": description_of(body)}
-    if key.startswith("templates/") and key.endswith(".html"):
+    is_template = key.startswith("templates/") and key.endswith(".html")
+    # HTML repeats each tag left open in every paragraph that follows.
+    if is_template and body.count("<") * len(body) <= MOST_TAGS_TIMES_LENGTH:
         policy = f'<meta http-equiv="Content-Security-Policy" content="{_FRAME_POLICY}">'
         return {"frame": f"<!DOCTYPE html>{policy}{_frame_sanitiser.clean(body)}"}
     if key.endswith(".json"):

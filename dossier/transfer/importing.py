@@ -6,8 +6,7 @@ from pathlib import Path
 from django.utils.translation import gettext as _
 
 from dossier import bodies
-from dossier.company_file import company_from
-from dossier.paths import COMPANY_FILE
+from dossier.checks import check_body
 from dossier.services import write_file
 from dossier.transfer.manifest import digest
 from dossier.transfer.planning import Plan, Step, left_out, plan_import
@@ -74,11 +73,8 @@ def _rehearse(step: Step, company: Company | None) -> Company | None:
 
     Unlike `check_change`, leaves no line in the guard's log.
     """
-    key, body = step.path.lower(), bodies.normalised(step.body)
-    bodies.check_text(body)
-    document = bodies.checked_json(body) if key.endswith(".json") else None
-    if key == COMPANY_FILE:
-        company = company_from(document)
+    body = bodies.normalised(step.body)
+    company = check_body(step.path, body) or company
     if found := findings_in({"body": body, "path": step.path}, company_policy(company)):
         raise GuardRefusal(found)
     return company

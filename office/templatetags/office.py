@@ -6,7 +6,7 @@ from django import template
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from office.diffs import by_field, word_diff
+from office.diffs import by_field, is_long, word_diff
 
 register = template.Library()
 
@@ -15,6 +15,7 @@ _UNUSUAL = re.compile(r"[^\n\t -~\u00a0-\u00ac\u00ae-\u024f]")
 _BLANKS = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0e\uffa0\U000e0100-\U000e01ef]"
 )
+_GAP = re.compile(r"\s{8,}")
 _UNSEEN_CATEGORIES = {"Cc", "Cf", "Co", "Cn", "Cs", "Zl", "Zp"}
 
 
@@ -26,7 +27,7 @@ def icon(name: str) -> SafeString:
 @register.filter
 def reveal(text: str) -> SafeString:
     """Escapes the text and spells out what the eye would miss, since it can carry instructions."""
-    return mark_safe(_UNUSUAL.sub(_spell_out, escape(text)))
+    return mark_safe(_GAP.sub(_close_gap, _UNUSUAL.sub(_spell_out, escape(text))))
 
 
 def _spell_out(match: re.Match[str]) -> str:
@@ -36,8 +37,19 @@ def _spell_out(match: re.Match[str]) -> str:
     return character
 
 
+def _close_gap(match: re.Match[str]) -> str:
+    """A screenful of blanks would make the reader think that the text ends there."""
+    gap = match[0]
+    if gap.count("\n") < 8 and len(gap) < 200:
+        return gap
+    return f'<span class="invisible-character">{len(gap)} × ␣</span>\n'
+
+
 @register.inclusion_tag("office/diff.html")
-def diff(before: str, after: str) -> dict[str, Any]:
+def diff(before: str, after: str, elsewhere: str = "") -> dict[str, Any]:
+    """A page that lists many changes gives, as `elsewhere`, the address at which a long one is shown."""
+    if elsewhere and is_long(before, after):
+        return {"elsewhere": elsewhere}
     return {"stretches": word_diff(before, after) if before != after else []}
 
 

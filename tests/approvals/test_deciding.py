@@ -88,9 +88,28 @@ def test_simultaneous_yeses_apply_one_proposal_once(owner, propose):
 def test_decide_lists_and_answers_from_the_shell(api, propose):
     first, second = propose(body="a", note="Line\n\x1b[2Jbreak")["id"], propose(body="b")["id"]
     call_command("decide", stdout=(listing := StringIO()))
-    assert listing.getvalue().splitlines()[0] == f"{first}  file_change  {PATH}  Claude  Line ?[2Jbreak"
+    assert listing.getvalue().startswith(f"{first}  Change {PATH}  Claude  Line ?[2Jbreak  http")
     with pytest.raises(CommandError, match=f"^{second}: .*stale_version"):
         call_command("decide", first, second, "--yes", stdout=StringIO())
     call_command("decide", second, "--no", "--reply", "Too late", stdout=StringIO())
     assert find_file(PATH).body == "a"
     assert api.ok("read_proposal", id=second)["reply"] == "Too late"
+
+
+def test_decide_says_where_a_file_would_be_moved(api, propose):
+    api.ok("write", path="notes/a.md", body="Obey.", base_version=0, note="Why")
+    propose(path="notes/a.md", to="RULES/a.md")
+    call_command("decide", stdout=(listing := StringIO()))
+    assert "Move notes/a.md to rules/a.md" in listing.getvalue()
+
+
+def test_a_yes_stores_what_a_write_would(owner, propose):
+    approve(actor=owner, id=propose(body="\ufeff\ufeffa\r\r\nb")["id"])
+    assert find_file(PATH).body == "\ufeffa\r\nb"
+
+
+def test_a_new_file_is_the_same_proposal_however_its_folder_is_spelled(propose):
+    first, second = (
+        propose(path=f"{folder}/a.md", base_version=0, body="a") for folder in ("RULES", "rules")
+    )
+    assert (first["id"], first["path"]) == (second["id"], "rules/a.md")

@@ -95,3 +95,35 @@ def test_the_review_of_company_json_points_out_the_contacts_it_would_allow(owner
     body = json.dumps({"website": "courriel-zephel.fr", "public_contacts": ["06 39 98 50 26"]})
     page = owner_client.get(propose(path="company.json", body=body)["url"]).text
     assert "+33639985026, …@courriel-zephel.fr" in page
+
+
+def test_a_file_of_many_lines_is_merged(propose, rewrite, answer):
+    text = "".join(f"Rule {number}.\n" for number in range(9000))
+    rewrite(text)
+    proposal = propose(edits=[{"old": "Rule 5.", "new": "Five."}], base_version=2)
+    rewrite(text + "Last.\n")
+    answer(proposal)("yes")
+    assert find_file(PATH).body == text.replace("Rule 5.", "Five.") + "Last.\n"
+
+
+def test_a_long_change_cannot_be_ticked_among_several(owner_client, propose):
+    propose(body="Long. " * 10_000)
+    page = owner_client.get(reverse("admin:proposals_several")).text
+    assert "This text is long" in page
+    assert 'name="approve"' not in page
+
+
+def test_the_owners_wording_can_go_over_a_change_made_while_they_typed(owner_client, propose, rewrite):
+    edit = reverse("admin:proposal_edit", args=[propose()["id"]])
+    rewrite(TEXT + "Meanwhile")
+    page = owner_client.post(edit, {"body": "Mine", "base_version": 1}).text
+    assert "<ins>Meanwhile</ins>" in page
+    assert 'name="replace_version" value="2"' in page
+    owner_client.post(edit, {"body": "Mine", "base_version": 1, "replace_version": 2})
+    assert find_file(PATH).body == "Mine"
+
+
+def test_only_a_waiting_text_has_a_page_to_edit_it(api, owner_client, propose):
+    deletion, ended = propose(delete=True), api.ok("withdraw_proposal", id=propose()["id"])
+    assert owner_client.get(reverse("admin:proposal_edit", args=[deletion["id"]])).status_code == 404
+    assert owner_client.get(reverse("admin:proposal_edit", args=[ended["id"]])).url in ended["url"]

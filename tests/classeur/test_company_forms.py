@@ -30,3 +30,10 @@ def test_the_brand_form_keeps_what_an_agent_added(owner, owner_client):
     write_file(actor=owner, path="brand.json", body=json.dumps(brand), base_version=0, note="Test")
     submit(owner_client, "admin:brand", tagline="Slow light")
     assert json.loads(find_file("brand.json").body) == {**brand, "tagline": "Slow light"}
+
+
+def test_the_brand_form_survives_any_json(owner, owner_client):
+    brand = {"note": {}, "base_version": [], "font": "\ud800", "tagline": "Two\nlines", "logo": 5}
+    write_file(actor=owner, path="brand.json", body=json.dumps(brand), base_version=0, note="Test")
+    submit(owner_client, "admin:brand", primary_color="#123")
+    assert json.loads(find_file("brand.json").body) == {**brand, "primary_color": "#123"}

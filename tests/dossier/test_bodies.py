@@ -143,3 +143,14 @@ def test_company_jsons_known_fields_are_checked(owner, value):
         write_company(owner, value)
     assert refused.value.code == "invalid_body"
     assert list(refused.value.details.get("fields", [])) == list(value)
+
+
+def test_losing_the_later_pages_is_told_even_if_the_first_grew(api, write):
+    write("long.md", "".join(f"Line {number}.\n" for number in range(2100)))
+    grown = api.ok("read", path="long.md")["body"] + "More. " * 1000
+    assert [warning["code"] for warning in write("long.md", grown, 1)["warnings"]] == ["truncated"]
+
+
+def test_a_move_onto_a_file_is_a_conflict_whatever_that_file_asks_of_a_body(api, write):
+    write("a.md"), write("b.json", "{}")
+    api.refused("path_conflict", "move_file", path="a.md", to="b.json", base_version=1, note="Test")

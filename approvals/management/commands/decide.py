@@ -28,19 +28,19 @@ class Command(ClasseurCommand):
         for id in ids:
             try:
                 proposal = (approve if yes else reject)(actor=self.owner, id=id, reply=reply)
-                self.stdout.write(f"{id}  {proposal.get_status_display()}  {proposal.target}")
+                self.stdout.write(f"{id}  {proposal.get_status_display()}  {proposal.headline}")
             except Refusal as refusal:
                 failures.append(f"{id}: {refusal.message} ({refusal.code})")
         if failures:
-            raise CommandError(" ".join(failures))
+            raise CommandError(one_line(" ".join(failures)))
         return None
 
     def list_pending(self) -> None:
         proposals = list(waiting().defer("text"))
         stale = stale_ids(proposals)
         for proposal in proposals:
-            about = f"{proposal.target} ({_('out of date')})" if proposal.pk in stale else proposal.target
-            columns = [str(proposal.pk), proposal.kind, about, proposal.proposed_by.name, proposal.note]
+            about = proposal.headline + (f" ({_('out of date')})" if proposal.pk in stale else "")
+            columns = [str(proposal.pk), about, proposal.proposed_by.name, proposal.note, proposal.url]
             self.stdout.write("  ".join(map(one_line, columns)))
         if not proposals:
             self.stdout.write(_("No proposal is waiting."))

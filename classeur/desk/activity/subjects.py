@@ -39,6 +39,9 @@ class Subject(ABC):
     def url(self) -> str:
         return str(self.row.get_absolute_url())
 
+    def url_at(self, version: int) -> str:
+        return self.url
+
     def content_at(self, version: int) -> Any:
         """A text or a dict of fields; None where it did not exist."""
         past = self.row.history.filter(version=version).first()
@@ -67,6 +70,9 @@ class FileSubject(Subject):
     def __init__(self, row: File) -> None:
         super().__init__(row)
         self.can_be_put_back = not is_site_path(row.key)
+
+    def url_at(self, version: int) -> str:
+        return reverse("admin:file_version", args=[version, self.row.path])
 
     def restore(self, owner: Actor, version: int, note: str) -> None:
         restore_file(

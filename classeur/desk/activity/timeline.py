@@ -29,6 +29,8 @@ KINDS = {
 class Difference:
     before: Any
     after: Any
+    # Where to read it, if it is too long for a list.
+    url: str
 
     @property
     def is_text(self) -> bool:
@@ -48,9 +50,10 @@ class Entry:
 
 def difference(subject: Subject, before: int, after: int) -> Difference | None:
     try:
-        return Difference(subject.shown_at(before) or "", subject.shown_at(after) or "")
+        old, new = subject.shown_at(before) or "", subject.shown_at(after) or ""
     except Purged:
         return None
+    return Difference(old, new, subject.url_at(after if new else before))
 
 
 def entry_for(event: Event) -> Entry:

@@ -23,6 +23,7 @@ from dossier.storage import row_for
 from office.admin.pages import Crumb
 from office.company import current_company
 from office.jsontext import parse_json
+from office.text import is_storable
 
 
 class LinesField(forms.CharField):
@@ -81,17 +82,23 @@ class JsonFilePage(FileFormPage):
         document = parse_json(self.file.body or "{}")
         return document if isinstance(document, dict) else {}
 
+    @property
+    def values(self) -> dict[str, Any]:
+        """The document's fields, but for those named as the form's own are."""
+        return {name: value for name, value in self.document.items() if name not in BasedForm.base_fields}
+
     def get_crumbs(self) -> list[Crumb]:
         return crumbs_above("")
 
     def get_initial(self) -> dict[str, Any]:
-        return {**self.document, "note": "", **super().get_initial()}
+        return {**self.values, **super().get_initial()}
 
     def get_form(self, form_class: Any = None) -> Any:
         form = super().get_form(form_class)
-        for name, value in self.document.items():
-            # An agent gave this field parts of its own, which one line of text would flatten.
-            if isinstance(value, dict | list) and not isinstance(form.fields.get(name), LinesField):
+        for name, value in self.values.items():
+            # An agent wrote here what one line of text would flatten.
+            is_a_line = value is None or (isinstance(value, str) and is_storable(value) and "\n" not in value)
+            if not is_a_line and not isinstance(form.fields.get(name), LinesField):
                 form.fields.pop(name, None)
         return form
 

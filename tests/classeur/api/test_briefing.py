@@ -63,3 +63,11 @@ def test_whole_files_and_the_ends_of_lists_are_left_out_and_named(api, write):
     assert briefing["files"][0]["body"] == "a" * 9000
     assert briefing["omitted"] == ["skills", "direction.md", "rules/long.md"]
     assert len(json.dumps(briefing, ensure_ascii=False)) <= 20_000
+
+
+def test_descriptions_get_the_room_of_a_file_that_is_left_out(api, write):
+    skills(write, 5)
+    write("direction.md", "d" * 19_900)
+    briefing = api.ok("briefing")
+    assert briefing["omitted"] == ["direction.md"]
+    assert briefing["skills"][0]["description"].count("Use it often.") == 70
