@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -47,10 +47,19 @@ class Details:
         return cls(**{name: getattr(source, name) for name in LABELS})
 
     def as_dict(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in fields(self)}
+        return {name: getattr(self, name) for name in LABELS}
 
     def labelled(self) -> dict[str, Any]:
         return {str(LABELS[name]): value for name, value in self.as_dict().items() if value}
+
+    def facts(self) -> set[tuple[str, str]]:
+        """Each value and each line of the notes, with its field."""
+        return {
+            (name, fact)
+            for name, value in self.as_dict().items()
+            for fact in (value.split("\n") if isinstance(value, str) else value)
+            if fact
+        }
 
     def for_the_guard(self) -> dict[str, str]:
         """Phones are left out: once checked, they are a few digits."""

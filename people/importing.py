@@ -1,7 +1,8 @@
 """Importing people.
 
-A row is the person with its id, else the one whom it duplicates, else someone new. It changes a person only
-from their current version, which Classeur's own exports carry, or with `overwrite`.
+A row is the person with its id, else the one whom it duplicates, else someone new. It may add what the list
+never knew. It replaces, removes or brings back a detail only from the person's current version, which
+Classeur's own exports carry, or with `overwrite`.
 """
 
 from collections.abc import Iterable, Sequence
@@ -70,9 +71,8 @@ class _Import:
         ]
         self.directory = Directory()
         self.changes: dict[UUID, Change] = {}
-        # The first line that was about each person, and those whom this file may go on changing.
+        # The first line that was about each person.
         self.lines: dict[UUID, int] = {}
-        self.written: set[UUID] = set()
 
     def take(self, batch: Sequence[PersonRow]) -> None:
         checked = list(self._checked(batch))
@@ -158,11 +158,12 @@ class _Import:
         self.lines.setdefault(person.id, row.line)
         if after == before and not person.deleted:
             self.report.unchanged += 1
-        elif self.overwrite or person.id in self.written:
+        elif self.overwrite or _only_adds_news(person, after):
             self._stage(person, row, after)
         else:
             message = _(
-                "Stale: %(name)s is already listed, with other details. Choose to overwrite to add these."
+                "Stale: %(name)s is listed under another name or organisation, or some of these details were "
+                "taken out since. Choose to overwrite to follow the file."
             )
             raise Refusal("stale_version", message % {"name": person})
 
@@ -177,6 +178,14 @@ class _Import:
             person.id, Change(person, Event.Action.CREATED if is_new else Event.Action.CHANGED)
         )
         self.lines.setdefault(person.id, row.line)
-        self.written.add(person.id)
         self.report.added += is_new
         self.report.changed += not is_new
+
+
+def _only_adds_news(person: Person, after: Details) -> bool:
+    """Whether `after` undoes nobody's work: it loses no detail, and brings back none that was taken out."""
+    known, wanted = Details.of(person).facts(), after.facts()
+    if person.deleted or not known <= wanted:
+        return False
+    earlier = person.history.all() if person.version > 1 else []
+    return all((wanted - known).isdisjoint(Details.of(row).facts()) for row in earlier)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from django.db import connection
+
 from office.text import fold
 from people.models import Handle, Listing, Person
 
@@ -32,13 +34,18 @@ def handles_of(person: Person) -> list[tuple[str, str]]:
 
 
 def add_lookups(people: Sequence[Person]) -> None:
-    live = [person for person in people if not person.deleted]
-    Listing.objects.bulk_create(_listing(person) for person in live)
-    Handle.objects.bulk_create(
-        Handle(person_id=person.id, kind=kind, value=value)
-        for person in live
-        for kind, value in handles_of(person)
-    )
+    """In plain SQL, as making six model instances a person took a quarter of a large import's time."""
+    listings, handles = [], []
+    for person in people:
+        if not person.deleted:
+            id = Person._meta.pk.get_db_prep_value(person.id, connection)
+            listings.append((id, fold(str(person))[:100], _words_to_search(person)))
+            handles += [(id, str(kind), value) for kind, value in handles_of(person)]
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            "INSERT INTO people_listing (person_id, sort_key, words) VALUES (%s, %s, %s)", listings
+        )
+        cursor.executemany("INSERT INTO people_handle (person_id, kind, value) VALUES (%s, %s, %s)", handles)
 
 
 def renew_lookups(people: Sequence[Person]) -> None:
@@ -47,10 +54,6 @@ def renew_lookups(people: Sequence[Person]) -> None:
     add_lookups(people)
 
 
-def _listing(person: Person) -> Listing:
+def _words_to_search(person: Person) -> str:
     words = words_of(" ".join([person.name, person.organisation, *person.tags]))
-    return Listing(
-        person_id=person.id,
-        sort_key=fold(str(person))[:100],
-        words=" ".join([*words, *map(fold, person.emails), *person.phones]),
-    )
+    return " ".join([*words, *map(fold, person.emails), *person.phones])

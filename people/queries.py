@@ -33,12 +33,13 @@ def _matching(search: str) -> Q:
     if email := normalise_email(search):
         return Q(listing__words__contains=fold(email))
     words = words_of(search)[:MOST_WORDS]
-    matching = Q(*(("listing__words__contains", word) for word in words)) if words else Q(pk__in=[])
     if phone := parse_phone(search, current_company().region):
         return Q(listing__words__contains=phone) | Q(listing__words__contains="".join(words).lstrip("0"))
     if _PART_OF_A_PHONE.fullmatch(search) and (digits := "".join(words).lstrip("0")):
         return Q(listing__words__contains=digits)
-    return matching
+    # Beside a name too, a number may be typed with the 0 that its stored form lacks.
+    sought = [word.lstrip("0") or word if word.isdecimal() else word for word in words]
+    return Q(*(("listing__words__contains", word) for word in sought)) if words else Q(pk__in=[])
 
 
 def parse_person_id(text: str | UUID | None) -> UUID | None:

@@ -27,6 +27,7 @@ def ana(owner):
         "0033639981234",
         "06.39.98",
         "12 34",
+        "eloise 0639981234",
     ],
 )
 def test_search_ignores_accents_case_and_the_spelling_of_a_phone(api, eloise, ana, search):

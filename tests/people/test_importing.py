@@ -64,7 +64,24 @@ def test_a_dry_run_reports_the_same_and_writes_nothing(run_import, batches):
     assert [line for line in lines if "Dry run" not in line] == run_import(MIXED)[1]
 
 
-def test_a_row_without_a_version_changes_someone_only_when_told_to(run_import, eloise):
+def test_a_second_address_book_adds_what_the_list_never_knew(run_import, eloise):
+    text = "Name,E-mail,Phone,Tags,City\nLE GOFF Eloise,eloise@example.com,0639980005,Pro,Brest\n"
+    assert run_import(text) == (0, [summary(changed=1)])
+    person = Person.objects.get()
+    assert (person.name, len(person.phones), person.tags) == (eloise.name, 2, ["Fidèle", "Pro"])
+    assert person.notes == "Prefers mornings\nCity: Brest"
+    assert run_import(text) == (0, [summary(unchanged=1)])
+
+
+def test_an_old_address_book_does_not_bring_back_a_detail_that_was_taken_out(owner, run_import, eloise):
+    update_person(actor=owner, id=eloise.id, base_version=1, replace=True, phones=[])
+    text = f"E-mail,Phone\n{eloise.emails[0]},{eloise.phones[0]}\n"
+    assert run_import(text)[1][-1] == summary(refused=1)
+    assert Person.objects.get().phones == []
+    assert run_import(text, "--overwrite")[1] == [summary(changed=1)]
+
+
+def test_a_row_without_a_version_renames_someone_only_when_told_to(run_import, eloise):
     text = "Name,E-mail,Phone,City\nÉloïse Martin,eloise@example.com,0639980005,Brest\n"
     code, lines = run_import(text)
     assert (code, "Stale" in lines[0], Person.objects.get().version) == (1, True, 1)
