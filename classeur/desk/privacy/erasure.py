@@ -4,13 +4,14 @@ from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from classeur.desk.privacy.mentions import Place, Row, find_places
 from classeur.desk.privacy.traces import Traces
 from office.actors import require_owner
 from office.admin.uploads import drop_old_uploads
-from office.models import Actor, Event
+from office.models import Actor, BlockedWrite, Event
 from office.transactions import flush_deleted_text, writing
 from people.models import Person, Suggestion
 from people.queries import get_person
@@ -22,17 +23,19 @@ from records.storing import record_event
 
 # Leaves room for what keeps an erased key unique.
 _KEY_KEPT = 180
+_MOST_KEYS_A_QUERY = 30_000
 
 
 def erase_person(*, actor: Actor, id: str | UUID, base_version: int, also: Collection[str] = ()) -> None:
     """`also` holds the ids of the places whose doubtful mentions are this person too."""
     require_owner(actor)
     note = _("A person was erased")
+    survey = Survey(get_person(id, or_deleted=True))
     with writing():
         person = get_person(id, or_deleted=True)
         check_version(person, base_version)
         traces = Traces(person)
-        rewritten = [place for place in find_places(traces) if _rewrite(place, traces, also)]
+        rewritten = [place for place in survey.places_now(traces) if _rewrite(place, traces, also)]
         _renew_records(actor, _keys(rewritten, Event.Kind.RECORD), traces, note)
         _renew_people(actor, _keys(rewritten, Event.Kind.PERSON), note)
         _delete_rows(traces)
@@ -42,6 +45,21 @@ def erase_person(*, actor: Actor, id: str | UUID, base_version: int, also: Colle
         )
     flush_deleted_text()
     drop_old_uploads()
+
+
+class Survey:
+    """Reads every table before the erasure takes its turn to write, as that is seconds on a long list."""
+
+    def __init__(self, person: Person) -> None:
+        self.last_event = Event.objects.aggregate(last=Max("id", default=0))["last"]
+        self.traces = Traces(person)
+        self.keys = {place.key for place in find_places(self.traces)}
+
+    def places_now(self, traces: Traces) -> list[Place]:
+        """Reads again what the survey found, and whatever was written since it began."""
+        keys = self.keys.union(Event.objects.filter(id__gt=self.last_event).values_list("key", flat=True))
+        still_holds = traces.sought == self.traces.sought and len(keys) <= _MOST_KEYS_A_QUERY
+        return find_places(traces, among=keys if still_holds else None)
 
 
 def _rewrite(place: Place, traces: Traces, also: Collection[str]) -> bool:
@@ -88,6 +106,8 @@ def _renew_people(actor: Actor, ids: list[str], note: str) -> None:
 def _delete_rows(traces: Traces) -> None:
     typed_for_others = [each.id for each in Suggestion.objects.all() if traces.certain.spans(str(each))]
     Suggestion.objects.filter(id__in=typed_for_others).delete()
+    blocked = [each.id for each in BlockedWrite.objects.all() if traces.certain.spans(each.place)]
+    BlockedWrite.objects.filter(id__in=blocked).update(place="")
     # A deletion writes one more history row, which needs its version number free.
     Person.history.filter(id__in=traces.ids).delete()
     Person.objects.filter(id__in=traces.ids).delete()

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from approvals.models import Proposal
 from classeur.desk.privacy.traces import Eraser, Traces
@@ -13,12 +13,15 @@ from dossier.models import Deploy, File
 from office.diffs import by_field
 from office.models import Event, Task
 from people.models import Person
+from records.content import parse_uuid
 from records.models import Record
 
 Kind = Event.Kind
 REASON = "history_change_reason"
 # In other people's rows these are their own, whatever they have in common with the person.
 _IDENTITY = {"name", "emails", "phones"}
+# In an event's details and a proposal's change, these name a file, a module or a site.
+_ADDRESSES = {"path", "to", "from", "about", "module", "site"}
 
 
 @dataclass(frozen=True)
@@ -30,16 +33,19 @@ class Table:
     key: str = "id"
 
 
-def tables() -> list[Table]:
+def tables(among: Collection[str] | None = None) -> list[Table]:
+    """`among` holds keys, and narrows the tables that can be very long to the rows about those."""
+    ids = Q() if among is None else Q(id__in=[id for id in map(parse_uuid, among) if id])
+    keys = Q() if among is None else Q(key__in=among)
     about_person = ("name", "emails", "phones", "organisation", "tags", "notes")
-    events = Event.objects.exclude(kind__in=[Kind.AGENT, Kind.ACCOUNT])
+    events = Event.objects.filter(keys).exclude(kind__in=[Kind.AGENT, Kind.ACCOUNT])
     return [
-        Table(Record.objects.all(), ("data", "key"), Kind.RECORD),
-        Table(Record.history.all(), ("data", "key", REASON), Kind.RECORD),
-        Table(Person.objects.all(), about_person, Kind.PERSON),
-        Table(Person.history.all(), (*about_person, REASON), Kind.PERSON),
+        Table(Record.objects.filter(ids), ("data", "key"), Kind.RECORD),
+        Table(Record.history.filter(ids), ("data", "key", REASON), Kind.RECORD),
+        Table(Person.objects.filter(ids), about_person, Kind.PERSON),
+        Table(Person.history.filter(ids), (*about_person, REASON), Kind.PERSON),
         Table(Task.objects.all(), ("title", "details"), Kind.TASK),
-        Table(Proposal.objects.all(), ("note", "reply", "change", "text"), Kind.PROPOSAL),
+        Table(Proposal.objects.all(), ("note", "reply", "target", "change", "text"), Kind.PROPOSAL),
         Table(File.history.all(), (REASON,), Kind.FILE, key="key"),
         Table(Deploy.objects.all(), ("note",), Kind.SITE, key="site__name"),
         Table(events, ("note", "details"), None, key="key"),
@@ -64,7 +70,18 @@ class Row:
 def _without(name: str, value: Any, eraser: Eraser) -> Any:
     if name in ("emails", "phones", "tags"):
         return [item for item in value if not eraser.spans(item)]
-    return eraser.value(value, keep_addresses=name in ("details", "change"))
+    erased = eraser.value(value)
+    if erased == value or (name == "target" and _leads_somewhere(value)):
+        return value
+    if name in ("details", "change") and isinstance(value, dict):
+        erased |= {part: value[part] for part in _ADDRESSES & value.keys() if _leads_somewhere(value[part])}
+    return erased
+
+
+def _leads_somewhere(address: object) -> bool:
+    """An address stays as long as what it names. Only a path can name nothing: that of a file proposed."""
+    is_path = isinstance(address, str) and "." in address
+    return not is_path or File.objects.filter(key=str(address).lower()).exists()
 
 
 @dataclass
@@ -93,10 +110,10 @@ def own_record_ids(traces: Traces) -> set[str]:
     return {str(id) for id in linked.values_list("id", flat=True)}
 
 
-def find_places(traces: Traces) -> list[Place]:
+def find_places(traces: Traces, *, among: Collection[str] | None = None) -> list[Place]:
     own = own_record_ids(traces)
     places: dict[tuple[str, str], Place] = {}
-    for kind, key, row in _candidates(traces, own):
+    for kind, key, row in _candidates(traces, own, among):
         place = places.setdefault((kind, key), Place(kind, key, is_own=key in own))
         surely = traces.own if place.is_own else traces.certain
         certain = row.without(surely, certain=traces.certain)
@@ -121,9 +138,11 @@ def files_mentioning(traces: Traces) -> list[tuple[File, bool]]:
     return [(file, file.current_version in versions[file.id]) for file in files]
 
 
-def _candidates(traces: Traces, own: Collection[str]) -> Iterator[tuple[str, str, Row]]:
+def _candidates(
+    traces: Traces, own: Collection[str], among: Collection[str] | None
+) -> Iterator[tuple[str, str, Row]]:
     themselves = {str(id) for id in traces.ids}
-    for table in tables():
+    for table in tables(among):
         columns = ["pk", table.key, "pk" if table.kind else "kind", *table.fields]
         for pk, key, kind, *values in table.rows.order_by().values_list(*columns).iterator():
             key = str(key)

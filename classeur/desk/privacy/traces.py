@@ -22,8 +22,6 @@ from people.queries import search_people
 
 EXCERPT_MARGIN = 40
 _NEVER = "(?!)"
-# Addresses of files, modules and sites, which stay as long as what they lead to.
-_ADDRESS_FIELDS = {"path", "to", "from", "about", "module", "site"}
 
 
 def rows_of(person: Person) -> list[Person]:
@@ -74,26 +72,24 @@ class Eraser:
             text = text[:start] + self.mark + text[end:]
         return text
 
-    def value(self, value: Any, *, keep_addresses: bool = False) -> Any:
+    def value(self, value: Any) -> Any:
         """Any JSON value without the traces."""
         if isinstance(value, str):
             return self.text(value)
         if isinstance(value, list):
             return [self.value(item) for item in value]
         if isinstance(value, dict):
-            return self._object(value, _ADDRESS_FIELDS if keep_addresses else set())
+            return self._object(value)
         return self.mark if type(value) is int and self._traces.fullmatch(str(value)) else value
 
-    def _object(self, fields: dict[str, Any], kept: set[str]) -> dict[str, Any]:
+    def _object(self, fields: dict[str, Any]) -> dict[str, Any]:
         name_parts = set(self._name_parts(fields))
         erased: dict[str, Any] = {}
         for name, value in fields.items():
             new_name = self.text(name)
             while new_name in erased:
                 new_name += "_"
-            erased[new_name] = (
-                value if name in kept else self.mark if name in name_parts else self.value(value)
-            )
+            erased[new_name] = self.mark if name in name_parts else self.value(value)
         return erased
 
     def _name_parts(self, fields: dict[str, Any]) -> Iterator[str]:
@@ -143,6 +139,10 @@ class Traces:
         hints = [re.escape(words_of(name)[-1]) for name in self.names]
         hints += [*(re.escape(fold(email)) for email in self.emails), *map(patterns.phone_hint, self.phones)]
         self._hints = re.compile("|".join(hints) or _NEVER)
+
+    @property
+    def sought(self) -> tuple[object, ...]:
+        return self.ids, self.names, self.emails, self.phones
 
     def may_be_in(self, text: str) -> bool:
         """A quick first look, which most rows fail."""

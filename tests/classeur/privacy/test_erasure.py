@@ -5,7 +5,8 @@ import pytest
 from django.db import connection
 from django.urls import reverse
 
-from classeur.desk.privacy.erasure import erase_person
+from approvals.deciding import approve
+from classeur.desk.privacy.erasure import Survey, erase_person
 from classeur.desk.privacy.merging import merge_people
 from classeur.desk.privacy.traces import Traces
 from office.models import Event, Task
@@ -38,7 +39,7 @@ def data_of(record):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_afterwards_no_table_holds_a_trace(owner, agent, api, add_record, eloise):
+def test_afterwards_no_table_holds_a_trace(owner, owner_client, agent, api, add_record, eloise):
     earlier = create_person(actor=owner, name="Lilou Kervadec", emails=["lilou@example.com"])
     twin = create_person(actor=owner, name="E. Kervadec", phones=["0639980007"])
     delete_person(actor=owner, id=earlier.id, base_version=1)
@@ -69,6 +70,11 @@ def test_afterwards_no_table_holds_a_trace(owner, agent, api, add_record, eloise
     api.ok("deploy_site", site="shop", files={"index.html": "Hi"}, base_version=0, note="For Eloise Tanguy")
     body = "Thank Éloïse Kervadec."
     api.ok("propose", kind="file_change", path="rules/x.md", body=body, base_version=0, note=body)
+    card = {"path": "customers/eloise-kervadec.md", "base_version": 0, "note": "A card"}
+    api.refused("contact_found", "write", body="Call her on 06 12 45 78 90.", **card)
+    proposal = api.ok("propose", kind="file_change", body="Likes tea.", **card)
+    add_record({"amount": 5, "status": "Owed by Éloïse Kervadec", "currency": "Kervadec Éloïse"})
+    owner_client.get(reverse("admin:index"))
 
     erase(owner, eloise)
 
@@ -79,6 +85,9 @@ def test_afterwards_no_table_holds_a_trace(owner, agent, api, add_record, eloise
             b"kervadec" in f.read_bytes().lower() for f in database.parent.glob(f"{database.name}*")
         )
     assert list(Person.objects.all()) == [friend]
+    assert "customers/[erased].md" in owner_client.get(proposal["url"]).text
+    with pytest.raises(Refusal):
+        approve(actor=owner, id=proposal["id"])
     assert search_people("ana").get().notes == "Sent by [erased]"
     assert (data_of(order)["amount"], order.person, order.written_by) == (40, None, "agents")
     assert (data_of(gift), gift.person) == ({"for": "[erased]"}, None)
@@ -165,3 +174,25 @@ def test_an_erasure_needs_the_owner_and_the_version_previewed(owner, staff, eloi
         erase_person(actor=staff, id=eloise.id, base_version=1)
     with pytest.raises(Refusal, match="in the meantime"):
         erase_person(actor=owner, id=eloise.id, base_version=2)
+
+
+def test_a_proposal_keeps_the_path_of_a_file_that_exists(owner, api, eloise):
+    path = "customers/eloise-kervadec.md"
+    api.ok("write", path=path, body="Likes tea.", base_version=0, note="A card")
+    proposal = api.ok("propose", kind="file_change", path=path, delete=True, base_version=1, note="She asked")
+    erase(owner, eloise)
+    approve(actor=owner, id=proposal["id"])
+    api.refused("not_found", "read", path=path)
+
+
+def test_what_others_write_while_the_tables_are_read_is_found_too(agent, add_record, eloise):
+    before, renamed = add_record({"for": "Éloïse Kervadec"}), add_record({"for": "Éloïse Tanguy"})
+    survey = Survey(eloise)
+    meanwhile = add_record({"for": "eloise.k@example.com"})
+
+    def found():
+        return {place.key for place in survey.places_now(Traces(eloise))}
+
+    assert found() == {str(before.id), str(meanwhile.id)}
+    update_person(actor=agent, id=eloise.id, base_version=1, name="Éloïse Tanguy")
+    assert str(renamed.id) in found()
