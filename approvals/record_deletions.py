@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import TypedDict
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 
@@ -13,6 +14,7 @@ from office.models import Actor
 from office.models.actors import Scope
 from office.refusals import invalid_argument
 from office.screening import screen
+from records.formatting import labelled_values
 from records.models import Record
 from records.modules import require_writable
 from records.reading import get_record
@@ -57,10 +59,15 @@ def _base_versions(proposal: Proposal) -> dict[str, int]:
     return {record["id"]: record["base_version"] for record in proposal.change["records"]}
 
 
+def _unchanged_ids(bases: dict[str, int]) -> set[UUID]:
+    """Archiving makes no version, but puts a record out of reach all the same."""
+    deletable = Record.objects.filter(id__in=bases, deleted=False, module__archived=False)
+    return {id for id, version in deletable.values_list("id", "version") if version == bases[str(id)]}
+
+
 def stale_ids(proposals: Sequence[Proposal]) -> set[int]:
     def is_stale(bases: dict[str, int]) -> bool:
-        now = Record.objects.filter(id__in=bases, deleted=False).values_list("id", "version")
-        return {str(id): version for id, version in now} != bases
+        return len(_unchanged_ids(bases)) < len(bases)
 
     return {proposal.pk for proposal in proposals if is_stale(_base_versions(proposal))}
 
@@ -76,7 +83,8 @@ class RecordsReview:
         self.records = list(
             Record.objects.filter(id__in=bases).select_related("module", "person").order_by("serial")
         )
-        self.unchanged = [r for r in self.records if not r.deleted and r.version == bases[str(r.id)]]
+        unchanged_ids = _unchanged_ids(bases)
+        self.unchanged = [record for record in self.records if record.id in unchanged_ids]
         self.stale = proposal.is_pending and len(self.unchanged) < len(bases)
         self.can_approve = bool(self.unchanged)
 
@@ -85,15 +93,16 @@ class RecordsReview:
         return [str(record.id) for record in self.unchanged]
 
     @property
-    def rows(self) -> list[tuple[Record, list[str], bool]]:
-        """Each record, everyone who wrote it, and whether it has moved on."""
+    def rows(self) -> list[tuple[Record, dict[str, str], list[str], bool]]:
+        """Each record, its values in words, everyone who wrote it, and whether it has moved on."""
         versions = Record.history.filter(id__in=[record.id for record in self.records], deleted=False)
         writers: dict[object, dict[str, None]] = {}
         for id, name in versions.order_by("version").values_list("id", "history_user__name"):
             writers.setdefault(id, {})[name] = None
         unchanged = set(self.unchanged)
         return [
-            (record, list(writers.get(record.id, ())), record not in unchanged) for record in self.records
+            (record, labelled_values(record.data), list(writers.get(record.id, ())), record not in unchanged)
+            for record in self.records
         ]
 
     def apply(self, owner: Actor) -> None:

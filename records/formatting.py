@@ -20,6 +20,12 @@ CURRENCY_FIELDS = ("currency", "devise", "monnaie")
 TITLE_FIELDS = ("label", "libelle", "title", "titre", "name", "nom", "subject", "objet", "description")
 STATUS_FIELDS = ("status", "statut", "state", "etat")
 LABEL_LENGTH = 60
+# Agents and imports name fields without accents or capitals.
+_FRENCH_WORDS = (
+    "activité année arrivée catégorie coût créneau début départ désignation durée échéance état HT libellé "
+    "modèle numéro période prénom quantité référence règlement société téléphone TTC TVA unité"
+)
+_FRENCH_SPELLINGS = {fold(word): word for word in _FRENCH_WORDS.split()}
 # Babel rounds past this, and a figure that long is an identifier anyway.
 _LARGEST_FORMATTED = 10**15
 
@@ -80,7 +86,20 @@ def field_label(name: str) -> str:
         "label": _("Label"),
         "name": _("Name"),
     }
-    return usual.get(name) or str(capfirst(name.replace("_", " "))).strip() or "—"
+    spellings = _FRENCH_SPELLINGS if _locale() == "fr" else {}
+    words = [spellings.get(word, word) for word in name.split("_")]
+    return usual.get(name) or str(capfirst(" ".join(words))).strip() or "—"
+
+
+def labelled_values(data: Data, *, beside: dict[str, str] | None = None) -> dict[str, str]:
+    """A record's values as a person reads them, after those `beside`. Two fields never share a label."""
+    shown = dict(beside or {})
+    for name in data:
+        label = field_label(name)
+        while label in shown:
+            label += " *"
+        shown[label] = format_field(data, name)
+    return shown
 
 
 def is_amount_field(name: str) -> bool:

@@ -48,7 +48,7 @@ def store_records(
         home = module_to_write(actor=actor, name=module, department=department)
         current = _records_at_base(home, changes)
         writes: list[Addition | Change] = [*additions, *changes]
-        _require_people(writes)
+        _require_people(writes, linked={record.person_id for record in current})
         require_free_keys(home, [(write.content.key, write.id) for write in writes])
         require_room(home, len(additions))
         events = [
@@ -118,8 +118,9 @@ def _records_at_base(module: Module, changes: Sequence[Change]) -> list[Record]:
     return records
 
 
-def _require_people(writes: Sequence[Addition | Change]) -> None:
-    ids = {write.content.person_id for write in writes if write.content.person_id}
+def _require_people(writes: Sequence[Addition | Change], *, linked: set[uuid.UUID | None]) -> None:
+    """A record stays editable when the person whom it is `linked` to has been taken off the list."""
+    ids = {write.content.person_id for write in writes if write.content.person_id} - linked
     if Person.objects.filter(id__in=ids, deleted=False).count() < len(ids):
         raise unknown_person()
 

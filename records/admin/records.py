@@ -20,7 +20,7 @@ from people.queries import search_people
 from records.admin.base import InModule
 from records.admin.forms import ChangeRecordForm, RecordForm, RestoreForm, VersionForm
 from records.content import warnings_for
-from records.formatting import field_label, format_field, record_label
+from records.formatting import labelled_values, record_label
 from records.models import Module, Record
 from records.reading import get_record, record_at
 from records.services import create_record, delete_record, restore_record, update_record
@@ -199,11 +199,6 @@ class PersonSearch(AdminView):
 
 
 def _shown(version: Record) -> dict[str, str]:
-    """A record or one of its history rows as a person reads it. Two fields never share a label."""
-    shown = {str(_("Person")): str(version.person)} if version.person else {}
-    for name in version.data:
-        label = field_label(name)
-        while label in shown:
-            label += " *"
-        shown[label] = format_field(version.data, name)
-    return shown
+    """A record or one of its history rows as a person reads it."""
+    person = {str(_("Person")): str(version.person)} if version.person else {}
+    return labelled_values(version.data, beside=person)

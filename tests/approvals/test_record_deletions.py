@@ -1,7 +1,10 @@
+from datetime import date
+
 import pytest
 
 from approvals.deciding import approve
 from office.refusals import Refusal
+from records.archives import archive_records
 
 
 @pytest.fixture
@@ -58,3 +61,25 @@ def test_the_records_are_checked_when_proposed(api, make_api, bookings):
     api.refused("stale_version", "propose", records=[{**bookings[0], "base_version": 2}], **asked)
     make_api("Writer", scopes=["files"]).refused("forbidden", "propose", records=bookings, **asked)
     make_api("Bookkeeper", departments=["finance"]).refused("forbidden", "propose", records=bookings, **asked)
+
+
+def test_the_review_shows_values_as_the_owner_reads_them(api, owner_client):
+    data = {"amount": 1234.5, "currency": "EUR", "due_date": "2027-03-31"}
+    record = api.ok("create_record", module="invoices", department="sales", data=data)
+    asked = [{"id": record["id"], "base_version": 1}]
+    page = owner_client.get(api.ok("propose", kind="record_delete", records=asked, note="Twice")["url"])
+    assert all(shown in page.text for shown in ("€1,234.50", "Due date", "Mar 31, 2027"))
+
+
+def test_a_record_archived_since_makes_the_proposal_stale_and_the_rest_can_go(
+    api, owner, owner_client, bookings
+):
+    api.ok("update_record", **bookings[0], data={"date": "2020-01-01"})
+    bookings[0]["base_version"] = 2
+    proposal = api.ok("propose", kind="record_delete", records=bookings, note="Duplicates")
+    archive = archive_records(actor=owner, module="bookings", before=date(2021, 1, 1), field="date")
+    assert api.ok("read_proposal", id=proposal["id"])["stale"] is True
+    owner_client.post(
+        proposal["url"], {"decision": "yes", "seen": owner_client.get(proposal["url"]).context["seen"]}
+    )
+    assert (left(api), archive.live_records().count()) == ([], 1)

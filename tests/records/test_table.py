@@ -131,3 +131,18 @@ def test_archiving_counts_first_and_moves_on_the_second_yes(owner_client, fill):
 def test_deleted_records_are_listed_for_the_owner(owner_client, owner, add):
     delete_record(actor=owner, id=add({"label": "Annual service"})["id"], base_version=1)
     assert "Annual service" in owner_client.get(reverse("admin:module_deleted", args=["payments"])).text
+
+
+def test_a_french_owner_reads_field_names_with_their_accents(owner_client, add):
+    add({"libelle": "Pneu", "montant_ttc": 12})
+    Company.objects.update(language="fr")
+    assert all(label in owner_client.get(TABLE).text for label in ("Libellé", "Montant TTC"))
+
+
+def test_staff_are_offered_the_imports_and_exports_of_their_departments(staff_client, add):
+    add(department="sales")
+    assert reverse("admin:records_import") in staff_client.get(reverse("admin:modules")).text
+    page = staff_client.get(TABLE).text
+    assert all(
+        reverse(name, args=["payments"]) in page for name in ("admin:module_import", "admin:module_export")
+    )

@@ -5,6 +5,7 @@ from django.core import serializers
 
 from office.models import Actor, Event
 from office.refusals import Refusal
+from people.services import delete_person
 from records.content import checked_content, merged
 from records.models import Module, Record
 from records.services import create_record, relink_records
@@ -195,3 +196,13 @@ def test_many_records_are_stored_all_or_none(owner, add):
     assert (Record.objects.count(), Event.objects.count()) == (1, events)
     assert [(record.key, record.version) for record in store(base_version=1)] == [("b", 1), ("a", 2)]
     assert Record.history.filter(history_user=owner).count() == 2
+
+
+def test_a_record_stays_editable_once_its_person_is_taken_off_the_list(api, owner, add, make_person):
+    ana = make_person("Ana Roux")
+    record = add(person=str(ana.id))
+    delete_person(actor=owner, id=ana.id, base_version=1)
+    assert api.ok("update_record", id=record["id"], base_version=1, data={"amount": 2})["person"] == str(
+        ana.id
+    )
+    api.refused("not_found", "create_record", module="payments", data={"amount": 3}, person=str(ana.id))
