@@ -23,13 +23,13 @@ _CUE = re.compile(
             # Sales
               commande | cde | order | factures? | invoice | devis | quote | ref | reference | po | contrat
             | contract | police | policy | dossier | case | ticket | abonne | adherent | customer[ ]no
-            | n(?:°|o|umero)[ ](?:de[ ])?client | montant | total | amount
+            | n(?:°|o|umero)[ ](?:de[ ])?client | montant | total | amount | q[1-4] | fy\d*
             # Registers and banks
             | siret | siren | rcs | tva | vat | btw | bce | kbo | be | entreprise | enterprise | company
             | ninea | ice | neq | ein | utr | nhs | duns | licen[cs]e | matricule | iban | rib | compte
             | finess | agrement | account | acct | cheque | rum | mandat | transaction | paiement | payment
             # Parcels and goods
-            | colis | parcel | suivie? | tracking | bon(?:[ ]de[ ]\w+)? | douan\w+ | hs | dhl | fedex
+            | bl | colis | parcel | suivie? | tracking | bon(?:[ ]de[ ]\w+)? | douan\w+ | hs | dhl | fedex
             | ups | dpd | gls | colissimo | chronopost | awb | isbn | ean | gtin | upc | sku | lot
             | serie | serial | article | part | model | stock | tailles? | sizes? | tirage | semaines?
             # Software

@@ -54,7 +54,7 @@ _UNMISTAKABLE = re.compile(
 # Forms that turn up by chance inside longer identifiers, so they count only as a whole word.
 _WHOLE_WORD = re.compile(
     r"""(?<![A-Za-z0-9])(?:
-      (?:ASIA|ABIA|ACCA)[A-Z0-9]{16} | SCW[A-Z0-9]{17}              # AWS, Scaleway
+      (?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16} | SCW[A-Z0-9]{17}         # AWS, Scaleway
     | AIza[\w-]{35} | 1//0[\w-]{40,200}                             # Google
     | [\w~.]{3}\dQ~[\w~.-]{31,34}                                   # Microsoft Entra
     | sk[-_](?:ant-|None-)?[A-Za-z0-9]{32,200} | sk\.eyJ[\w.-]{40,400}  # OpenAI and its imitators, Mapbox
@@ -97,6 +97,7 @@ _CREDENTIALS = {
     ),
     "@git": re.compile(r"://(?P<user>)(?P<password>\w{32,200}+)@git"),
     "curl ": re.compile(r"""-(?:u|-user)[ =]["']?(?P<user>[\w.@/-]{1,80}+):(?P<password>[^\s"'`]{6,200})"""),
+    " -u ": re.compile(r"""(?P<user>) -u ["']?(?P<password>[\w-]{24,200}+):(?![^\s"'])"""),
     "mysql": re.compile(r"""-u ?(?P<user>\w{1,40}) -p["']?(?P<password>[^\s"'`]{6,200})"""),
     "sshpass": re.compile(r"""sshpass -p ?(?P<user>)["']?(?P<password>[^\s"'`]{6,200})"""),
     "IDENTIFIED": re.compile(r"IDENTIFIED BY (?P<user>)'(?P<password>[^\s']{6,200})'"),

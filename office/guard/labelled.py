@@ -53,7 +53,8 @@ def _is_password(mention: Mention) -> bool:
         return True
     if value.isdigit():
         return len(value) >= (4 if tie >= Tie.STATED else 6)
-    if tie == Tie.STATED and mention.quoted and " " in value:
+    # Programs assign their messages to "password" too, and those end in no number.
+    if mention.quoted and " " in value and (tie == Tie.STATED or value[-3:].isdigit()):
         return not values.tells_of_a_password(value)
     if values.looks_like_passphrase(value):
         return (mention.quoted and value.islower()) if " " in value else tie >= Tie.ANNOUNCED
@@ -121,7 +122,7 @@ def _password_beside_login(text: Text, label: Label) -> Iterator[Hit]:
         password = pair["password"].strip('`"').rstrip('.,;)`"')
         # An account also has a plan and a number, which hold no such sign.
         is_set_apart = label.family == "login" and re.search("[:=|]", pair[0])
-        if (is_set_apart or re.search(r"[!#$%&*@]", password)) and values.looks_like_password(password):
+        if (is_set_apart or re.search(r"\w[!#$%&*@]", password)) and values.looks_like_password(password):
             yield Hit(pair.start("password"), "password", password)
 
 

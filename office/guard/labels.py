@@ -46,7 +46,7 @@ _LABEL = re.compile(
 _GLUED_PREFIX = re.compile(r"(?:pg|db|user|admin|root|auth|access|client|app|key|door)$")
 
 # "Code" alone says nothing: something that locks must be near.
-_LOCK = re.compile(
+LOCK = re.compile(
     r"""(?<![a-z])(?:
       portes?|portail|portillon|alarme?|coffre|cadenas|interphone|immeuble|grille|rideau|serrure|clavier
     |garage|boite[ ]a[ ]cle[fs]*|entree|ouverture|(?:de)?verrouillage|desarmement
@@ -74,7 +74,7 @@ _NOT_SECRET_KEY = re.compile(
     re.VERBOSE,
 )
 _PASS_AS_A_WORD = re.compile(r"(?:boarding|day|season|ski|guest|event|se|me|my)[ _]$")
-_WIFI = re.compile("wi-?fi|ssid")
+_WIFI = re.compile("wi-?fi|ssid|(?:reseau|network) ?:")
 _PIN_AS_A_WORD = re.compile(
     r"s?[ ](?:the|an?|it|this|that|your|our|to|them|badges?|maritime|massif|\d+[ ]?(?:x|mm))\b"
 )
@@ -125,7 +125,7 @@ def _opens_a_lock(text: Text, label: Label) -> bool:
     if _OTHER_CODE.search(f"{before[-14:]} {after[:20]}"):
         return False
     is_the_code = before.endswith(("the ", "le ")) and re.match(r" (?:is|est) (?:le )?\d", after)
-    return bool(is_the_code or _LOCK.search(f"{before} {after}"))
+    return bool(is_the_code or LOCK.search(f"{before} {after}"))
 
 
 def _is_meant(text: Text, label: Label) -> bool:

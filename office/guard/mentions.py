@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from office.guard.labels import Label
+from office.guard.labels import LOCK, Label
 from office.guard.text import Text
 
 _REACH = 90  # how far from its label a value may start
@@ -151,6 +151,8 @@ def _tie_of_word(text: Text, label: Label, token: re.Match[str], word: str) -> T
         word in ("with", "avec") and _OPENS_WITH.search(text.before(token.end(), 24))
     ):
         return Tie.TYPED
+    if label.family == "code" and LOCK.fullmatch(word.rpartition("'")[2]):
+        return Tie.ADJACENT  # what it opens is part of the label: "code de la porte 4471"
     if _CHANGE_PREPOSITION.match(text.folded, token.start("word")):
         sentence = f"{text.before(label.start, 40)} {text.folded[label.end : token.end()]}"
         return Tie.ANNOUNCED if _CHANGE.search(sentence) else None

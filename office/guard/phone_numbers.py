@@ -45,7 +45,14 @@ def find_phones(text: Text, region: str) -> Iterator[Hit]:
         start = run.start()
         for part in re.finditer(r"[0-9][^#]{6,}[0-9]", _without_dates(text, run)):
             groups = list(_GROUP.finditer(text.plain, start + part.start(), start + part.end()))
-            yield from _numbers_among(text, groups, region)
+            if not _is_sorted_list(groups):
+                yield from _numbers_among(text, groups, region)
+
+
+def _is_sorted_list(groups: Groups) -> bool:
+    """Weeks, sizes or districts: more pairs than a number has, each above the last."""
+    pairs = [group[0] for group in groups]
+    return len(pairs) > 5 and all(len(pair) == 2 for pair in pairs) and pairs == sorted(set(pairs))
 
 
 def _without_dates(text: Text, run: re.Match[str]) -> str:

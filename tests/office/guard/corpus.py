@@ -28,8 +28,8 @@ def fill(template, seed=0):
     return filled.replace("{{}}", "")
 
 
-def load_cases():
-    files = sorted((Path(__file__).parent / "cases").glob("*.jsonl"))
+def load_cases(folder="cases"):
+    files = sorted((Path(__file__).parent / folder).glob("*.jsonl"))
     return [json.loads(line) for file in files for line in file.read_text("utf-8").rstrip().split("\n")]
 
 

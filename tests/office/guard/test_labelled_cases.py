@@ -30,3 +30,10 @@ def test_the_verdict_is_the_same_in_any_wrapping(wrap):
     wrapped = [{**case, "text": wrap(fill(case["text"]))} for case in CASES]
 
     assert [case["text"] for case in wrapped if verdict(case) != case["expect"]] == []
+
+
+@pytest.mark.parametrize(("expect", "share"), [("secret", 0.95), ("contact", 0.95), ("ok", 0.97)])
+def test_with_its_known_misses_and_other_random_values_the_guard_meets_its_targets(expect, share):
+    cases = [case for case in CASES + load_cases("known_misses") if case["expect"] == expect]
+
+    assert sum(verdict(case, seed=1) == expect for case in cases) >= share * len(cases)

@@ -1,3 +1,6 @@
+import random
+
+import phonenumbers
 import pytest
 
 from office.phones import parse_phone
@@ -35,3 +38,17 @@ def test_ranges_reserved_for_fiction_count_as_real(typed, region, number):
 )
 def test_what_cannot_be_dialled_is_no_number(typed, region):
     assert parse_phone(typed, region) is None
+
+
+@pytest.mark.parametrize("region", ["FR", "BE", "CH", "GB", "MA", "SN", "US", "CA"])
+def test_the_shortcut_for_plain_numbers_agrees_with_the_library(region):
+    chance = random.Random(region)
+    prefixes = ["", "0", "1", f"+{phonenumbers.country_code_for_region(region)}"]
+    for _ in range(1000):
+        typed = chance.choice(prefixes) + str(chance.randrange(10**7, 10 ** chance.randint(8, 10)))
+        number = phonenumbers.parse(typed, region)
+        reason = phonenumbers.is_possible_number_with_reason(number)
+        expected = phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+        is_possible = reason == phonenumbers.ValidationResult.IS_POSSIBLE
+
+        assert parse_phone(typed, region) == (expected if is_possible else None)
