@@ -12,7 +12,6 @@ from django.utils.translation import gettext_lazy as _
 from classeur.desk.guard import purge, rescan
 from dossier.admin.places import AboutFile
 from dossier.public_contacts import add_public_contacts
-from dossier.reading import get_version
 from office.admin.pages import Action, Crumb, FormPage, Page, Text
 from office.company import current_company
 from office.guard import KIND_LABELS
@@ -82,7 +81,7 @@ class PurgeVersion(AboutFile, FormPage):
 
     @cached_property
     def row(self) -> Any:
-        return get_version(**self.kwargs)
+        return purge.version_to_purge(**self.kwargs)
 
     def get_title(self) -> Text:
         return _("Purge version %(version)d") % self.kwargs
@@ -90,7 +89,7 @@ class PurgeVersion(AboutFile, FormPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         copies = purge.old_copies(self.row)
         return super().get_context_data(
-            is_current=self.row.version == self.file.version,
+            is_current=self.row.version == self.file.current_version,
             copies=copies,
             proposals=purge.proposals_holding(self.row, copies),
             kept=purge.current_copies(self.row),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from approvals.models import Proposal
 from dossier.models import File
+from dossier.reading import live_files
 from office.guard import Policy
 from office.screening import company_policy, describe, findings_in
 
@@ -19,7 +20,7 @@ class FlaggedVersion:
 
 def flagged_versions() -> Iterator[FlaggedVersion]:
     policy = company_policy()
-    current = dict(File.objects.values_list("id", "version"))
+    current = dict(live_files().values_list("id", "version"))
     versions = File.history.filter(purged=False).order_by("key", "-version")
     columns = ("id", "path", "version", "body", "history_change_reason")
     for id, path, version, body, note in versions.values_list(*columns).iterator(chunk_size=100):

@@ -127,3 +127,10 @@ def test_the_owner_sees_what_was_blocked_and_lets_a_contact_in(api, owner_client
     assert PHONE not in page
     owner_client.post(reverse("admin:guard"), {"contact": PHONE})
     api.ok("write", **write)
+
+
+def test_a_file_named_after_its_password_is_not_named_among_blocked_writes(api):
+    api.refused(
+        "secret_found", "write", path="heron42.md", body="Password: Heron42", base_version=0, note="A"
+    )
+    assert BlockedWrite.objects.get().place == ""

@@ -5,6 +5,8 @@ from django.db import connection
 from django.urls import reverse
 
 from approvals.deciding import approve
+from approvals.models import Proposal
+from dossier.models import File
 from dossier.reading import find_file
 from office.guard import Policy, scan
 from office.models import AllowedValue
@@ -62,3 +64,41 @@ def test_purging_the_current_version_clears_the_search_index_and_the_database_fi
         database = Path(connection.settings_dict["NAME"])
         on_disk = b"".join(path.read_bytes() for path in database.parent.glob(f"{database.name}*"))
         assert KEY[4:30].lower().encode() not in on_disk.lower()
+
+
+@pytest.fixture
+def unguarded(owner):
+    """Lets the key in until the test calls what this gives."""
+    allow_values(actor=owner, findings=scan(KEY, Policy()))
+    return AllowedValue.objects.all().delete
+
+
+def test_a_deletions_note_is_purged_and_the_text_before_it_stays(api, owner_client, unguarded):
+    api.ok("write", path="a.md", body="Text", base_version=0, note="Test")
+    api.ok("delete_file", path="a.md", base_version=1, note=KEY)
+    unguarded()
+    assert reverse("admin:purge_version", args=[2, "a.md"]) in owner_client.get(reverse("admin:rescan")).text
+    purge(owner_client, "a.md", 2)
+    assert KEY not in stored_text()
+    assert api.ok("read", path="a.md", version=1)["body"] == "Text"
+    assert owner_client.get(reverse("admin:file_history", args=["a.md"])).status_code == 200
+
+
+def test_purging_a_sites_page_takes_the_deploys_note_too(api, owner_client, unguarded):
+    api.ok("deploy_site", site="main", files={"index.html": KEY}, base_version=0, note=KEY)
+    unguarded()
+    url = reverse("admin:purge_version", args=[1, "sites/main/index.html"])
+    assert "be purged yet" in owner_client.get(url).text
+    api.ok("deploy_site", site="main", files={"index.html": "Hello"}, base_version=1, note="Clean")
+    owner_client.post(url, {"understood": "on"})
+    assert KEY not in stored_text()
+
+
+def test_a_purge_reaches_a_proposal_that_spells_the_number_another_way(api, owner_client):
+    api.ok("write", path="a.md", body="Call", base_version=0, note="Test")
+    File.history.filter(key="a.md").update(body="Call 06 39 98 50 26", length=19)
+    api.ok("propose", kind="file_change", path="c.md", body="Ring", base_version=0, note="Test")
+    Proposal.objects.update(text={"body": "Ring 06.39.98.50.26"})
+    api.ok("write", path="a.md", body="Clean", base_version=1, note="Test")
+    purge(owner_client, "a.md", 1)
+    assert Proposal.objects.get().purged
