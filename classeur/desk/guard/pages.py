@@ -84,7 +84,7 @@ class PurgeVersion(AboutFile, FormPage):
         return purge.version_to_purge(**self.kwargs)
 
     def get_title(self) -> Text:
-        return _("Purge version %(version)d") % self.kwargs
+        return str(_("Purge version %(version)d") % self.kwargs)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         copies = purge.old_copies(self.row)
