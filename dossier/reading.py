@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 
 from dossier import paths
 from dossier.models import File, Folder
-from office.paging import decode_cursor, encode_cursor
+from office.paging import decode_cursor, encode_cursor, is_id
+from office.prepared import Prepared
 from office.refusals import Refusal
 
 LIST_PAGE = 200
@@ -27,19 +28,40 @@ def live_files() -> QuerySet[File]:
 
 
 def files_below(folder: str) -> QuerySet[File]:
-    """By path. A range, which uses the index on both databases: "0" is the character after "/"."""
+    """By path."""
+    return _files_between(*_bounds(folder))
+
+
+def _bounds(folder: str) -> tuple[str, str]:
+    """A range uses the index on both databases. "0" is the character after "/", and "~" is after them all."""
     key = folder.lower()
-    return (live_files().filter(key__gt=f"{key}/", key__lt=f"{key}0") if key else live_files()).order_by(
-        "key"
-    )
+    return (f"{key}/", f"{key}0") if key else ("", "~")
+
+
+def _files_between(after: str, before: str) -> QuerySet[File]:
+    return live_files().filter(key__gt=after, key__lt=before).order_by("key")
 
 
 def folders_in(folder: str) -> QuerySet[Folder]:
-    return Folder.objects.filter(parent=folder.lower(), files_below__gt=0).order_by("key")
+    return _children(folder.lower())
+
+
+def _children(key: str) -> QuerySet[Folder]:
+    return Folder.objects.filter(parent=key, files_below__gt=0).order_by("key")
 
 
 def find_file(path: str) -> File | None:
-    return live_files().filter(key=path.lower()).first()
+    file = find_row(path)
+    return None if file is None or file.deleted else file
+
+
+def find_row(path: str) -> File | None:
+    return _row.first(path.lower())
+
+
+@Prepared
+def _row(key: str) -> QuerySet[File]:
+    return File.objects.filter(key=key)
 
 
 def get_file(path: str) -> File:
@@ -53,15 +75,18 @@ def get_file(path: str) -> File:
 def get_row(path: str) -> File:
     """A file that exists or once did."""
     paths.check_readable(path)
-    try:
-        return File.objects.get(key=path.lower())
-    except File.DoesNotExist:
-        raise no_such_file() from None
+    if file := find_row(path):
+        return file
+    raise no_such_file()
 
 
 def get_version(path: str, version: int) -> Any:
     """The history row, which has the same fields as a file."""
-    row = get_row(path).history.filter(version=version, deleted=False).first()
+    return version_of(get_row(path), version)
+
+
+def version_of(file: File, version: int) -> Any:
+    row = _history_row.first(file.id, version) if is_id(version) else None
     if row is None:
         raise Refusal(
             "not_found", _("This file has no text at that version. Its history lists the versions.")
@@ -69,6 +94,11 @@ def get_version(path: str, version: int) -> Any:
     if row.purged:
         raise Refusal("not_found", _("The owner purged the text of this version."))
     return row
+
+
+@Prepared
+def _history_row(file_id: int, version: int) -> QuerySet[Any]:
+    return File.history.model._base_manager.filter(id=file_id, version=version, deleted=False).order_by()
 
 
 def no_such_file() -> Refusal:
@@ -81,11 +111,24 @@ def list_folder(folder: str, *, cursor: str = "") -> Listing:
         raise Refusal(
             "invalid_path", _("Give a folder’s path, such as “rules”, or “/” for the whole dossier.")
         )
-    files = files_below(folder)
+    after, before = _bounds(folder)
     if cursor:
-        files = files.filter(
-            key__gt=decode_cursor(cursor, lambda key: isinstance(key, str) and paths.is_well_formed(key))
+        # One lower bound: given two, SQLite may start from the folder's, and walk all the earlier pages.
+        after = max(
+            after, decode_cursor(cursor, lambda key: isinstance(key, str) and paths.is_well_formed(key))
         )
-    page = list(files.values_list("path", "version", "length", "updated_at")[: LIST_PAGE + 1])
+    page = _listed_files.all(after, before)
     next_cursor = encode_cursor(page[LIST_PAGE - 1][0].lower()) if len(page) > LIST_PAGE else None
-    return Listing(page[:LIST_PAGE], list(folders_in(folder).values_list("path", flat=True)), next_cursor)
+    return Listing(page[:LIST_PAGE], [path for (path,) in _listed_folders.all(folder.lower())], next_cursor)
+
+
+@Prepared
+def _listed_files(after: str, before: str) -> QuerySet[File, tuple[Any, ...]]:
+    return _files_between(after, before).values_list("path", "version", "length", "updated_at")[
+        : LIST_PAGE + 1
+    ]
+
+
+@Prepared
+def _listed_folders(key: str) -> QuerySet[Folder, tuple[str]]:
+    return _children(key).values_list("path")

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from dossier.models import File, Folder, SearchEntry
 from dossier.paths import department_of, folders_above, is_skill
+from dossier.reading import find_row
 from dossier.search.terms import indexed_text
 from dossier.skills import description_of
 from office.models import Actor, Department, Event
@@ -43,10 +44,7 @@ class Authorship:
 
 def row_for(path: str) -> File:
     """The path's row, deleted or not; for a path never used, an unsaved one that counts as deleted."""
-    try:
-        return File.objects.get(key=path.lower())
-    except File.DoesNotExist:
-        return File(key=path.lower(), path=path, deleted=True)
+    return find_row(path) or File(key=path.lower(), path=path, deleted=True)
 
 
 def store(file: File, content: Content, by: Authorship) -> None:

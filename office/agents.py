@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.db import Error as DatabaseError
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
@@ -15,6 +16,7 @@ from office.actors import require_owner
 from office.departments import get_department
 from office.models import Actor, Agent, Event
 from office.models.actors import Scope
+from office.prepared import Prepared
 from office.refusals import Refusal, invalid_argument
 from office.screening import screen_secrets
 from office.text import fold, is_storable
@@ -64,7 +66,12 @@ def set_status(*, actor: Actor, agent: Agent, status: Agent.Status) -> None:
 
 
 def agent_for_token(token: str) -> Agent | None:
-    return Agent.objects.filter(token_digest=token_digest(token)).first()
+    return _with_digest.first(token_digest(token))
+
+
+@Prepared
+def _with_digest(digest: str) -> QuerySet[Agent]:
+    return Agent.objects.filter(token_digest=digest)
 
 
 def token_digest(token: str) -> str:

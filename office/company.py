@@ -3,17 +3,24 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from office.models import Company
+from office.prepared import Prepared
 from office.refusals import Refusal
 
 COMPANY_ID = 1
 
 
+@Prepared
+def _the_company() -> QuerySet[Company]:
+    return Company.objects.filter(pk=COMPANY_ID)
+
+
 def find_company() -> Company | None:
-    return Company.objects.filter(pk=COMPANY_ID).first()
+    return _the_company.first()
 
 
 def current_company() -> Company:

@@ -82,6 +82,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "classeur.desk.siteforms.hosts.SiteHostMiddleware",
     "django.middleware.security.SecurityMiddleware",
+    "classeur.api.middleware.AgentCallMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -1,6 +1,8 @@
 """An access token stands for an agent, never for the owner who allowed it."""
 
-from django.db.models import F
+from datetime import datetime
+
+from django.db.models import F, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import get_random_string
@@ -9,6 +11,7 @@ from classeur.api.oauth.addresses import is_our_resource
 from classeur.api.oauth.models import Connection
 from office.agents import token_digest
 from office.models import Agent
+from office.prepared import Prepared
 
 # The guard knows this shape.
 PREFIX = "clsr_oauth_"
@@ -22,20 +25,29 @@ def new_token(request: object) -> str:
 def agent_for_access_token(token: str, request: HttpRequest) -> Agent | None:
     if not token.startswith(PREFIX):
         return None
-    connection = (
+    granted = _grant.first(token_digest(token))
+    if granted is None:
+        return None
+    agent_id, expires, audience = granted
+    # The toolkit would let a token with no audience in everywhere.
+    if expires > timezone.now() and any(is_our_resource(resource, request) for resource in audience):
+        return _agent.first(agent_id)
+    return None
+
+
+@Prepared
+def _grant(digest: str) -> QuerySet[Connection, tuple[int, datetime, list[str]]]:
+    return (
         Connection.objects.live()
         .filter(
-            client__accesstoken__token_checksum=token_digest(token),
+            client__accesstoken__token_checksum=digest,
             client__accesstoken__user=F("owner"),
             client__accesstoken__scope=SCOPE,
-            client__accesstoken__expires__gt=timezone.now(),
         )
-        .annotate(audience=F("client__accesstoken__resource"))
-        .select_related("agent")
-        .first()
+        .values_list("agent_id", "client__accesstoken__expires", "client__accesstoken__resource")
     )
-    if connection is None:
-        return None
-    audience: list[str] = connection.audience  # type: ignore[attr-defined]
-    # The toolkit would let a token with no audience in everywhere.
-    return connection.agent if any(is_our_resource(resource, request) for resource in audience) else None
+
+
+@Prepared
+def _agent(id: int) -> QuerySet[Agent]:
+    return Agent.objects.filter(id=id)

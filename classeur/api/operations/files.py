@@ -131,7 +131,7 @@ def read(
 
 def _page(path: str, offset: int, version: int | None) -> Answer:
     file = reading.get_file(path) if version is None else reading.get_row(path)
-    shown = file if version is None else reading.get_version(path, version)
+    shown = file if version is None else reading.version_of(file, version)
     if offset > shown.length:
         raise invalid_argument(
             "offset", _("The file has only %(length)d characters.") % {"length": shown.length}
