@@ -15,12 +15,11 @@ from django.utils.translation import gettext as _
 
 from office.actors import require_scope
 from office.company import current_company
-from office.guard import KIND_LABELS, Policy, scan_secrets
-from office.imports import ImportReport, LeftOut, Progress
+from office.imports import ImportReport, Progress
 from office.models import Actor, Event
 from office.models.actors import Scope
 from office.refusals import Refusal
-from office.screening import findings_in
+from office.tables.reports import file_notices, refused_lines, secret_problem
 from office.text import fold
 from office.transactions import writing
 from people.details import LABELS, Details, check_whole, tidied
@@ -52,9 +51,7 @@ def import_people(
     rows = iter(progress(file.rows))
     while batch := list(islice(rows, ROWS_A_TRANSACTION)):
         run.take(batch)
-    run.report.refused = [
-        LeftOut(_("Line %(line)d") % {"line": line}, reason) for line, reason in sorted(run.refused)
-    ]
+    run.report.refused = refused_lines(run.refused)
     return run.report
 
 
@@ -63,7 +60,7 @@ class _Import:
         self.actor = actor
         self.overwrite = overwrite
         self.region = current_company().region
-        self.report = ImportReport(dry_run, skipped=[LeftOut(_("File"), notice) for notice in file.notices])
+        self.report = ImportReport(dry_run, skipped=file_notices(file.notices))
         self.refused: list[tuple[int, str]] = []
         # A column that was taken out of an export is not a field to empty.
         self.absent = [
@@ -100,9 +97,8 @@ class _Import:
                 texts = tidied(replace(Details.of(row), emails=[], phones=[]), region=self.region)
                 details = replace(texts, emails=row.emails, phones=row.phones)
                 check_whole(details)
-                if found := findings_in(details.for_the_guard(), Policy(), scan_secrets):
-                    message = _("This row seems to hold a secret (%(kind)s). Take it out and import again.")
-                    raise Refusal("secret_found", message % {"kind": KIND_LABELS[found[0][1].kind]})
+                if problem := secret_problem(details.for_the_guard()):
+                    raise Refusal("secret_found", problem)
             except Refusal as refusal:
                 self.refused.append((row.line, refusal.message))
             else:

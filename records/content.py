@@ -47,7 +47,7 @@ def checked_content(
     if person and person_id is None:
         raise unknown_person()
     _check_data(data)
-    parts = {"module": module, "key": key, "data": _as_lines(data), "note": note}
+    parts = {"module": module, "key": key, "data": as_lines(data), "note": note}
     screen_secrets(actor=actor, place=module, parts=parts)
     return Content(data, key, person_id, note)
 
@@ -62,7 +62,7 @@ def merged(data: Data, patch: Data) -> Data:
 def warnings_for(record: Record) -> list[dict[str, str]]:
     """What to tell whoever has just written this record."""
     warnings = []
-    if any(not found.is_secret for found in scan(_as_lines(record.data), company_policy())):
+    if any(not found.is_secret for found in scan(as_lines(record.data), company_policy())):
         message = _(
             "This record holds contact details. They are better kept in the people list, "
             "with the record linked to the person."
@@ -134,7 +134,7 @@ def _check_data(data: Data) -> None:
         raise Refusal("invalid_data", message % size, **size)
 
 
-def _as_lines(data: Data) -> str:
+def as_lines(data: Data) -> str:
     """The guard tells a password by the name before it, and JSON's escapes would hide line breaks."""
     lines = (name if value is None else f"{name}: {value}" for name, value in leaves(data))
     return "\n".join(filter(None, lines))

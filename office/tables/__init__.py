@@ -1,4 +1,4 @@
-"""Spreadsheets in and out, for every import and export. Nothing here touches the database.
+"""Spreadsheets in and out, for every import and export.
 
     table = read_table(data)                     # CSV, TSV or XLSX, told apart by content
     column = type_column(table, 2, region="FR")  # JSON values, one for each of table.rows

@@ -2,11 +2,11 @@ import re
 from typing import Any
 
 from django import forms
-from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from office.tables.previews import ChoicesForm
 from people.details import LABELS, Details
-from people.formats import FIELD_LABELS, MappedColumn
+from people.formats import FIELD_LABELS, PeopleFile
 from people.formats.drafts import split_addresses, split_tags
 from people.formats.spreadsheets import join_tags
 from people.models import Person
@@ -68,34 +68,16 @@ class UploadForm(forms.Form):
     )
 
 
-class ImportForm(forms.Form):
-    """One choice for each column that holds something."""
-
+class ImportForm(ChoicesForm):
     overwrite = forms.BooleanField(
         label=_("Overwrite: where the file and the list disagree, follow the file"),
         help_text=_("Each person’s history keeps what was there before."),
         required=False,
         widget=forms.CheckboxInput({"data-submit": True}),
     )
-    # The choices that the counts on the page were made with.
-    previewed = forms.CharField(required=False)
 
-    def __init__(self, *, columns: list[MappedColumn], **options: Any) -> None:
-        super().__init__(**options)
-        self.columns = columns
-        for index, column in enumerate(columns):
+    def __init__(self, *, file: PeopleFile, **options: Any) -> None:
+        super().__init__(guesses=file.mapping, **options)
+        for index, column in enumerate(file.columns):
             if column.examples:
-                self.fields[f"column_{index}"] = forms.ChoiceField(
-                    label=column.header,
-                    help_text=" · ".join(Truncator(text).chars(40) for text in column.examples),
-                    choices=list(FIELD_LABELS.items()),
-                    initial=column.field,
-                    widget=forms.Select({"data-submit": True}),
-                )
-
-    def column_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name.startswith("column_")]
-
-    def mapping(self) -> list[str]:
-        chosen = self.cleaned_data
-        return [chosen.get(f"column_{index}", column.field) for index, column in enumerate(self.columns)]
+                self.add_column(index, column.header, column.examples, FIELD_LABELS)

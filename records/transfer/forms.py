@@ -1,13 +1,15 @@
+from itertools import islice
 from typing import Any
 
 from django import forms
-from django.utils.text import Truncator, capfirst
 from django.utils.translation import gettext_lazy as _
 
 from office.admin.forms import department_choices
 from office.models import Actor
 from office.tables import cell_text
+from office.tables.previews import ChoicesForm
 from office.text import fold
+from records.formatting import field_label
 from records.models import NAME_LIMIT
 from records.modules import visible_modules
 from records.transfer.cell_types import TYPES_HEADER
@@ -58,43 +60,20 @@ class UploadAnywhereForm(UploadForm):
             self.add_error("name", _("Either choose a module, or name a new one."))
 
 
-class ImportForm(forms.Form):
-    """One choice for each column that holds something."""
-
+class ImportForm(ChoicesForm):
     overwrite = forms.BooleanField(
         label=_("Overwrite: where the file and a record disagree, follow the file"),
         help_text=_("Each record’s history keeps what was there before."),
         required=False,
         widget=forms.CheckboxInput({"data-submit": True}),
     )
-    # The choices that the counts on the page were made with.
-    previewed = forms.CharField(required=False)
 
     def __init__(self, *, file: RecordsFile, module_fields: list[str], **options: Any) -> None:
-        super().__init__(**options)
-        self.guesses = file.mapping
-        # A refused row may hold a secret, so it gives no example.
-        shown = [source for source, row in zip(file.table.rows, file.rows, strict=False) if not row.problem]
+        super().__init__(guesses=file.mapping, **options)
         for index, header in enumerate(file.table.headers[:MOST_CHOICES]):
-            if all(row.cells[index] == "" for row in file.table.rows):
-                continue
-            texts = [
-                text for text in dict.fromkeys(cell_text(row.cells[index]) for row in shown[:50]) if text
-            ]
-            labels = _labels(header, self.guesses[index], module_fields)
-            self.fields[f"column_{index}"] = forms.ChoiceField(
-                label=header,
-                help_text=" · ".join(Truncator(text).chars(40) for text in texts[:EXAMPLES]),
-                choices=list(labels.items()),
-                initial=self.guesses[index],
-                widget=forms.Select({"data-submit": True}),
-            )
-
-    def column_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name.startswith("column_")]
-
-    def mapping(self) -> list[str]:
-        return [self.cleaned_data.get(f"column_{index}", guess) for index, guess in enumerate(self.guesses)]
+            texts = (cell_text(row.cells[index]) for row in file.table.rows if row.cells[index] != "")
+            if examples := list(dict.fromkeys(islice(texts, 50)))[:EXAMPLES]:
+                self.add_column(index, header, examples, _labels(header, self.guesses[index], module_fields))
 
     def clean(self) -> None:
         mapping = self.mapping()
@@ -105,9 +84,7 @@ class ImportForm(forms.Form):
 
 def _labels(header: str, guess: str, module_fields: list[str]) -> dict[str, Any]:
     own = guess.removeprefix(FIELD) if guess.startswith(FIELD) else field_name(header)
-    labels: dict[str, Any] = {
-        FIELD + name: capfirst(name.replace("_", " ")) for name in [own, *module_fields]
-    }
+    labels: dict[str, Any] = {FIELD + name: field_label(name) for name in [own, *module_fields]}
     if own not in module_fields:
         labels[FIELD + own] = _("New field: %(name)s") % {"name": labels[FIELD + own]}
     if (name := fold(header)) in EXPORTED_LABELS:

@@ -13,11 +13,12 @@ from django.utils.translation import gettext as _
 
 from office.actors import require_scope
 from office.company import current_company
-from office.imports import ImportReport, LeftOut, Progress
+from office.imports import ImportReport, Progress
 from office.models import Actor
 from office.models.actors import Scope
 from office.refusals import Refusal
 from office.tables import is_unchanged
+from office.tables.reports import file_notices, refused_lines
 from office.transactions import writing
 from people.queries import get_person, survivor_of
 from records.content import Content, checked_content
@@ -68,8 +69,8 @@ def import_records(
         added=len(plan.additions),
         changed=len(plan.changes),
         unchanged=plan.unchanged,
-        refused=[LeftOut(_("Line %(line)d") % {"line": line}, why) for line, why in sorted(plan.refused)],
-        skipped=[LeftOut(_("File"), notice) for notice in file.notices],
+        refused=refused_lines(plan.refused),
+        skipped=file_notices(file.notices),
     )
 
 
@@ -137,7 +138,9 @@ class _Plan:
         key = record.key if not row.key or is_unchanged(row.key, record.key, region=self.region) else row.key
         self._claim(row, record.id)
         data = row.applied_to(record.data, region=self.region)
-        person = record.person_id if row.person is None else self._person(row.person)
+        # A link that the row only repeats stays, even to someone taken off the list.
+        is_same_link = row.person in (None, str(record.person_id))
+        person = record.person_id if is_same_link else self._person(row.person)
         if data is record.data and (key, person) == (record.key, record.person_id):
             self.unchanged += 1
             return

@@ -7,10 +7,12 @@ from django.utils.translation import gettext as _
 
 from office.jsontext import is_too_deep, parse_json
 from office.tables import check_row_count
+from office.tables.reports import secret_problem
+from records.content import as_lines
 from records.models import Data, Record, compact_json
 from records.transfer.destination import Destination
 from records.transfer.mapping import OWN_COLUMNS
-from records.transfer.rows import RecordRow, record_id, secret_problem
+from records.transfer.rows import RecordRow, record_id
 
 # What the API says of a record beside its data, so that its answers can be imported too.
 _ENVELOPE = {
@@ -60,7 +62,7 @@ def _row(number: int, line: str, destination: Destination) -> RecordRow:
         is_whole=is_record,
     )
     row.identify(_text(own.get("id")))
-    row.problem = secret_problem(row.data, row.key)
+    row.problem = secret_problem({"key": row.key, "data": as_lines(row.data)})
     return row
 
 

@@ -1,34 +1,31 @@
 """Importing and exporting records in the admin."""
 
-import hashlib
-from functools import cached_property
 from typing import Any
 
 from django.contrib import messages
-from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from office.admin.pages import Crumb, FormPage
-from office.admin.uploads import drop_upload, get_upload, keep_upload
+from office.admin.uploads import keep_upload
 from office.imports import ImportReport
 from office.refusals import Refusal
 from office.screening import screen_secrets
+from office.tables.previews import ImportPreview
 from records.admin.base import InModule, modules_crumb
 from records.fields import fields_of
-from records.formatting import format_value
+from records.formatting import labelled_values
+from records.models import Module
 from records.modules import find_module, require_writable
 from records.transfer.exporting import CONTENT_TYPES, export_records
 from records.transfer.files import RecordsFile, read_records
 from records.transfer.forms import ImportForm, UploadAnywhereForm, UploadForm
 from records.transfer.importing import import_records, require_importable
-
-ROWS_SHOWN = 3
+from records.transfer.rows import RecordRow
 
 
 class Upload(FormPage):
@@ -71,69 +68,40 @@ class UploadIntoModule(InModule, Upload):
         return self.to_preview(form, module=self.module.name)
 
 
-class Preview(FormPage):
-    """Imports only with the choices whose counts were shown; other choices give a new preview."""
-
+class Preview(ImportPreview[RecordsFile]):
     staff_allowed = True
-    title = gettext_lazy("Check before importing")
     template_name = "records/transfer/preview.html"
+    finished_template_name = "records/transfer/imported.html"
+    upload_page = "admin:records_import"
     form_class = ImportForm
 
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        self.name, self.department = request.GET.get("module", ""), request.GET.get("department", "")
-        try:
-            require_importable(actor=self.actor, module=self.name, department=self.department)
-            self.module = find_module(self.name)
-            return super().dispatch(request, *args, **kwargs)
-        except Refusal as refusal:
-            if refusal.code == "forbidden":
-                raise
-            drop_upload(actor=self.actor, id=self.kwargs["upload"])
-            messages.error(request, refusal.message)
-            return redirect("admin:records_import")
+    @property
+    def name(self) -> str:
+        return self.request.GET.get("module", "")
+
+    @property
+    def department(self) -> str:
+        return self.request.GET.get("department", "")
+
+    @property
+    def module(self) -> Module | None:
+        return find_module(self.name)
 
     def get_crumbs(self) -> list[Crumb]:
-        if self.module is None:
+        if (module := self.module) is None:
             return [modules_crumb()]
-        return [modules_crumb(), (self.module.label, reverse("admin:module", args=[self.module.name]))]
-
-    @cached_property
-    def guessed(self) -> RecordsFile:
-        return self.read(mapping=None)
-
-    def read(self, mapping: list[str] | None) -> RecordsFile:
-        data = get_upload(actor=self.actor, id=self.kwargs["upload"]).read_bytes()
-        return read_records(data, module=self.name, mapping=mapping)
+        return [modules_crumb(), (module.label, reverse("admin:module", args=[module.name]))]
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        fields = list(fields_of(self.module)) if self.module else []
-        return {**super().get_form_kwargs(), "file": self.guessed, "module_fields": fields}
+        require_importable(actor=self.actor, module=self.name, department=self.department)
+        fields = list(fields_of(module)) if (module := self.module) else []
+        return {**super().get_form_kwargs(), "module_fields": fields}
 
-    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self.preview(self.get_form(), self.guessed, overwrite=False)
+    def read(self, data: bytes, mapping: list[str] | None) -> RecordsFile:
+        return read_records(data, module=self.name, mapping=mapping)
 
-    def save(self, form: ImportForm) -> HttpResponse:
-        mapping, overwrite = form.mapping(), form.cleaned_data["overwrite"]
-        file = self.guessed if mapping == self.guessed.mapping else self.read(mapping)
-        if "confirm" not in self.request.POST or form.cleaned_data["previewed"] != _choices(file, overwrite):
-            return self.preview(form, file, overwrite=overwrite)
-        report = self.run(file, overwrite=overwrite, dry_run=False)
-        drop_upload(actor=self.actor, id=self.kwargs["upload"])
-        self.module = find_module(self.name)
-        context = self.get_context_data(form=form, title=_("Import finished"), report=report)
-        return render(self.request, "records/transfer/imported.html", context)
-
-    def preview(self, form: BaseForm, file: RecordsFile, *, overwrite: bool) -> HttpResponse:
-        report = self.run(file, overwrite=overwrite, dry_run=True)
-        refused = {entry.place for entry in report.refused}
-        accepted = [row for row in file.rows[:100] if _("Line %(line)d") % {"line": row.line} not in refused]
-        rows = [
-            [(name.replace("_", " "), format_value(value)) for name, value in row.data.items()]
-            for row in accepted[:ROWS_SHOWN]
-        ]
-        return self.render_to_response(
-            self.get_context_data(form=form, report=report, rows=rows, previewed=_choices(file, overwrite))
-        )
+    def shown(self, row: RecordRow) -> list[tuple[str, str]]:
+        return list(labelled_values(row.data).items())
 
     def run(self, file: RecordsFile, *, overwrite: bool, dry_run: bool) -> ImportReport:
         return import_records(
@@ -144,10 +112,6 @@ class Preview(FormPage):
             overwrite=overwrite,
             dry_run=dry_run,
         )
-
-
-def _choices(file: RecordsFile, overwrite: bool) -> str:
-    return hashlib.sha256(repr((file.mapping, overwrite)).encode()).hexdigest()
 
 
 class Export(InModule):

@@ -5,12 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from django.utils.translation import gettext as _
-
-from office.guard import KIND_LABELS, Policy, scan_secrets
-from office.screening import findings_in
 from office.tables import Cell, is_unchanged
-from records.content import leaves, parse_uuid
+from records.content import parse_uuid
 from records.models import Data
 from records.transfer.cell_types import as_cell
 
@@ -74,12 +70,3 @@ def canonical(value: Any) -> str:
 def _plain_number(digits: str) -> int | float:
     number = float(digits)
     return int(number) if number.is_integer() else number
-
-
-def secret_problem(data: Data, key: str = "") -> str:
-    """Asks the guard ahead of the services, which would log a blocked write at every preview."""
-    lines = "\n".join(name if value is None else f"{name}: {value}" for name, value in leaves(data))
-    if found := findings_in({"key": key, "data": lines}, Policy(), scan_secrets):
-        message = _("This row seems to hold a secret (%(kind)s). Take it out and import again.")
-        return message % {"kind": KIND_LABELS[found[0][1].kind]}
-    return ""

@@ -6,10 +6,12 @@ from django.utils.translation import gettext as _
 
 from office.refusals import Refusal
 from office.tables import SHORTENED, Row, Table, cell_text, shortened_problem, type_column, type_fitting_cells
+from office.tables.reports import secret_problem
+from records.content import as_lines
 from records.transfer.cell_types import TYPES_HEADER, UNREAD, read_as, stated_types
 from records.transfer.destination import Destination
 from records.transfer.mapping import FIELD
-from records.transfer.rows import RecordRow, secret_problem
+from records.transfer.rows import RecordRow
 
 
 def rows_from_table(
@@ -19,6 +21,8 @@ def rows_from_table(
     reader = _Reader(table, mapping, destination.fields)
     rows = [reader.read(row) for row in table.rows]
     notices = [notice for name in reader.fields if (notice := reader.type_field(name, rows, region))]
+    if not all(any(map(str.isalpha, header)) for header in table.headers):
+        notices.append(_("The first row was taken for the columns’ names. If it is a record, add a header."))
     for row, source in zip(rows, table.rows, strict=True):
         row.data = {name: row.data[name] for name in reader.fields if name in row.data} | row.data
         row.identify(reader.text(source, "id"))
@@ -50,7 +54,7 @@ class _Reader:
             cells={name: source.cells[index] for name, index in self.fields.items()},
         )
         texts = {name: cell_text(cell) for name, cell in row.cells.items() if cell != ""}
-        row.problem = source.problem or secret_problem(texts, row.key)
+        row.problem = source.problem or secret_problem({"key": row.key, "data": as_lines(texts)})
         if "+" in row.key and SHORTENED.fullmatch(row.key):
             row.problem = shortened_problem(self.headers[self.positions["key"]])
         try:
@@ -97,6 +101,6 @@ def _note_currency(row: RecordRow, name: str, currency: str) -> None:
 
 
 def check_headers(table: Table) -> None:
-    if secret_problem(dict.fromkeys(table.headers)):
+    if secret_problem({"headers": "\n".join(table.headers)}):
         message = _("The line of column names seems to hold a secret. Take it out and import again.")
         raise Refusal("secret_found", message)

@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from people.models import Person
 from people.services import create_person, update_person
+from tests.support import KEY
 
 FILE = "Qui;Courriel;Maison\nAna Roux;ana@example.com;Cœur de Lin\n".encode()
 
@@ -69,6 +70,11 @@ def test_an_import_writes_only_what_was_previewed(staff_client):
     staff_client.post(url, {**corrected, "previewed": preview.context["previewed"]})
     assert list(Person.objects.values_list("name", "organisation")) == [("Ana Roux", "Cœur de Lin")]
     assert "no longer here" in staff_client.get(url, follow=True).text
+
+
+def test_a_preview_never_shows_a_secret_back(staff_client):
+    page = upload(staff_client, f"Name,Company\nAna Roux,{KEY}\nYann Morvan,Acme\n".encode()).text
+    assert ("Yann Morvan" in page, "Acme" in page, KEY[:20] in page) == (True, True, False)
 
 
 def test_an_unreadable_file_leads_back_to_the_upload_with_its_cause(staff_client):

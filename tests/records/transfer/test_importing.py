@@ -187,3 +187,8 @@ def test_the_commands_import_export_and_fail_clearly(owner, tmp_path):
     assert out.getvalue().endswith("0 added, 0 changed, 2 unchanged, 0 refused\n")
     with pytest.raises(CommandError, match="must end in"):
         call_command("export_records", "ventes", tmp_path / "out.pdf")
+
+
+def test_a_first_row_that_looks_like_a_record_is_pointed_out(load):
+    notices = [entry.reason for entry in load("31/01/2027;Pneu;12\n15/02/2027;Selle;30\n").skipped]
+    assert any("add a header" in notice for notice in notices)

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from people.services import delete_person
 from records.transfer.exporting import export_records
 from records.transfer.files import read_records
 
@@ -81,3 +82,10 @@ def test_any_records_are_read_back_from_a_table(owner, fill):
         assert exactly([row.data for row in file.rows]) == exactly(contents)
 
     check()
+
+
+def test_a_link_to_someone_taken_off_the_list_imports_back_unchanged(owner, add, make_person, load, export):
+    ana = make_person("Ana Roux")
+    add(person=str(ana.id))
+    delete_person(actor=owner, id=ana.id, base_version=1)
+    assert load(export("csv")).unchanged == 1
