@@ -34,6 +34,11 @@ def module_name(text: str) -> str:
     return name
 
 
+def without_punctuation(typed: str) -> str:
+    """What a person calls a module, such as “Quotes & invoices”, as `module_name` accepts it."""
+    return " ".join(re.findall(r"[^\W_]+(?:['’-][^\W_]+)*", typed))
+
+
 def find_module(name: str) -> Module | None:
     return Module.objects.filter(name=module_name(name)).first()
 
@@ -116,7 +121,7 @@ def require_room_for_a_module() -> None:
 def create_module(*, actor: Actor, label: str, department: str, protected: bool = False) -> Module:
     require_owner(actor)
     label = _checked_label(actor, label)
-    name = "-".join(re.findall(r"[^\W_]+", label))
+    name = without_punctuation(label)
     with writing():
         if find_module(name):
             raise invalid_argument("label", _("A module already has this name. Choose another."))

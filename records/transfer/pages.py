@@ -20,7 +20,7 @@ from records.admin.base import InModule, modules_crumb
 from records.fields import fields_of
 from records.formatting import labelled_values
 from records.models import Module
-from records.modules import find_module, require_writable
+from records.modules import find_module, require_writable, without_punctuation
 from records.transfer.exporting import CONTENT_TYPES, export_records
 from records.transfer.files import RecordsFile, read_records
 from records.transfer.forms import ImportForm, UploadAnywhereForm, UploadForm
@@ -54,7 +54,9 @@ class UploadAnywhere(Upload):
         if chosen["module"]:
             return self.to_preview(form, module=chosen["module"])
         screen_secrets(actor=self.actor, place="", parts={"name": chosen["name"]})
-        return self.to_preview(form, module=chosen["name"], department=chosen["department"])
+        return self.to_preview(
+            form, module=without_punctuation(chosen["name"]), department=chosen["department"]
+        )
 
 
 class UploadIntoModule(InModule, Upload):

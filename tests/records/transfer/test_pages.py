@@ -55,6 +55,16 @@ def test_choices_that_were_not_previewed_import_nothing(owner_client, add):
     assert Record.objects.count() == 3
 
 
+def test_a_new_module_may_be_typed_with_punctuation(owner_client):
+    sent = {
+        "name": "Devis & factures (2027)",
+        "department": "sales",
+        "file": SimpleUploadedFile("a.csv", FILE),
+    }
+    page = owner_client.post(reverse("admin:records_import"), sent, follow=True)
+    assert "“Devis factures 2027” will be created" in page.text
+
+
 def test_a_file_that_is_no_table_is_explained(owner_client, add):
     add()
     assert "not a table" in owner_client.get(upload(owner_client, b"%PDF-1.7"), follow=True).text
