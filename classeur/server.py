@@ -1,14 +1,20 @@
 """Runs granian: a parent that has loaded the application, and workers that share its memory."""
 
 import gc
+import multiprocessing
+import os
+import signal
 import socket
+import sys
+import tempfile
+import threading
 from importlib import import_module
 from wsgiref.types import WSGIApplication
 
 from django.db import connections
 from django.urls import reverse
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 THREADS = 4
@@ -22,6 +28,8 @@ def claim_port(host: str, port: int) -> None:
 def run(*, host: str, port: int, workers: int) -> None:
     import_module("classeur.wsgi")
     reverse("admin:index")
+    # Found by writing a file there, which would fail once the disk is full.
+    tempfile.gettempdir()
     connections.close_all()
     # The collector would otherwise touch, and so copy, every page that the workers inherit.
     gc.freeze()
@@ -30,6 +38,8 @@ def run(*, host: str, port: int, workers: int) -> None:
         address=host,
         port=port,
         interface=Interfaces.WSGI,
+        # In HTTP/2 a body may come with neither a length nor chunks, and would be read as empty.
+        http=HTTPModes.http1,
         workers=workers,
         blocking_threads=THREADS,
         websockets=False,
@@ -41,8 +51,25 @@ def run(*, host: str, port: int, workers: int) -> None:
 
 
 def start_worker() -> WSGIApplication:
+    _stop_on_the_parents_signal_only()
+    threading.Thread(target=_end_with_the_parent, name="parent-watch", daemon=True).start()
     # Imported here, since a worker that is spawned rather than forked has not set Django up yet.
     application: WSGIApplication = import_module("classeur.wsgi").application
     import_module("classeur.desk.notices.courier").start_courier()
     import_module("classeur.backups.daily").start_daily_backups()
     return application
+
+
+def _stop_on_the_parents_signal_only() -> None:
+    """Ctrl-C reaches the workers too, and one that gets two signals at once often acts on neither."""
+    # Until granian sets its own, the handler inherited from the parent would swallow the signal.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+
+
+def _end_with_the_parent() -> None:
+    """A worker that outlived a killed parent would hold the port, and `serve` could not start again."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,25 +1,79 @@
+"""Django, given request bodies that it can trust."""
+
+import io
 import os
-from collections.abc import Iterable
-from tempfile import SpooledTemporaryFile
+import threading
+from collections.abc import Iterable, Iterator
 from wsgiref.types import StartResponse, WSGIEnvironment
 
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.http import HttpResponseBase
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "classeur.settings")
 django_application = get_wsgi_application()
 
-BLOCK = 1024 * 1024
-# Past every route's limit, so that the route still sees a body that is too large.
-LARGEST_CHUNKED_BODY = 52 * BLOCK
+from classeur.api.wire import is_chunked  # noqa: E402
+from classeur.middleware import LARGEST_FORM, MACHINE_PATHS  # noqa: E402
+
+BLOCK = 64 * 1024
+MOST_DISCARDED = 256 * 1024 * 1024
+# Fewer than a worker has threads, so that senders who stall can't take them all.
+_discarding = threading.Semaphore(2)
+
+
+class Body(io.IOBase):
+    """Fails where the connection broke, since Django would take half a form for the whole."""
+
+    def __init__(self, environ: WSGIEnvironment) -> None:
+        self.stream = environ["wsgi.input"]
+        self.ahead = io.BytesIO()
+        # None until the last chunk has come.
+        self.left = None if is_chunked(environ) else int(environ.get("CONTENT_LENGTH") or 0)
+
+    def read(self, size: int) -> bytes:  # type: ignore[override]
+        block = self.ahead.read(size)
+        return block + self._receive(size - len(block))
+
+    def measure(self) -> int:
+        """The length of a chunked form. One too long to hold in memory is said to be the longest upload."""
+        start = self._receive(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+        self.ahead = io.BytesIO(start)
+        return len(start) if self.left == 0 else LARGEST_FORM
+
+    def discard(self) -> None:
+        for _block in range(MOST_DISCARDED // BLOCK):
+            if not self.stream.read(BLOCK):
+                break
+
+    def _receive(self, size: int) -> bytes:
+        block: bytes = self.stream.read(size)
+        if self.left is None:
+            self.left = 0 if len(block) < size else None
+        elif len(block) < min(size, self.left):
+            raise ConnectionError("The request was cut short.")
+        else:
+            self.left -= len(block)
+        return block
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    if environ.get("CONTENT_LENGTH") or "chunked" not in environ.get("HTTP_TRANSFER_ENCODING", "").lower():
-        return django_application(environ, start_response)
-    # Django reads a body that has no Content-Length as empty.
-    with SpooledTemporaryFile(max_size=BLOCK) as body:
-        while body.tell() < LARGEST_CHUNKED_BODY and (block := environ["wsgi.input"].read(BLOCK)):
-            body.write(block)
-        environ.update({"CONTENT_LENGTH": str(body.tell()), "wsgi.input": body})
-        body.seek(0)
-        return django_application(environ, start_response)
+    body = environ["wsgi.input"] = Body(environ)
+    # Django reads a body that has no length as empty. The API reads chunks itself, once it knows the caller.
+    if body.left is None and not environ["PATH_INFO"].startswith(MACHINE_PATHS):
+        environ["CONTENT_LENGTH"] = str(body.measure())
+    response = django_application(environ, start_response)
+    return response if body.left == 0 else _then_discarding(response, body)
+
+
+def _then_discarding(response: HttpResponseBase, body: Body) -> Iterator[bytes]:
+    """Most clients send everything before they listen, and would see a reset instead of the refusal."""
+    try:
+        yield from response
+    finally:
+        response.close()
+        if _discarding.acquire(blocking=False):
+            try:
+                body.discard()
+            finally:
+                _discarding.release()

@@ -2,14 +2,27 @@
 
 import json
 import math
+import re
+from itertools import islice
 from typing import Any
 
 NESTING_LIMIT = 64
+# Three bytes of "[]," take over sixty in memory. The longest file has fewer characters than this.
+MOST_VALUES = 250_000
 _DIGITS_IN_A_DOUBLE = 310
+_STRING_OR_MARK = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[,\[{]', re.DOTALL)
+
+
+class TooManyValues(ValueError):
+    pass
 
 
 def parse_json(text: str | bytes) -> Any:
     """Raises ValueError. NaN and infinities are let through, for whoever stores them to refuse by name."""
+    if isinstance(text, bytes):
+        text = text.decode(json.detect_encoding(text), "surrogatepass")
+    if len(text) > MOST_VALUES and any(islice(_STRING_OR_MARK.finditer(text), MOST_VALUES, None)):
+        raise TooManyValues
     try:
         return json.loads(text, parse_int=_integer)
     except RecursionError:

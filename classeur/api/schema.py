@@ -1,6 +1,7 @@
 """The catalogue as an OpenAPI 3.1 document, and each operation's arguments as plain JSON Schema."""
 
 import re
+import threading
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -19,16 +20,20 @@ from classeur.api.rest import operations_by_route
 
 PREFIX = "/api/v1"
 Schema = dict[str, Any]
+# drf-spectacular fails when two threads start it together.
+_generating = threading.Lock()
 
 
 def openapi() -> Schema:
     """In the active language."""
-    return _generated(translation.get_language())[0]
+    with _generating:
+        return _generated(translation.get_language())[0]
 
 
 def arguments_schema(operation: Operation) -> Schema:
     """One flat object with no `$ref`, in the active language."""
-    return _generated(translation.get_language())[1][operation.name]
+    with _generating:
+        return _generated(translation.get_language())[1][operation.name]
 
 
 @cache
@@ -47,7 +52,6 @@ def _generated(language: str) -> tuple[Schema, dict[str, Schema]]:
             **given,
             "additionalProperties": False,
         }
-        entry.pop("requestBody", None)
         entry.update(_placed_arguments(operation, arguments[operation.name]), security=[{"token": []}])
     for operation in OPERATIONS.values():
         shapes.pop(operation.arguments.__name__, None)
@@ -66,6 +70,7 @@ def _description(operation: Operation) -> Callable[[], None]:
         operation_id=operation.name,
         description=str(operation.description),
         tags=[operation.route.split("/")[1]],
+        request=None,
         responses={
             **dict.fromkeys(statuses, operation.answer),
             **dict.fromkeys(["4XX", "503"], RefusalSerializer),

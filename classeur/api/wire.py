@@ -1,21 +1,37 @@
 """JSON in and out of HTTP."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, UnreadablePostError
 from django.utils.translation import gettext as _
 
 from office.addresses import absolute_url
-from office.jsontext import parse_json
+from office.jsontext import MOST_VALUES, TooManyValues, parse_json
 from office.refusals import Refusal
 
 
+def is_chunked(environ: Mapping[str, Any]) -> bool:
+    return "chunked" in environ.get("HTTP_TRANSFER_ENCODING", "").lower()
+
+
+def declared_length(request: HttpRequest) -> int:
+    declared = request.META.get("CONTENT_LENGTH") or ""
+    return int(declared) if declared.isdecimal() else 0
+
+
 def read_body(request: HttpRequest, limit: int) -> bytes:
-    """Refuses on the declared length, before reading anything."""
-    declared = request.META.get("CONTENT_LENGTH") or "0"
-    check_size(int(declared) if declared.isdecimal() else 0, limit)
-    return request.read(limit)
+    """Refuses on the declared length before reading anything, and chunks as soon as they pass the limit."""
+    check_size(declared_length(request), limit)
+    try:
+        body = (request.META["wsgi.input"] if is_chunked(request.META) else request).read(limit + 1)
+    except UnreadablePostError:
+        raise Refusal(
+            "invalid_arguments", _("The request was cut short. Send it again."), fields={}
+        ) from None
+    check_size(len(body), limit)
+    return body
 
 
 def check_size(size: int, limit: int) -> None:
@@ -27,12 +43,19 @@ def check_size(size: int, limit: int) -> None:
 def json_object(body: bytes) -> dict[str, Any]:
     try:
         value = parse_json(body) if body.strip() else {}
+    except TooManyValues:
+        raise too_many_values() from None
     except ValueError:
         value = None
     if not isinstance(value, dict):
         message = _("Send the arguments as one JSON object in UTF-8, nested 64 levels at most.")
         raise Refusal("invalid_arguments", message, fields={})
     return value
+
+
+def too_many_values() -> Refusal:
+    message = _("The request holds too many values. Send less at a time.")
+    return Refusal("invalid_arguments", message, fields={}, limit=MOST_VALUES)
 
 
 def to_json(value: Any) -> bytes:

@@ -3,13 +3,15 @@
 import http.client
 import json
 import os
+import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
 import uuid
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -74,6 +76,15 @@ class Server:
     def api(self, token):
         return RemoteApi(self.port, token)
 
+    def workers(self):
+        """Their process ids. Linux only."""
+        pid = self.process.pid
+        return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+
+    def holds_its_port(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
     def kill(self):
         """kill -9, workers included."""
         if self.process.returncode is None:
@@ -82,7 +93,7 @@ class Server:
 
 
 class Installation:
-    def __init__(self, folder, postgresql=POSTGRESQL):
+    def __init__(self, folder, postgresql=POSTGRESQL, copy_of=None):
         folder.mkdir(parents=True, exist_ok=True)
         self.home = folder / "home"
         self.servers = []
@@ -92,8 +103,11 @@ class Installation:
             k: v for k, v in os.environ.items() if not k.startswith(("DJANGO_", "DATABASE_", "CLASSEUR_"))
         }
         self.environment = {**inherited, "CLASSEUR_HOME": str(self.home), "CLASSEUR_OWNER_PASSWORD": PASSWORD}
+        if copy_of:
+            shutil.copytree(copy_of.home, self.home)
         if postgresql:
-            self._administer(f"CREATE DATABASE {self.database}")
+            template = f" TEMPLATE {copy_of.database}" if copy_of else ""
+            self._administer(f"CREATE DATABASE {self.database}{template}")
             self.environment["DATABASE_URL"] = urlsplit(postgresql)._replace(path=self.database).geturl()
 
     def run(self, *arguments, check=True):
@@ -106,6 +120,16 @@ class Installation:
         )
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done
+
+    def connect(self):
+        """Straight to its database, to see what is really stored."""
+        if self.postgresql:
+            return closing(psycopg.connect(self.postgresql, dbname=self.database, autocommit=True))
+        return closing(sqlite3.connect(self.home / "classeur.sqlite3", timeout=60, isolation_level=None))
+
+    def column(self, query):
+        with self.connect() as connection:
+            return [row[0] for row in connection.execute(query)]
 
     def set_up(self, language="en"):
         """Makes the company and an agent, and gives the agent's token."""
