@@ -1,0 +1,104 @@
+import http.client
+import json
+import time
+from collections import Counter
+from http.cookies import SimpleCookie
+from urllib.parse import urlencode
+
+from django.core.files.base import ContentFile
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+
+from tests.support import OWNER_EMAIL, PASSWORD
+from tests.support.api import Calls
+
+WRITERS = 32
+MIB = 1024 * 1024
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.01)
+
+
+def send(server, method, url, body=None, headers=None):
+    """Sends the whole request before it listens, as most clients do. An iterator goes in chunks."""
+    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=120)
+    try:
+        connection.request(method, url, body, headers or {})
+        response = connection.getresponse()
+        response.text = response.read().decode()
+        return response
+    finally:
+        connection.close()
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+
+
+def tool_call(name, arguments):
+    params = {"name": name, "arguments": arguments}
+    return json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
+
+
+def outcomes(results):
+    """How many calls succeeded, and how many got each refusal."""
+    return Counter(answer["error"]["code"] if status >= 400 else "ok" for status, answer in results)
+
+
+class Mcp(Calls):
+    def __init__(self, server, token):
+        self.server = server
+        self.token = token
+
+    def call(self, operation, /, **arguments):
+        response = send(self.server, "POST", "/mcp", tool_call(operation, arguments), bearer(self.token))
+        assert response.status == 200, response.text
+        result = json.loads(response.text)["result"]
+        return 400 if result["isError"] else 200, result["structuredContent"]
+
+
+class Owner:
+    """The owner's browser. `headers` are what a proxy adds on the way."""
+
+    def __init__(self, server, headers=None, cookies=None):
+        self.server = server
+        self.added = headers or {}
+        self.cookies = SimpleCookie(cookies)
+
+    def at(self, server):
+        return Owner(server, self.added, self.cookies)
+
+    def headers(self):
+        cookies = "; ".join(f"{name}={cookie.value}" for name, cookie in self.cookies.items())
+        return {**self.added, "Cookie": cookies, "Content-Type": "application/x-www-form-urlencoded"}
+
+    def form(self, **fields):
+        return urlencode({"csrfmiddlewaretoken": self.cookies["csrftoken"].value, **fields})
+
+    def get(self, url):
+        return send(self.server, "GET", url, headers=self.headers())
+
+    def post(self, url, **fields):
+        return send(self.server, "POST", url, self.form(**fields), self.headers())
+
+    def upload(self, url, name, content, sent=bytes):
+        fields = {"csrfmiddlewaretoken": self.cookies["csrftoken"].value, "file": ContentFile(content, name)}
+        headers = {**self.headers(), "Content-Type": MULTIPART_CONTENT}
+        return send(self.server, "POST", url, sent(encode_multipart(BOUNDARY, fields)), headers)
+
+    def sign_in(self):
+        self._keep_cookies(self.get("/admin/login/"))
+        response = self.post("/admin/login/", login=OWNER_EMAIL, password=PASSWORD)
+        assert response.status == 302, response.text
+        self._keep_cookies(response)
+        return self
+
+    def decide(self, proposal, decision="yes"):
+        return self.post(f"/admin/proposals/{proposal['id']}/", decision=decision)
+
+    def _keep_cookies(self, response):
+        for cookie in response.headers.get_all("Set-Cookie"):
+            self.cookies.load(cookie)
