@@ -11,6 +11,7 @@ from office.jsontext import parse_json
 from office.refusals import Refusal
 
 MOST_FIELDS_NAMED = 20
+LONGEST_LIST = 5000
 LISTS = (serializers.ListField, serializers.ListSerializer)
 OBJECTS = (serializers.DictField, serializers.Serializer)
 
@@ -48,6 +49,8 @@ class Arguments(serializers.Serializer[Any]):
             message = _("Unknown argument. The arguments are: %(names)s.") % {"names": ", ".join(self.fields)}
             raise _refusal({name: [message] for name in unknown})
         meant = {name: _as_meant(self.fields[name], value) for name, value in given.items()}
+        for name, value in meant.items():
+            _check_length(name, self.fields[name], value)
         try:
             return dict(
                 self.run_validation({name: value for name, value in meant.items() if value is not None})
@@ -68,6 +71,14 @@ def _as_meant(field: Field[Any, Any, Any, Any], value: Any) -> Any:
         except ValueError:
             return value
     return value
+
+
+def _check_length(name: str, field: Field[Any, Any, Any, Any], value: Any) -> None:
+    """DRF judges every item before it counts them, which takes seconds on a long list of wrong ones."""
+    if isinstance(field, LISTS) and isinstance(value, list):
+        limit = getattr(field, "max_length", None) or LONGEST_LIST
+        if len(value) > limit:
+            raise _refusal({name: [field.error_messages["max_length"].format(max_length=limit)]})
 
 
 def _messages(detail: Any, place: str = "") -> list[str]:

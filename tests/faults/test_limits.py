@@ -150,6 +150,7 @@ TOO_MUCH = {
         {**RECORD, "data": {"a": json.loads("[" * 64 + "]" * 64)}},
     ),
     "a deploy": ("too_large", "deploy_site", {**DEPLOY, "files": {f"{n}.html": "x" for n in range(501)}}),
+    "a list": ("invalid_arguments", "deploy_site", {**DEPLOY, "files": {}, "remove": ["a.html"] * 5001}),
     "values in a string": (
         "invalid_arguments",
         "deploy_site",
