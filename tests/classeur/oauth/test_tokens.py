@@ -114,6 +114,40 @@ def test_of_simultaneous_refreshes_one_wins(flow, tokens):
     assert sorted(answer.get("error", "tokens") for answer in answers) == ["invalid_grant"] * 5 + ["tokens"]
 
 
+@pytest.fixture
+def run_out(tokens):
+    RefreshToken.objects.update(created=timezone.now() - timedelta(hours=9))
+    AccessToken.objects.filter(scope="agent").update(expires=timezone.now() - timedelta(hours=1))
+    return tokens
+
+
+@pytest.mark.django_db(transaction=True)
+def test_calls_that_find_the_token_run_out_together_may_each_refresh_it(flow, run_out):
+    answers = [*at_once([lambda: flow.refresh(run_out)] * 4), flow.refresh(run_out)]
+    assert all(works(answer) for answer in answers)
+    assert all(works(flow.refresh(answer)) for answer in answers)
+
+
+def test_a_minute_later_that_is_a_replay_and_ends_them_all(flow, run_out):
+    answers = [flow.refresh(run_out), flow.refresh(run_out)]
+    RefreshToken.objects.exclude(revoked=None).update(revoked=timezone.now() - timedelta(minutes=1))
+    assert flow.refresh(run_out)["error"] == "invalid_grant"
+    assert not any(works(answer) for answer in answers)
+
+
+def test_another_client_gets_no_such_moment(flow, run_out, owner_client):
+    other = Flow(owner_client)
+    other.tokens({"agent": Agent.objects.get().pk})
+    flow.refresh(run_out)
+    assert other.refresh(run_out)["error"] == "invalid_grant"
+
+
+def test_nor_does_a_client_that_gave_its_tokens_back(flow, run_out):
+    fresh = flow.refresh(run_out)
+    flow.post("/oauth/revoke", token=fresh["refresh_token"])
+    assert flow.refresh(run_out)["error"] == "invalid_grant"
+
+
 def test_a_client_can_give_its_token_back(flow, tokens):
     assert flow.post("/oauth/revoke", token=tokens["refresh_token"]).status_code == 200
     assert not works(tokens)
