@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from dossier.sites.checks import SIZE_LIMIT
 from dossier.sites.formats import IMAGE_ENDINGS, ending_of
+from dossier.sites.photos import without_location
 from office.admin.forms import department_choices, note_field
 from office.text import fold
 from records.models import NAME_LIMIT, Module
@@ -37,7 +38,11 @@ class ImagesField(forms.FileField):
 
 class ImagesForm(forms.Form):
     images = ImagesField(
-        label=_("Images"), help_text=_("They are public at once. Then ask your AI to put them on a page.")
+        label=_("Images"),
+        help_text=_(
+            "They are public at once, without the GPS position that a phone records in a photo. Then ask "
+            "your AI to put them on a page."
+        ),
     )
     replace = forms.BooleanField(label=_("Replace the images that have the same name"), required=False)
     note = note_field()
@@ -53,7 +58,7 @@ class ImagesForm(forms.Form):
             path = next(path for path in paths if path not in taken)
             taken.add(path)
             upload.seek(0)
-            files[path] = upload.read()
+            files[path] = without_location(upload.read())
         return files
 
 
