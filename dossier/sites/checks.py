@@ -48,6 +48,8 @@ def checked_files(site: Site, files: Mapping[str, object], remove: Sequence[str]
     for path in [*files, *dict.fromkeys(remove)]:
         with naming(path):
             _check_path(site, path)
+            if path in files:
+                _check_not_dossier_path(site, path)
             if path.lower() in seen:
                 message = _("This path is given twice. Letter case makes no difference.")
                 raise Refusal("invalid_path", message)
@@ -99,6 +101,13 @@ def _check_path(site: Site, path: str) -> None:
     if ending_of(path) not in FORMATS:
         message = _("A site can’t hold this kind of file. The endings that it takes are: %(endings)s.")
         raise Refusal("invalid_path", message % {"endings": ", ".join(FORMATS)})
+
+
+def _check_not_dossier_path(site: Site, path: str) -> None:
+    """`read` gives such paths. Deployed as it is, the file would leave the page that was meant unchanged."""
+    if path.lower().startswith(f"{site.folder}/"):
+        message = _("Leave “%(folder)s/” out: paths start at the site’s root.")
+        raise Refusal("invalid_path", message % {"folder": site.folder})
 
 
 def _decoded(sent: object) -> Body:

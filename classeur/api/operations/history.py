@@ -6,6 +6,7 @@ from rest_framework import serializers
 from classeur.api.answers import ActorSerializer, Paged, Shape
 from classeur.api.arguments import Arguments, Text
 from classeur.api.operation import Answer, Operation, timestamp
+from classeur.api.operations.fields import cursor_field
 from office.activity import events_for
 from office.models import Actor, Event
 from office.paging import newest_first
@@ -16,8 +17,10 @@ PAGE_SIZE = 50
 class HistoryArguments(Arguments):
     path = Text(required=False, help_text=_("Only this file."))
     record = Text(required=False, help_text=_("Only the record with this id."))
-    since = serializers.DateTimeField(required=False, help_text=_("Only what happened after this time."))
-    cursor = Text(required=False)
+    since = serializers.DateTimeField(
+        required=False, help_text=_("Only after this time, such as 2027-03-01T00:00:00Z.")
+    )
+    cursor = cursor_field()
 
 
 class EventSerializer(Shape):

@@ -6,6 +6,7 @@ from rest_framework import serializers
 from classeur.api.answers import Paged, Shape
 from classeur.api.arguments import Arguments, Text, Version
 from classeur.api.operation import Answer, Created, Operation
+from classeur.api.operations.fields import cursor_field
 from office.models import Actor
 from office.models.actors import Scope
 from office.paging import decode_cursor, encode_cursor
@@ -24,7 +25,7 @@ class FindPeopleArguments(Arguments):
     id = Text(required=False)
     tag = Text(required=False)
     limit = serializers.IntegerField(required=False, min_value=1)
-    cursor = Text(required=False)
+    cursor = cursor_field()
 
 
 class SavePersonArguments(Arguments):
@@ -118,5 +119,6 @@ OPERATIONS = [
         handler=save_person,
         scopes=(Scope.PEOPLE,),
         creates=True,
+        destructive=True,
     ),
 ]

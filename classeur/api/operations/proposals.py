@@ -12,6 +12,7 @@ from approvals.record_deletions import MOST_RECORDS, RecordAt, propose_record_de
 from classeur.api.answers import ActorSerializer, Paged, Shape
 from classeur.api.arguments import Arguments, RawText, Text, Version
 from classeur.api.operation import Answer, Created, Operation, timestamp
+from classeur.api.operations.fields import cursor_field
 from classeur.api.operations.files import Replacement, edits_field
 from dossier.checks import Change
 from office.models import Actor
@@ -31,19 +32,26 @@ class RecordAtVersion(Shape):
 class ProposeArguments(Arguments):
     kind = serializers.ChoiceField(Proposal.Kind.values)
     note = Text(help_text=_("Why, in plain words for the owner."))
-    path = RawText(required=False)
-    base_version = Version(required=False)
-    body = RawText(required=False)
+    path = RawText(required=False, help_text=_("The file to create, change, move or delete."))
+    base_version = Version(required=False, help_text=_("The file’s version that you read; 0 for a new file."))
+    body = RawText(required=False, help_text=_("The file’s whole new text."))
     edits = edits_field(required=False)
-    to = RawText(required=False)
-    delete = serializers.BooleanField(required=False)
-    records = serializers.ListField(child=RecordAtVersion(), max_length=MOST_RECORDS, required=False)
-    replaces = Text(required=False, help_text=_("The id of your earlier proposal."))
+    to = RawText(required=False, help_text=_("The new path, to move the file."))
+    delete = serializers.BooleanField(required=False, help_text=_("true, to delete the file."))
+    records = serializers.ListField(
+        child=RecordAtVersion(),
+        max_length=MOST_RECORDS,
+        required=False,
+        help_text=_("To delete, each with the version that you read."),
+    )
+    replaces = Text(
+        required=False, help_text=_("The id of a pending proposal of yours that this one corrects.")
+    )
 
 
 class ListProposalsArguments(Arguments):
     status = serializers.ChoiceField(Proposal.Status.values, required=False)
-    cursor = Text(required=False)
+    cursor = cursor_field()
 
 
 class ProposalIdArguments(Arguments):

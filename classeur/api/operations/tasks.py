@@ -6,6 +6,7 @@ from rest_framework import serializers
 from classeur.api.answers import ActorSerializer, Paged, Shape
 from classeur.api.arguments import Arguments, Text
 from classeur.api.operation import Answer, Created, Operation
+from classeur.api.operations.fields import cursor_field
 from office import tasks
 from office.models import Actor
 from office.models.actors import Scope
@@ -17,23 +18,28 @@ PAGE_SIZE = 50
 class ListTasksArguments(Arguments):
     department = Text(required=False)
     status = serializers.ChoiceField(tasks.Status.values, required=False)
-    cursor = Text(required=False)
+    cursor = cursor_field()
 
 
 class CreateTaskArguments(Arguments):
-    department = Text()
+    department = Text(help_text=_("An id from briefing’s departments."))
     title = Text()
     details = Text(required=False, help_text=_("What “finished” means."))
 
 
 class ClaimTaskArguments(Arguments):
     id = Text()
-    seconds = serializers.IntegerField(min_value=1, max_value=tasks.LONGEST_HOLD, default=tasks.USUAL_HOLD)
+    seconds = serializers.IntegerField(
+        min_value=1,
+        max_value=tasks.LONGEST_HOLD,
+        default=tasks.USUAL_HOLD,
+        help_text=_("How long to hold it."),
+    )
 
 
 class ReleaseTaskArguments(Arguments):
     id = Text()
-    done = serializers.BooleanField(required=False)
+    done = serializers.BooleanField(required=False, help_text=_("true if it is finished."))
     note = Text(required=False)
 
 
@@ -73,7 +79,10 @@ OPERATIONS = [
         name="list_tasks",
         method="GET",
         route="/tasks",
-        description=_("The departments’ tasks and who holds them, newest first."),
+        description=_(
+            "The departments’ tasks and who holds them, newest first. To find work, ask for the status "
+            "open, then claim_task. Look here before create_task."
+        ),
         arguments=ListTasksArguments,
         answer=TasksSerializer,
         handler=list_tasks,
@@ -103,7 +112,10 @@ OPERATIONS = [
         name="release_task",
         method="POST",
         route="/tasks/{id}/release",
-        description=_("Lets go of a task that you hold: done, or open again with a note on what remains."),
+        description=_(
+            "Lets go of a task that you hold: done, or open again with a note on what remains. On "
+            "task_not_held, your hold may have run out: claim it again first."
+        ),
         arguments=ReleaseTaskArguments,
         answer=TaskSerializer,
         handler=release_task,

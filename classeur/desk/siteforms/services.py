@@ -1,5 +1,7 @@
 """Which modules are open to which sites."""
 
+import re
+from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -14,6 +16,10 @@ from office.models import Actor, Event
 from office.refusals import Refusal
 from office.transactions import writing
 from records.modules import get_module, module_name, require_writable
+
+MOST_FORMS_CHECKED = 20
+# The action of a form that posts to the site itself, rather than to another host.
+_ACTION = re.compile(r"""\baction=["']?(?!//)(?:[\w./-]{0,200}/)?forms/([\w-]{1,100})/?["'\s>]""")
 
 
 def forms_of(site: Site) -> QuerySet[SiteForm]:
@@ -34,6 +40,18 @@ def get_form(site: Site, module: str) -> SiteForm:
         return forms_of(site).get(module__name=module_name(module))
     except (SiteForm.DoesNotExist, Refusal):
         raise Refusal("not_found", _("This form is not open. Please contact us directly.")) from None
+
+
+def closed_forms(site: Site, files: Mapping[str, object]) -> list[str]:
+    """The modules that these files' forms post to, and that are not open to the site."""
+    named = {name for text in files.values() if isinstance(text, str) for name in _ACTION.findall(text)}
+    closed = []
+    for module in sorted(named)[:MOST_FORMS_CHECKED]:
+        try:
+            get_form(site, module)
+        except Refusal:
+            closed.append(module)
+    return closed
 
 
 def open_form(*, actor: Actor, site: str, module: str, notify: bool) -> SiteForm:

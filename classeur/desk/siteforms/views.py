@@ -25,7 +25,8 @@ MOST_FROM_AN_ADDRESS = 20
 ADDRESS_WINDOW = 600
 ENCODINGS = ("application/x-www-form-urlencoded", "multipart/form-data")
 
-_FORM_PATH = re.compile(r"forms/([^/]+)/?")
+# Below any folder, so that one relative action works from every page, on either host.
+_FORM_PATH = re.compile(r"(?:.*/)?forms/([^/]+)/?")
 
 
 def on_shared_host(request: HttpRequest, address: str) -> HttpResponse:

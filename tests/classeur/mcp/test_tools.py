@@ -34,6 +34,25 @@ def test_hints_tell_reading_from_adding_and_from_deleting(api):
     assert [hint["destructiveHint"] for hint in hints] == [False, False, True]
 
 
+@pytest.mark.parametrize("tool", ["update_record", "save_person"])
+def test_what_can_overwrite_is_hinted_as_destructive(api, tool):
+    assert Mcp(api.token).tools()[tool]["annotations"]["destructiveHint"]
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_descriptions_name_the_usual_refusals(api, language):
+    Company.objects.update(language=language)
+    tools = Mcp(api.token).tools()
+    usual = {
+        "create_record": ["duplicate_key", "department_required"],
+        "delete_record": ["task_required", "approval_required"],
+        "deploy_site": ["stale_version"],
+        "release_task": ["task_not_held"],
+    }
+    for name, codes in usual.items():
+        assert all(code in tools[name]["description"] for code in codes)
+
+
 def test_an_agent_is_offered_only_what_its_scopes_allow(make_api):
     mcp = Mcp(make_api("Clerk", scopes=["people"]).token)
     assert {"read", "history", "save_person"} <= set(mcp.tools())

@@ -42,6 +42,22 @@ def test_a_booking_becomes_a_person_and_a_linked_record_that_no_agent_deletes(ap
     api.refused("approval_required", "delete_record", id=str(record.id), base_version=1)
 
 
+def test_a_page_in_a_folder_posts_with_the_same_relative_action():
+    assert "Thank you" in send(IRIS, "/sites/main/about/forms/bookings").text
+    assert Record.objects.get().module.name == "bookings"
+
+
+def test_a_deploy_warns_of_forms_that_visitors_would_find_closed(api):
+    actions = ["forms/Bookings", "../forms/quotes", "https://example.com/forms/survey"]
+    page = "".join(f'<form method="post" action="{action}"></form>' for action in actions)
+    [closed] = api.ok("deploy_site", site="main", files={"a.html": page}, base_version=1, note="Forms")[
+        "warnings"
+    ]
+    assert closed["code"] == "form_closed"
+    assert "“quotes”" in closed["message"]
+    assert closed["message"].endswith("/admin/sites/main/forms/")
+
+
 def test_french_names_lists_and_multipart_are_understood(client):
     fields = {"Prénom": "Iris", "nom": "Valmont", "Courriel": "iris@example.org", "téléphone": "0639981234"}
     client.post(ACTION, {**fields, "portable": "0639981235", "ateliers[]": "Tour", "jours": ["lun", "mar"]})

@@ -157,3 +157,11 @@ def test_of_simultaneous_deploys_exactly_one_wins(agent):
     )
     assert [result.code for result in results if isinstance(result, Refusal)] == ["stale_version"] * 3
     assert Site.objects.get().live_files().count() == 1
+
+
+def test_a_path_as_the_dossier_spells_it_is_refused_rather_than_nested(api):
+    files = {"sites/Main/index.html": "Hello"}
+    error = api.refused(
+        "invalid_path", "deploy_site", site="main", files=files, base_version=0, note="A start"
+    )
+    assert "Leave “sites/main/” out" in error["message"]
