@@ -180,7 +180,9 @@ class FileReview:
         base, current, proposed = map(lines_of, (self.base, self.file.body, self.proposed))
         if self.file.deleted:
             return [Conflict(self.file.body, self.proposed)]
+        # merge3 asks for plain tuples, and difflib's matches are named ones.
+        merge = Merge3(base, current, proposed, sequence_matcher=Matcher)  # type: ignore[arg-type]
         return [
             Conflict("".join(sides[1]), "".join(sides[2])) if kind == "conflict" else "".join(sides[0])
-            for kind, *sides in Merge3(base, current, proposed, sequence_matcher=Matcher).merge_groups()
+            for kind, *sides in merge.merge_groups()
         ]

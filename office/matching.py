@@ -51,10 +51,10 @@ def _matches(old: Sequence[str], new: Sequence[str], start: Pair, end: Pair, pas
 
 
 def _places(items: Sequence[str], start: int, end: int) -> dict[str, list[int]]:
-    """Blanks are left out, or a rewritten sentence would be shredded at every space."""
+    """Spaces are left out, or a rewritten sentence would be shredded at each of them."""
     places = defaultdict(list)
     for index in range(start, end):
-        if items[index].strip():
+        if items[index] != " ":
             places[items[index]].append(index)
     return places
 

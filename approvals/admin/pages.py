@@ -40,7 +40,7 @@ class DecisionForm(ReplyForm):
 
 
 class RewordingForm(ReplyForm, EditForm):
-    note = None
+    note = None  # type: ignore[assignment]  # Django's way to drop a field: the proposal has its own.
     field_order = ["body", "reply"]
 
 

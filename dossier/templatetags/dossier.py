@@ -16,7 +16,7 @@ from office.jsontext import is_too_deep, parse_json
 register = template.Library()
 
 # Past these, rendering takes seconds or gigabytes, and the text is shown as it was typed.
-MOST_MARKS_AND_CELLS = 25_000
+MOST_MARKDOWN_WORK = 25_000
 MOST_TAGS_TIMES_LENGTH = 30_000_000
 _MARK = re.compile(r"[\n\r\[*_~`<>&\\]|[-+.)](?<!\w[-+.)])[ \t]|\d[.)][ \t]")
 
@@ -57,15 +57,18 @@ _frame_sanitiser = nh3.Cleaner(
 @register.filter
 def markdown(body: str) -> SafeString:
     text = without_front_matter(body) if description_of(body) else body
-    if len(_MARK.findall(text)) + _table_cells(text) > MOST_MARKS_AND_CELLS:
+    if _work_to_render(text) > MOST_MARKDOWN_WORK:
         return format_html('<pre class="typed">{}</pre>', text)
     return mark_safe(f'<div class="markdown">{_sanitiser.clean(_markdown.render(text))}</div>')
 
 
-def _table_cells(text: str) -> int:
-    """At most: a short row is filled up to its table's width."""
-    blocks = (re.split("[\r\n]", block) for block in text.split("\n\n"))
-    return sum(len(rows) * max(row.count("|") for row in rows) for rows in blocks)
+def _work_to_render(text: str) -> int:
+    """Counted in marks. Short rows are filled to their table's width; a quote scans to its block's end."""
+    work = len(_MARK.findall(text))
+    for block in text.split("\n\n"):
+        rows = re.split("[\r\n]", block)
+        work += len(rows) * max(row.count("|") for row in rows) + len(rows) * block.count(">") // 50
+    return work
 
 
 @register.inclusion_tag("dossier/rendered.html")

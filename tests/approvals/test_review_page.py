@@ -127,3 +127,10 @@ def test_only_a_waiting_text_has_a_page_to_edit_it(api, owner_client, propose):
     deletion, ended = propose(delete=True), api.ok("withdraw_proposal", id=propose()["id"])
     assert owner_client.get(reverse("admin:proposal_edit", args=[deletion["id"]])).status_code == 404
     assert owner_client.get(reverse("admin:proposal_edit", args=[ended["id"]])).url in ended["url"]
+
+
+def test_a_conflict_holds_only_the_paragraph_that_both_changed(owner_client, propose, rewrite):
+    proposal = propose()
+    rewrite(TEXT.replace("Warm", "Brisk").replace("Short", "Long"))
+    (conflict,) = owner_client.get(proposal["url"]).context["review"].conflicts
+    assert (conflict.current, conflict.proposed) == ("Brisk.\n", "Kind.\n")

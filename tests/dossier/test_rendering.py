@@ -1,5 +1,6 @@
 import pytest
 from django.urls import reverse
+from django.utils.html import escape
 
 from dossier.skills import description_of
 from dossier.templatetags.dossier import markdown, rendered
@@ -13,11 +14,16 @@ def test_a_long_ordinary_text_is_rendered():
 
 @pytest.mark.parametrize(
     "body",
-    ["[" * 200_000, "- a\n" * 50_000, "|a" * 200 + "\n" + "|-" * 200 + "\n" + "a\n" * 300],
-    ids=["brackets", "items", "short rows"],
+    [
+        "[" * 200_000,
+        "- a\n" * 50_000,
+        "|a" * 200 + "\n" + "|-" * 200 + "\n" + "a\n" * 300,
+        "> # a\nb\n" * 1500,
+    ],
+    ids=["brackets", "items", "short rows", "quotes"],
 )
 def test_markdown_that_would_take_seconds_is_shown_as_typed(body):
-    assert markdown(body) == f'<pre class="typed">{body}</pre>'
+    assert markdown(body) == f'<pre class="typed">{escape(body)}</pre>'
 
 
 def test_a_link_definition_is_neither_hidden_nor_repeated():

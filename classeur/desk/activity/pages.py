@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -36,6 +36,13 @@ class SinceForm(forms.Form):
         label=_("Since when?"), widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
     )
 
+    def clean_since(self) -> datetime:
+        since: datetime = self.cleaned_data["since"]
+        try:
+            return since.astimezone(UTC)
+        except OverflowError:
+            raise forms.ValidationError(self.fields["since"].error_messages["invalid"]) from None
+
 
 class Timeline(Page):
     template_name = "activity/timeline.html"
@@ -49,6 +56,9 @@ class Timeline(Page):
         events = events_for(self.actor).filter(**{name: value for name, value in conditions.items() if value})
         if not actor:
             events = events.exclude(actor__kind=Actor.Kind.SYSTEM)
+        if not department:
+            # A move is two events, of which a department may see only one.
+            events = events.exclude(kind=Event.Kind.FILE, action=Event.Action.MOVED, details__has_key="to")
         page = self.paginate(events, 25)
         return super().get_context_data(
             filters=filters, who=actor, page=page, entries=list(map(entry_for, page))

@@ -149,3 +149,16 @@ def test_the_owner_undoes_an_agents_work_from_the_timeline(open_page, agent, own
     page.locator(".decision button").click()
     page.get_by_role("status").wait_for()
     assert find_file("a.md").body == "Right"
+
+
+def test_a_time_at_the_edge_of_the_calendar_is_a_form_error(agent, owner_client):
+    page = owner_client.get(reverse("admin:undo_agent", args=[agent.pk]), {"since": "0001-01-01T00:00"})
+    assert "Enter a valid date/time" in page.text
+
+
+def test_a_move_is_one_entry_and_its_former_department_still_sees_it(api, agent, owner_client, write):
+    write(agent, "departments/sales/a.md", "Text")
+    api.ok("move_file", path="departments/sales/a.md", to="a.md", base_version=1, note="Tidy")
+    for filters in ({}, {"department": "sales"}):
+        entries = owner_client.get(reverse("admin:activity"), filters).context["entries"]
+        assert [entry.event.action for entry in entries[:2]] == ["moved", "created"]
