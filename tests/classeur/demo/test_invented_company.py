@@ -6,6 +6,8 @@ from django.utils import timezone
 from approvals import deciding
 from approvals.models import Proposal
 from classeur.desk.demo.company import build_demo
+from dossier.reading import live_files
+from dossier.starter import PROMPTS
 from office.models import Agent, Event
 from office.refusals import Refusal
 from people.models import Person
@@ -23,6 +25,8 @@ def test_it_is_a_company_at_work(db, client, language, fiction):
     assert (home["steps_left"], home["warnings"], home["quiet"]) == ([], [], [])
     assert all(each.record.person for each in bookings.upcoming)
     assert len(bookings.upcoming) == 5
+    files = live_files().exclude(path__startswith="skills/")
+    assert [file.path for file in files if any(prompt in file.body for prompt in PROMPTS)] == []
     assert (len(payments.bars), payments.bars[-1].when) == (12, "current")
     assert [Event.objects.filter(actor=agent).exists() for agent in Agent.objects.all()] == [True, True]
     for person in Person.objects.all():

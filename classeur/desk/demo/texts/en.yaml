@@ -78,6 +78,57 @@ files:
     ## Always
     - Say what you did and what you are unsure of. Report a mistake at once.
     - Never book more than six people into a class.
+  departments/sales/page.md: |
+    # Sales
+
+    Turns enquiries into bookings and café orders. Prices come from `rules/offers.md`.
+
+    ## How we sell
+    - Answer with the next three classes that have a place, and hold the place for two days.
+    - For a café, ask how many pieces and by when before giving a price.
+    - Follow up once, after a week.
+
+    ## Records
+    Keep each place in `bookings`, linked to its person.
+  departments/finance/page.md: |
+    # Finance
+
+    Tracks money in and out.
+
+    ## How we keep the books
+    - Copy the card statement every Monday, and the receipts at the end of the month.
+    - Remind a café ten days after its invoice is due.
+    - The accountant needs the year's figures by the end of January.
+
+    ## Records
+    Use `payments` and `expenses`, with `amount`, `currency`, `date` and `status`.
+  departments/marketing/page.md: |
+    # Marketing
+
+    Makes the studio known. Follow `rules/voice.md` and `brand.json`.
+
+    ## How people find us
+    - Most were given a class as a present, or drank from one of our cups in a café.
+    - We send a newsletter on the first Thursday of the month.
+    - December and the start of the school year matter most.
+  departments/operations/page.md: |
+    # Operations
+
+    Runs the classes and the kiln.
+
+    ## How the work gets done
+    - A piece dries for a week, is fired, glazed, then fired again.
+    - We can hold two classes a day, and fire twice a week.
+    - Order clay when ten bags are left.
+  departments/support/page.md: |
+    # Customer support
+
+    Looks after customers. Refund terms are in `rules/offers.md`.
+
+    ## How we help
+    - Customers write to the studio's address, or ask at the counter.
+    - Most ask when their piece will be ready: three weeks after the class.
+    - If a piece breaks in the kiln, Nora calls its maker herself.
   departments/sales/goals.md: |
     # Sales goals
 

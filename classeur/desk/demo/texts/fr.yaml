@@ -78,6 +78,57 @@ files:
     ## Toujours
     - Dire ce qui a été fait et ce qui reste incertain. Signaler une erreur tout de suite.
     - Ne jamais inscrire plus de six personnes à un cours.
+  departments/sales/page.md: |
+    # Ventes
+
+    Transforme les demandes en réservations et en commandes. Les prix viennent de `rules/offers.md`.
+
+    ## Notre façon de vendre
+    - Proposer les trois prochains cours où il reste une place, et la garder deux jours.
+    - Pour un café, demander le nombre de pièces et la date avant de donner un prix.
+    - Relancer une seule fois, après une semaine.
+
+    ## Fiches
+    Notez chaque place dans `reservations`, liée à son contact.
+  departments/finance/page.md: |
+    # Finances
+
+    Suit l’argent qui entre et qui sort.
+
+    ## Notre comptabilité
+    - Recopier le relevé de carte chaque lundi, et les reçus en fin de mois.
+    - Relancer un café dix jours après l’échéance de sa facture.
+    - Le cabinet comptable attend les chiffres de l’année pour fin janvier.
+
+    ## Fiches
+    Utilisez `paiements` et `depenses`, avec `amount`, `currency`, `date` et `status`.
+  departments/marketing/page.md: |
+    # Marketing
+
+    Fait connaître l’atelier. Suivez `rules/voice.md` et `brand.json`.
+
+    ## Comment on nous trouve
+    - La plupart ont reçu un cours en cadeau, ou bu dans une de nos tasses au café.
+    - La lettre d’information part le premier jeudi du mois.
+    - Décembre et la rentrée comptent le plus.
+  departments/operations/page.md: |
+    # Opérations
+
+    Fait tourner les cours et le four.
+
+    ## Notre organisation
+    - Une pièce sèche une semaine, puis elle est cuite, émaillée et cuite à nouveau.
+    - Nous pouvons donner deux cours par jour, et cuire deux fois par semaine.
+    - Commander la terre quand il reste dix pains.
+  departments/support/page.md: |
+    # Service client
+
+    Prend soin des clients. Les conditions de remboursement sont dans `rules/offers.md`.
+
+    ## Notre façon d’aider
+    - Les clients écrivent à l’adresse de l’atelier, ou passent au comptoir.
+    - La plupart demandent quand leur pièce sera prête : trois semaines après le cours.
+    - Si une pièce casse au four, Maëlle appelle elle-même la personne.
   departments/sales/goals.md: |
     # Objectifs des ventes
 
