@@ -24,9 +24,13 @@ class Command(ClasseurCommand):
     needs_company = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1")
-        parser.add_argument("--port", type=int, default=8000)
-        parser.add_argument("--workers", type=int, default=2, metavar="N")
+        parser.add_argument(
+            "--host", default="127.0.0.1", help="The address to listen on. Default: %(default)s."
+        )
+        parser.add_argument("--port", type=int, default=8000, help="Default: %(default)s.")
+        parser.add_argument(
+            "--workers", type=int, default=2, metavar="N", help="Processes. Default: %(default)s."
+        )
         parser.add_argument(
             "--demo", action="store_true", help="Serves an invented company, from its own home."
         )
