@@ -55,8 +55,7 @@ def start_worker() -> WSGIApplication:
     threading.Thread(target=_end_with_the_parent, name="parent-watch", daemon=True).start()
     # Imported here, since a worker that is spawned rather than forked has not set Django up yet.
     application: WSGIApplication = import_module("classeur.wsgi").application
-    import_module("classeur.desk.notices.courier").start_courier()
-    import_module("classeur.backups.daily").start_daily_backups()
+    import_module("classeur.chores").start_chores()
     return application
 
 

@@ -1,9 +1,7 @@
 """A backup of SQLite each day, taken by whichever worker gets there first."""
 
 import errno
-import logging
 import shutil
-import threading
 import time
 from pathlib import Path
 
@@ -15,24 +13,13 @@ from classeur.backups.kept import DAILY, backups_folder, keep_backup, kept_backu
 from dossier.transfer.drafts import DRAFT_PREFIX
 from office.company import find_company
 
-THREAD = "daily-backups"
-SECONDS_BEFORE_THE_FIRST = 5
-SECONDS_BETWEEN_LOOKS = 60
-SECONDS_AFTER_A_FAILURE = 1800
 SECONDS_A_DRAFT_MAY_REST = 3600
-
-logger = logging.getLogger(__name__)
-_starting = threading.Lock()
-
-
-def start_daily_backups() -> None:
-    """Call it in each worker. PostgreSQL is left to its host's own backups."""
-    with _starting:
-        if connection.vendor == "sqlite" and all(thread.name != THREAD for thread in threading.enumerate()):
-            threading.Thread(target=_watch, name=THREAD, daemon=True).start()
 
 
 def back_up_if_due() -> None:
+    """PostgreSQL is left to its host's own backups."""
+    if connection.vendor != "sqlite":
+        return
     folder = backups_folder()
     with (folder / ".lock").open("a") as lock:
         if not locks.lock(lock, locks.LOCK_EX | locks.LOCK_NB):
@@ -45,20 +32,6 @@ def back_up_if_due() -> None:
         if shutil.disk_usage(folder).free < Path(connection.settings_dict["NAME"]).stat().st_size:
             raise OSError(errno.ENOSPC, "The disk is too full for a backup")
         keep_backup(DAILY)
-
-
-def _watch() -> None:
-    pause = SECONDS_BEFORE_THE_FIRST
-    while True:
-        time.sleep(pause)
-        try:
-            back_up_if_due()
-            pause = SECONDS_BETWEEN_LOOKS
-        except Exception:
-            logger.exception("The daily backup failed. It will be tried again in half an hour.")
-            pause = SECONDS_AFTER_A_FAILURE
-        finally:
-            connection.close()
 
 
 def _drop_abandoned_drafts(folder: Path) -> None:

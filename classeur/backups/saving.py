@@ -20,8 +20,8 @@ from office.refusals import Refusal
 
 FORMAT = 1
 MANIFEST = "manifest.json"
-# A session would sign its holder in to the restored copy too; call counts last a minute.
-LEFT_OUT = {"sessions.session", "office.callcount"}
+# A session would sign its holder in to the restored copy too; the others are made again.
+LEFT_OUT = {"sessions.session", "office.callcount", "dashboard.storedfigures"}
 
 
 def member_for(label: str) -> str:

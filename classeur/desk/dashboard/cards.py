@@ -112,7 +112,7 @@ class Card:
         for share in self.figures["statuses"]:
             data = self._data(share["example"])
             text, counts = self.reader.status(data), share["counts"]
-            label = _shortened(str(capfirst(format_value(self.reader.value("status", data)))))
+            label = _shortened(str(capfirst(format_value(self.reader.written_status(data)))))
             tone = next(tones) if counts else "left-out"
             statuses.append(
                 Status(status_id(text), label, share["records"], counts, usually_counts(text), tone)

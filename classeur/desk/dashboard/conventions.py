@@ -22,14 +22,34 @@ _TELLING_WORDS = {
     "amount": ("ttc", *AMOUNT_WORDS, "cotisation", "fee"),
     "currency": CURRENCY_FIELDS,
     "date": ("start", "starts", "debut", "arrivee", "paid", "paiement", "date", "day", "jour"),
-    "time": (),
+    "time": ("start", "debut", "time", "heure", "horaire"),
     "status": STATUS_FIELDS,
 }
 _MISLEADING_WORDS = {
-    "amount": {"id", "count", "quantity", "quantite", "nombre", "refunded", "rembourse", "tva", "vat"},
+    "amount": {
+        *("id", "refunded", "rembourse", "tva", "vat", "unit", "unitaire"),
+        *(
+            "count",
+            "quantity",
+            "quantite",
+            "nombre",
+            "guests",
+            "participants",
+            "personnes",
+            "hours",
+            "heures",
+        ),
+    },
+    "time": {"date", "end", "fin", "zone"},
     "date": {"birth", "birthday", "birthdate", "born", "dob", "naissance", "anniversaire"},
 }
 _TYPES = {"amount": ("number", "text"), "date": ("date",)}
+# Dates that serve only where there is no other.
+_SIDE_DATES = {"due", "echeance", "end", "ends", "fin", "expiry", "expires", "updated"}
+# The last word of a field that holds seconds since 1970.
+_STAMPS = {"created", "date", "timestamp", "at"}
+# A payment copied from Stripe as it stands, whose amount is in cents.
+_STRIPE_FIELDS = {"amount": "number", "currency": "text", "created": "number"}
 _CENTS = {"cents", "centimes"}
 
 _CAME_TO_NOTHING = re.compile(
@@ -55,11 +75,15 @@ def roles_among(fields: Mapping[str, str], chosen: Mapping[str, str | None]) -> 
             roles[role] = _guess(role, fields)
         else:
             roles[role] = [name for name in fields if name == chosen[role]]
+    roles["flag"] = [] if "status" in chosen else [name for name in fields if _is_a_flag(name, fields[name])]
     return roles
 
 
-def is_in_cents(name: str) -> bool:
-    return not _CENTS.isdisjoint(words_of(name))
+def are_in_cents(fields: Mapping[str, str], roles: Roles, chosen: Mapping[str, str | None]) -> bool:
+    if "unit" in chosen:
+        return chosen["unit"] == "cents"
+    is_from_stripe = _STRIPE_FIELDS.items() <= fields.items() and "amount" in roles["amount"]
+    return is_from_stripe or any(_CENTS.intersection(words_of(name)) for name in roles["amount"])
 
 
 def holds_bookings(module_name: str) -> bool:
@@ -80,6 +104,16 @@ def _stems(status: str) -> list[str]:
     return [_AGREEMENT.sub("", word).replace("cancell", "cancel") for word in words_of(status)]
 
 
+def _is_a_flag(name: str, kind: str) -> bool:
+    """Such as `"refunded": true`, which outweighs the status beside it."""
+    words = [word for word in words_of(name) if word not in ("is", "est")]
+    return kind == "boolean" and len(words) == 1 and not usually_counts(name)
+
+
+def _is_a_stamp(name: str, kind: str) -> bool:
+    return kind == "number" and not _STAMPS.isdisjoint(words_of(name)[-1:])
+
+
 def _guess(role: str, fields: Mapping[str, str]) -> list[str]:
     candidates = [
         name
@@ -87,6 +121,9 @@ def _guess(role: str, fields: Mapping[str, str]) -> list[str]:
         if kind in _TYPES.get(role, ("text",))
         and _MISLEADING_WORDS.get(role, set()).isdisjoint(words_of(name))
     ]
+    if role == "date":
+        candidates = candidates or [name for name in fields if _is_a_stamp(name, fields[name])]
+        candidates = [name for name in candidates if _SIDE_DATES.isdisjoint(words_of(name))] or candidates
     if usual := [name for word in _SYNONYMS[role] for name in candidates if fold(name).strip() == word]:
         return usual
     telling = _with_words(candidates, _TELLING_WORDS[role])

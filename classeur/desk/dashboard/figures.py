@@ -41,6 +41,7 @@ class Figures(TypedDict):
     # Most used first, as are the statuses.
     totals: list[Total]
     other_currencies: int
+    in_cents: bool
     statuses: list[Share]
     left_out: int
     without_amount: int
@@ -116,6 +117,7 @@ class _Tally:
                 for currency, _records in self.currencies.most_common(MOST_CURRENCIES)
             ],
             other_currencies=max(0, len(totals) - MOST_CURRENCIES),
+            in_cents=self.reader.in_cents and bool(totals),
             statuses=sorted(self.shares.values(), key=lambda share: -share["records"])[:MOST_STATUSES],
             left_out=self.left_out,
             without_amount=self.without_amount if totals else 0,

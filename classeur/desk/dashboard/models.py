@@ -9,7 +9,8 @@ class CardSettings(models.Model):
     module = models.OneToOneField(Module, on_delete=models.CASCADE, primary_key=True, related_name="card")
     hidden = models.BooleanField(default=False)
     position = models.PositiveIntegerField(null=True)
-    # By role, a field's name, or null for none. A role that is left out is guessed.
+    # By role, a field's name, or null for none. Under “unit”, “cents” or “main”.
+    # What is left out is guessed.
     fields = models.JSONField(default=dict)
     # By status id, whether its records count. A status that is left out is guessed.
     statuses = models.JSONField(default=dict)

@@ -7,7 +7,7 @@ from django.db.models.functions import RowNumber
 from django.utils.text import Truncator
 
 from classeur.desk.dashboard.cards import Card, cards_for
-from classeur.desk.dashboard.services import arrangement
+from classeur.desk.dashboard.services import arrangement, shown_cards
 from dossier.reading import live_files
 from dossier.starter import PROMPTS
 from office.models import Company, Department, Task
@@ -39,8 +39,7 @@ class Section:
 def sections_of(company: Company) -> list[Section]:
     arranged = arrangement()
     sections = {each.id: Section(each) for each in [*arranged, *Department.objects.order_by("name")]}
-    shown = [card for cards in arranged.values() for card in cards if not card.hidden]
-    for card in cards_for(shown, company):
+    for card in cards_for(shown_cards(arranged), company):
         sections[card.module.department_id].cards.append(card)
     by_path = {section.goals_path: section for section in sections.values()}
     for key, body in live_files().filter(key__in=by_path).values_list("key", "body"):

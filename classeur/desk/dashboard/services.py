@@ -28,6 +28,10 @@ def arrangement() -> dict[Department, list[CardSettings]]:
     return departments
 
 
+def shown_cards(arranged: Mapping[Department, list[CardSettings]]) -> list[CardSettings]:
+    return [card for cards in arranged.values() for card in cards if not card.hidden]
+
+
 def correct_card(
     *, actor: Actor, module: str, fields: Mapping[str, str | None], statuses: Mapping[str, bool]
 ) -> None:

@@ -10,15 +10,17 @@ from django.db import Error as DatabaseError
 from django.db import connection, transaction
 
 from classeur.desk.dashboard.census import Census
-from classeur.desk.dashboard.conventions import roles_among
+from classeur.desk.dashboard.conventions import are_in_cents, roles_among
 from classeur.desk.dashboard.figures import Figures, figures_of
 from classeur.desk.dashboard.models import CardSettings, StoredFigures
 from classeur.desk.dashboard.reader import Reader
+from classeur.desk.dashboard.services import arrangement, shown_cards
+from office.company import find_company
 from office.models import Company
 from records.reading import stream
 
 # Raise it when the same records would give other figures.
-EDITION = 1
+EDITION = 2
 PATIENCE_MILLISECONDS = 50
 SAMPLE = 100
 
@@ -41,6 +43,15 @@ def current_figures(cards: Sequence[CardSettings], company: Company) -> list[Fig
     return [stored[card.module_id].figures for card in cards]
 
 
+def refresh_figures() -> None:
+    """Ahead of the owner's visit, which then has only the last few seconds' changes to work out."""
+    if company := find_company():
+        bases = dict(StoredFigures.objects.values_list("module_id", "basis"))
+        for card in shown_cards(arrangement()):
+            if bases.get(card.module_id) != _basis(card, company):
+                current_figures([card], company)
+
+
 def _basis(card: CardSettings, company: Company) -> str:
     parts = [EDITION, card.module.revision, company.timezone, company.currency, card.fields, card.statuses]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
@@ -50,11 +61,16 @@ def _work_out(card: CardSettings, company: Company) -> Figures:
     """In one pass, unless a field that matters turns up which the latest records don't have."""
     records = card.module.live_records().order_by("serial")
     census = Census(stream(records.reverse()[:SAMPLE]))
-    while True:
+
+    def best_reader() -> Reader:
         roles = roles_among(census.types, card.fields)
-        reader = Reader(roles, ZoneInfo(company.timezone), company.currency)
+        in_cents = are_in_cents(census.types, roles, card.fields)
+        return Reader(roles, ZoneInfo(company.timezone), company.currency, in_cents)
+
+    while True:
+        reader = best_reader()
         figures = figures_of(census.watching(stream(records)), reader, card.statuses)
-        if roles == roles_among(census.types, card.fields):
+        if reader == best_reader():
             return figures
 
 

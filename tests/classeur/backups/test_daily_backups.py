@@ -1,4 +1,5 @@
 import resource
+import time
 from datetime import timedelta
 
 import pytest
@@ -14,18 +15,6 @@ pytestmark = [
     pytest.mark.skipif(bool(POSTGRESQL), reason="SQLite only."),
     pytest.mark.django_db(transaction=True),
 ]
-
-WORKER = """
-import threading, time
-from classeur.backups import daily, kept
-daily.start_daily_backups()
-daily.start_daily_backups()
-for _ in range(600):
-    if kept.kept_backups():
-        break
-    time.sleep(0.1)
-print(threading.active_count() - 1, "thread,", len(kept.kept_backups()), "backup")
-"""
 
 
 @pytest.fixture
@@ -69,6 +58,11 @@ def test_a_full_disk_costs_no_earlier_backup_and_leaves_no_draft(last_week):
     assert kept_backups()[0].size > 0
 
 
-def test_a_worker_starts_one_thread_which_takes_the_first_backup(backup, installation):
+def test_a_server_takes_the_first_backup_by_itself(backup, installation):
     installation.run("restore", backup)
-    assert installation.run("shell", "--no-imports", "-c", WORKER).stdout == "1 thread, 1 backup\n"
+    installation.serve()
+    for _ in range(600):
+        if taken := list(installation.home.glob("backups/daily-*.zip")):
+            break
+        time.sleep(0.1)
+    assert len(taken) == 1

@@ -131,3 +131,54 @@ def test_a_currency_that_one_old_record_names_is_kept_apart(add, cards):
     add({"amount": 7, "devise": "USD"}, *[{"amount": 1}] * SAMPLE)
 
     assert cards()["payments"].totals == [f"€{SAMPLE}.00", "$7.00"]
+
+
+def test_payments_copied_from_stripe_are_read_as_stripe_means_them(add, cards, home):
+    charge = {
+        "amount": 1999,
+        "currency": "eur",
+        "created": 1580513400,
+        "status": "succeeded",
+        "refunded": False,
+    }
+    add(charge, charge, {**charge, "refunded": True}, {**charge, "amount": 500, "currency": "jpy"})
+
+    card = cards()["payments"]
+    assert card.totals == ["€39.98", "¥500"]
+    assert (card.bars[-1].name, card.bars[-1].value) == ("Week of Jan. 27, 2020", "€39.98")
+    assert [(status.label, status.records) for status in card.split] == [("Succeeded", 3), ("Refunded", 1)]
+    assert "Amounts are read as cents." in home().text
+
+
+def test_a_date_may_be_in_milliseconds_and_other_numbers_are_no_dates(add, cards):
+    add(*({"createdAt": number} for number in (1580513400000, 20200131, 10**300, -1.5)))
+
+    assert [bar.value for bar in cards()["payments"].bars] == [*"000001"]
+
+
+def test_an_invoice_is_charted_when_it_was_issued_rather_than_due(add, cards):
+    add({"due_date": "2020-03-30", "issued": "2020-01-06"})
+
+    assert cards()["payments"].bars[-1].name == "Week of Jan. 6, 2020"
+
+
+def test_neither_guests_nor_unit_prices_are_added_up_as_money(add, cards):
+    add({"total_guests": 4, "prix_unitaire": 6.5})
+
+    assert cards()["payments"].totals == []
+
+
+@pytest.mark.parametrize(
+    ("field", "written", "time"),
+    [
+        ("start_time", "2:30 PM", "14:30"),
+        ("time", "12am", "00:00"),
+        ("heure_debut", "9H", "09:00"),
+        ("horaire", "14:00-16:00", "14:00"),
+    ],
+)
+def test_a_booking_has_its_time_however_it_is_written(add, cards, field, written, time):
+    add({"date": in_days(2), "end_time": "23:00", field: written}, module="bookings")
+
+    [booking] = cards()["bookings"].upcoming
+    assert (f"{booking.moment:%H:%M}", booking.is_timed) == (time, True)

@@ -58,3 +58,13 @@ def test_staff_change_nothing(add, staff_client):
     add({"amount": 1})
 
     assert {staff_client.post(CARD + action).status_code for action in ("", "hide/", "move/")} == {403}
+
+
+def test_the_owner_says_whether_amounts_are_in_cents(add, cards, owner_client):
+    add({"amount": 1250, "total_cents": 300})
+
+    owner_client.post(CARD, {"unit": "cents"})
+    assert cards()["payments"].totals == ["€12.50"]
+
+    owner_client.post(CARD, {"amount": "field:total_cents", "unit": "main"})
+    assert cards()["payments"].totals == ["€300.00"]

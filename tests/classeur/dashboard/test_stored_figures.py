@@ -5,6 +5,7 @@ import pytest
 from django.db import OperationalError, connection
 
 from classeur.desk.dashboard.models import StoredFigures
+from classeur.desk.dashboard.storing import refresh_figures
 from office.tasks import create_task
 from office.transactions import writing
 from records.services import update_record
@@ -34,6 +35,20 @@ def test_a_change_shows_at_once_and_only_its_module_is_read_again(add, cards, ag
 
     assert cards()["payments"].totals == ["€2.00"]
     assert StoredFigures.objects.exclude(basis__in=before).get().module.name == "payments"
+
+
+def test_figures_worked_out_in_the_background_spare_the_visit(add, home, django_assert_num_queries):
+    row = {"amount": 1, "date": in_days(1)}
+    add(row)
+    home()
+    add(row)
+
+    refresh_figures()
+
+    with django_assert_num_queries(3):
+        refresh_figures()
+    with django_assert_num_queries(QUERIES):
+        assert "€2.00" in home().text
 
 
 def test_a_new_time_zone_moves_the_bars(add, cards, owner):

@@ -1,31 +1,17 @@
 import time
 
-from classeur.desk.notices.courier import SECONDS_BETWEEN_ROUNDS
+from classeur.chores import SHORT_PAUSE
 
 ADD_DESTINATION = """
 from classeur.desk.notices.destinations import add_destination
 from office.actors import shell_owner
 add_destination(actor=shell_owner(), address={address!r})
 """
-COUNT_COURIERS = """
-import os, threading
-from classeur.desk.notices.courier import start_courier
-
-def count():
-    start_courier()
-    start_courier()
-    print([thread.name for thread in threading.enumerate()].count("courier"), flush=True)
-
-count()
-if os.fork():
-    os.wait()
-else:
-    count()
-"""
 OUTAGE = """
 import time
 from django.db import connection
-from classeur.desk.notices import courier
+from classeur.chores import repeat
+from classeur.desk.notices.delivery import deliver_due
 from classeur.desk.notices.models import Destination
 from office.models import Agent
 from tests.classeur.notices.steps import let_pass, propose
@@ -33,8 +19,7 @@ from tests.classeur.notices.steps import let_pass, propose
 propose(Agent.objects.get())
 let_pass(15)
 connection.cursor().execute("ALTER TABLE office_event RENAME TO out_of_reach")
-courier.SECONDS_BETWEEN_ROUNDS = 0.1
-courier.start_courier()
+repeat(deliver_due, every=0.1, retry=0.1)
 time.sleep(1)
 connection.cursor().execute("ALTER TABLE out_of_reach RENAME TO office_event")
 for _ in range(300):
@@ -44,14 +29,10 @@ for _ in range(300):
 """
 
 
-def test_the_courier_goes_on_after_the_database_failed(installation, hook):
+def test_sending_goes_on_after_the_database_failed(installation, hook):
     installation.set_up()
     installation.run("shell", "-c", ADD_DESTINATION.format(address=hook.address) + OUTAGE)
     assert len(hook.received) == 1
-
-
-def test_each_process_has_one_courier_also_after_a_fork(installation):
-    assert installation.run("shell", "--no-imports", "-c", COUNT_COURIERS).stdout.split() == ["1", "1"]
 
 
 def test_a_notice_outlives_its_server_and_two_others_send_it_once(installation, hook):
@@ -67,6 +48,6 @@ def test_a_notice_outlives_its_server_and_two_others_send_it_once(installation, 
     for _ in range(2):
         installation.serve("--workers", "1")
     assert hook.asked.wait(60)
-    time.sleep(SECONDS_BETWEEN_ROUNDS + 1)
+    time.sleep(SHORT_PAUSE + 1)
     [notice] = hook.received
     assert notice["message"].endswith(f"/proposals/{proposal['id']}/")
