@@ -71,7 +71,8 @@ def check_essentials(actor: Actor, change: Change) -> None:
 def check_content(actor: Actor, change: Change, note: str) -> Checked:
     if change.removes_path and change.path.lower() == paths.COMPANY_FILE:
         raise Refusal("forbidden", _("company.json can be changed, but not moved or deleted."))
-    parts = {"path": change.path, "to": change.to or "", "note": note}
+    # A name that slipped through must not keep its file from being renamed or deleted.
+    parts = {"path": "" if change.removes_path else change.path, "to": change.to or "", "note": note}
     if change.delete:
         screen(actor=actor, place=change.path, parts=parts, policy=(policy := company_policy()))
         return Checked("", policy, None)

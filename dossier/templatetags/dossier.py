@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+from dossier.names import with_labels
 from dossier.skills import description_of, without_front_matter
 from office.jsontext import is_too_deep, parse_json
 
@@ -33,24 +34,11 @@ _sanitiser = nh3.Cleaner(
     link_rel="noopener noreferrer nofollow",
 )
 _FRAME_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_TABLE_LAYOUT = ("align", "valign", "width", "height", "bgcolor", "colspan", "rowspan")
 _frame_sanitiser = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS | {"style", "main", "section", "font", "tfoot", "address"},
     clean_content_tags={"script", "title"},
-    attributes={
-        "*": {
-            "style",
-            "class",
-            "id",
-            "align",
-            "valign",
-            "width",
-            "height",
-            "bgcolor",
-            "colspan",
-            "rowspan",
-            "alt",
-        }
-    },
+    attributes={"*": {"style", "class", "id", "alt", *_TABLE_LAYOUT}},
 )
 
 
@@ -86,5 +74,5 @@ def rendered(path: str, body: str) -> dict[str, Any]:
         # A merge, or a site's file, may not be valid.
         with suppress(ValueError):
             if isinstance(document := parse_json(body), dict) and not is_too_deep(document):
-                return {"document": document, "text": body}
+                return {"document": with_labels(path, document), "text": body}
     return {"text": body}

@@ -43,6 +43,17 @@ def test_a_template_is_previewed_in_a_frame_that_runs_and_loads_nothing(open_pag
     assert page.frame_locator("iframe").locator("h1").inner_text() == "Invoice"
 
 
+def test_well_known_files_and_fields_go_by_the_owners_words_beside_their_path(owner_client, propose):
+    page = owner_client.get(
+        propose(path="departments/sales/goals.md", base_version=0, body="More")["url"]
+    ).text
+    assert "Create the goals of “Sales”" in page
+    assert "departments/sales/goals.md" in page
+    body = json.dumps({"font": "Lora", "tagline": "Hidden?", "Tagline": "Decoy"})
+    page = owner_client.get(propose(path="brand.json", base_version=0, body=body)["url"]).text
+    assert "<dt>Font</dt><dd>Lora</dd><dt>tagline</dt><dd>Hidden?</dd>" in page
+
+
 def test_an_answer_leads_on_to_the_next_proposal(api, propose, answer):
     first, second = propose(), propose(path="direction.md", base_version=0, body="North")
     assert answer(first)("yes").request["PATH_INFO"] in second["url"]

@@ -28,7 +28,7 @@ class Command(ClasseurCommand):
         for id in ids:
             try:
                 proposal = (approve if yes else reject)(actor=self.owner, id=id, reply=reply)
-                self.stdout.write(f"{id}  {proposal.get_status_display()}  {proposal.headline}")
+                self.stdout.write(f"{id}  {proposal.get_status_display()}  {proposal.target}")
             except Refusal as refusal:
                 failures.append(f"{id}: {refusal.message} ({refusal.code})")
         if failures:
@@ -39,7 +39,8 @@ class Command(ClasseurCommand):
         proposals = list(waiting().defer("text"))
         stale = stale_ids(proposals)
         for proposal in proposals:
-            about = proposal.headline + (f" ({_('out of date')})" if proposal.pk in stale else "")
+            about = proposal.describe(proposal.target)
+            about += f" ({_('out of date')})" if proposal.pk in stale else ""
             columns = [str(proposal.pk), about, proposal.proposed_by.name, proposal.note, proposal.url]
             self.stdout.write("  ".join(map(one_line, columns)))
         if not proposals:

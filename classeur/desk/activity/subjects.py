@@ -14,7 +14,7 @@ from dossier.sites.deploys import roll_back
 from office.models import Actor, Event
 from people.models import Person
 from people.services import delete_person, restore_person
-from records.formatting import record_label
+from records.formatting import labelled_values, record_label
 from records.models import Record
 from records.services import delete_record, restore_record
 
@@ -105,7 +105,7 @@ class RecordSubject(Subject):
         if (content := self.content_at(version)) is None:
             return None
         person = content["person"] and Person.objects.filter(id=content["person"]).first()
-        return {**content["data"], **({_("Linked person"): str(person)} if person else {})}
+        return labelled_values(content["data"], beside={_("Linked person"): str(person)} if person else None)
 
     def restore(self, owner: Actor, version: int, note: str) -> None:
         restore_record(actor=owner, id=self.row.id, version=version, base_version=self.row.version, note=note)

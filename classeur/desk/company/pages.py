@@ -18,12 +18,15 @@ from dossier.admin.places import crumbs_above
 from dossier.checks import Change
 from dossier.company_file import SETTINGS, as_file_body
 from dossier.models import File
+from dossier.names import FIELD_LABELS
 from dossier.paths import COMPANY_FILE
 from dossier.storage import row_for
 from office.admin.pages import Crumb
 from office.company import current_company
 from office.jsontext import parse_json
 from office.text import is_storable
+
+LABELS = FIELD_LABELS[COMPANY_FILE] | FIELD_LABELS["brand.json"]
 
 
 class LinesField(forms.CharField):
@@ -41,10 +44,10 @@ class LinesField(forms.CharField):
 
 class CompanyDetailsForm(CompanyForm, BasedForm):
     currency = forms.CharField(
-        label=_("Currency"), max_length=3, help_text=_("Use a currency code, such as EUR.")
+        label=LABELS["currency"], max_length=3, help_text=_("Use a currency code, such as EUR.")
     )
     public_contacts = LinesField(
-        label=_("Public contacts"),
+        label=LABELS["public_contacts"],
         help_text=_(
             "E-mail addresses and phone numbers of suppliers or helplines that files may mention, one a line."
         ),
@@ -62,11 +65,11 @@ def colour_field(label: Any) -> forms.CharField:
 
 
 class BrandForm(BasedForm):
-    tagline = forms.CharField(label=_("Tagline"), required=False)
-    primary_color = colour_field(_("Main colour"))
-    accent_color = colour_field(_("Second colour"))
-    font = forms.CharField(label=_("Font"), required=False)
-    logo = forms.CharField(label=_("Logo"), help_text=_("The web address of the image."), required=False)
+    tagline = forms.CharField(label=LABELS["tagline"], required=False)
+    primary_color = colour_field(LABELS["primary_color"])
+    accent_color = colour_field(LABELS["accent_color"])
+    font = forms.CharField(label=LABELS["font"], required=False)
+    logo = forms.CharField(label=LABELS["logo"], help_text=_("The web address of the image."), required=False)
 
 
 class JsonFilePage(FileFormPage):

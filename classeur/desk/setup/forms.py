@@ -8,7 +8,10 @@ from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from dossier.company_file import time_zones
+from dossier.names import FIELD_LABELS
 from office.text import fold
+
+LABELS = FIELD_LABELS["company.json"]
 
 
 def region_choices() -> list[tuple[str, str]]:
@@ -25,13 +28,13 @@ def time_zone_choices() -> list[tuple[str, str]]:
 class CompanyForm(forms.Form):
     """The fields of `company.json`, under their own names. The dossier checks the values."""
 
-    name = forms.CharField(label=_("Company name"), max_length=200)
-    language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES)
-    region = forms.ChoiceField(label=_("Country"), choices=region_choices)
-    timezone = forms.ChoiceField(label=_("Time zone"), choices=time_zone_choices, required=False)
-    email = forms.EmailField(label=_("Public e-mail address"), required=False)
-    phone = forms.CharField(label=_("Public phone number"), required=False, widget=forms.TelInput)
-    website = forms.CharField(label=_("Website"), required=False)
+    name = forms.CharField(label=LABELS["name"], max_length=200)
+    language = forms.ChoiceField(label=LABELS["language"], choices=settings.LANGUAGES)
+    region = forms.ChoiceField(label=LABELS["region"], choices=region_choices)
+    timezone = forms.ChoiceField(label=LABELS["timezone"], choices=time_zone_choices, required=False)
+    email = forms.EmailField(label=LABELS["email"], required=False)
+    phone = forms.CharField(label=LABELS["phone"], required=False, widget=forms.TelInput)
+    website = forms.CharField(label=LABELS["website"], required=False)
 
 
 class SetupForm(CompanyForm):

@@ -102,3 +102,10 @@ def test_a_purge_reaches_a_proposal_that_spells_the_number_another_way(api, owne
     api.ok("write", path="a.md", body="Clean", base_version=1, note="Test")
     purge(owner_client, "a.md", 1)
     assert Proposal.objects.get().purged
+
+
+def test_a_file_whose_name_slipped_through_can_be_renamed(api, owner):
+    allow_values(actor=owner, findings=scan(KEY, Policy()))
+    api.ok("write", path=f"{KEY}.md", body="Text", base_version=0, note="Test")
+    AllowedValue.objects.all().delete()
+    assert api.ok("move_file", path=f"{KEY}.md", to="a.md", base_version=1, note="Clean")["path"] == "a.md"
