@@ -21,6 +21,8 @@ MEASURES = {
 }
 # The filesystem server walks every folder for a search, which takes long.
 MOST_SEARCH_ROUNDS = 40
+# basic-memory goes on working after it has answered a write. No call is timed meanwhile.
+PAUSE = 0.3
 
 Column = tuple[str, int]
 Timings = dict[tuple[str, Column], Timing]
@@ -67,7 +69,9 @@ async def against_basic_memory(scratch: Path, options: Namespace) -> list[Target
         other = await stack.enter_async_context(
             servers.basic_memory(scratch / "notes", SMALL, options.basic_memory)
         )
-        timings = await _compare({(OURS, SMALL): ours, (BASIC_MEMORY, SMALL): other}, min(options.rounds, 60))
+        timings = await _compare(
+            {(OURS, SMALL): ours, (BASIC_MEMORY, SMALL): other}, min(options.rounds, 60), PAUSE
+        )
     return [
         Target(
             f"{measure}, faster than basic-memory",
@@ -85,7 +89,7 @@ async def _classeur(stack: AsyncExitStack, folder: Path, size: int, options: Nam
     return await stack.enter_async_context(servers.classeur(installation.serve().url, token, options.mode))
 
 
-async def _compare(running: dict[Column, servers.Server], rounds: int) -> Timings:
+async def _compare(running: dict[Column, servers.Server], rounds: int, pause: float = 0) -> Timings:
     timings: Timings = {}
     for measure, label in MEASURES.items():
         progress(f"Timing {label}")
@@ -95,8 +99,13 @@ async def _compare(running: dict[Column, servers.Server], rounds: int) -> Timing
             if hasattr(server, measure)
         }
         timings |= await interleaved(
-            cases, min(rounds, MOST_SEARCH_ROUNDS) if measure == "search" else rounds
+            cases,
+            min(rounds, MOST_SEARCH_ROUNDS) if measure == "search" else rounds,
+            pause * (measure == "write"),
         )
+    for column, server in running.items():
+        if not await server.has_kept_every_write():
+            raise SystemExit(f"{column} does not give back what was written.")
     print_table(
         "Files of 4 KB over MCP, in milliseconds: median (95th percentile).",
         ["Call", *(f"{name}, {size:,} files" for name, size in running)],

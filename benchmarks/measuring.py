@@ -1,5 +1,6 @@
 """Times calls in turn, and reports in Markdown."""
 
+import asyncio
 import statistics
 import sys
 import time
@@ -33,7 +34,9 @@ class Timing:
         return f"{self.median:,.2f} ({p95:,.2f})"
 
 
-async def interleaved(cases: dict[Any, Callable[[int], Call]], rounds: int) -> dict[Any, Timing]:
+async def interleaved(
+    cases: dict[Any, Callable[[int], Call]], rounds: int, pause: float = 0
+) -> dict[Any, Timing]:
     """Each round calls every case once, in a new order, so that a busy moment weighs on them all."""
     times: dict[Hashable, list[float]] = defaultdict(list)
     chance = Random(0)
@@ -43,6 +46,8 @@ async def interleaved(cases: dict[Any, Callable[[int], Call]], rounds: int) -> d
             start = time.perf_counter()
             answer = await call.make()
             times[name].append(1000 * (time.perf_counter() - start))
+            if pause:
+                await asyncio.sleep(pause)
             if not call.is_right(answer):
                 raise SystemExit(f"Wrong answer to {name} in round {round}: {str(answer)[:600]}")
     return {name: Timing(times[name][WARM_UP_ROUNDS:]) for name in cases}

@@ -1,6 +1,5 @@
 """The servers that are compared, each asked for the same things in the way that suits it best."""
 
-import json
 import os
 import subprocess
 from collections import defaultdict
@@ -44,6 +43,13 @@ class Server:
     def next_body(self, note: Note) -> str:
         self.versions[note] += 1
         return self.body(note)
+
+    def read(self, note: Note) -> Call:
+        raise NotImplementedError
+
+    async def has_kept_every_write(self) -> bool:
+        calls = [self.read(note) for note, version in self.versions.items() if version > 1]
+        return all([call.is_right(await call.make()) for call in calls])
 
 
 class Classeur(Server):
@@ -115,10 +121,6 @@ class Filesystem(Server):
 
 
 class BasicMemory(Server):
-    def __init__(self, client: Client, root: Path) -> None:
-        super().__init__(client)
-        self.root = root
-
     def read(self, note: Note) -> Call:
         return self.call(
             "read_note",
@@ -127,13 +129,15 @@ class BasicMemory(Server):
         )
 
     def write(self, note: Note) -> Call:
-        file, body = self.root / note.path, self.next_body(note)
-        change = {"title": note.name, "directory": note.folder, "content": body, "overwrite": True}
-        return self.call("write_note", lambda _: body.strip() in file.read_text("utf-8"), **change)
+        """It answers once its database has the text, and writes the file afterwards."""
+        place = {"title": note.name, "directory": note.folder, "overwrite": True}
+        return self.call(
+            "write_note", lambda answer: note.path in answer["result"], content=self.next_body(note), **place
+        )
 
     def search(self, note: Note) -> Call:
         query = {"query": note.subject, "search_type": "text", "page_size": PAGE}
-        return self.call("search_notes", lambda answer: note.name in json.dumps(answer), **query)
+        return self.call("search_notes", lambda answer: note.name in answer["result"], **query)
 
 
 def filled_installation(installation: Installation, contents: str, count: int) -> str:
@@ -189,7 +193,7 @@ async def basic_memory(root: Path, count: int, python: str) -> AsyncIterator[Bas
     environment |= {"HOME": str(home), "PATH": os.environ["PATH"], "FASTMCP_CHECK_FOR_UPDATES": "off"}
     _run(programs / "basic-memory", "reindex", "--search", env=environment)
     async with _over_stdio(programs / "basic-memory", "mcp", env=environment) as client:
-        yield BasicMemory(client, root)
+        yield BasicMemory(client)
 
 
 @asynccontextmanager

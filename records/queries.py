@@ -84,6 +84,8 @@ def matching_serials(
 
 
 def rows_where(records: QuerySet[Record], where: Data, zone: tzinfo) -> Iterator[Row]:
+    if not where:
+        return stream(records)
     matches = matcher(where, zone)
     return (row for row in stream(records) if matches(row[1]))
 
@@ -129,7 +131,7 @@ def _searched(actor: Actor, records: QuerySet[Record], rows: Iterable[Row], sear
         linked.update(records.filter(person__in=people).values_list("serial", flat=True))
     for serial, data in rows:
         text = fold(" ".join([keys.get(serial, ""), *map(_searchable, data.values())]))
-        if serial in linked or all(word in text for word in words):
+        if serial in linked or all(map(text.__contains__, words)):
             yield serial, data
 
 

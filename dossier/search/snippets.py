@@ -13,8 +13,11 @@ LEAD = 50
 MOST_HITS = 12
 
 _SPELLINGS: defaultdict[str, str] = defaultdict(str)
-for _letter in filter(str.islower, map(chr, [*range(0xDF, 0x180), *range(0xFB00, 0xFB05)])):
+for _letter in filter(str.isalpha, map(chr, [*range(0xC0, 0x180), *range(0xFB00, 0xFB05)])):
     _SPELLINGS[fold(_letter)] += _letter
+# Comes after a word's first letter: `re` skips quickly to a set of letters that begins a pattern, and
+# tries every position for one that begins with a look-behind, or ignores case.
+_WAS_FIRST = r"(?<![^\W_].)"
 
 
 class Highlighter:
@@ -22,11 +25,11 @@ class Highlighter:
         self.words = [set(terms_of(word)) for word in query.words]
         # A cheap net for candidates; their stems then decide.
         beginnings = "|".join(_any_spelling(folded_word(word)[:4]) for word in query.words)
-        self.candidate = re.compile(rf"(?<![^\W_])(?:{beginnings})[\w\u0300-\u036f]*", re.IGNORECASE)
+        self.candidate = re.compile(rf"(?:{beginnings})[\w\u0300-\u036f]*")
         phrases = [
             r"[\W_]{1,20}".join(_any_spelling(folded_word(word)) for word in words) for words in query.phrases
         ]
-        self.phrase = re.compile(rf"(?<![^\W_]){phrases[0]}", re.IGNORECASE) if phrases else None
+        self.phrase = re.compile(phrases[0]) if phrases else None
 
     def snippet(self, body: str) -> tuple[str, int]:
         """A passage on one line, and the offset at which it starts."""
@@ -55,12 +58,13 @@ class Highlighter:
 
 
 def _any_spelling(folded: str) -> str:
-    """A pattern for these letters with any accents, or joined in a ligature."""
+    """A pattern for a word that begins with these letters: in any case, accented, or joined in a ligature."""
+    units = re.findall("oe|ae|ss|fi|fl|.", folded)
+    return "".join(_unit(unit, "" if position else _WAS_FIRST) for position, unit in enumerate(units))
 
-    def letter(plain: str) -> str:
-        return f"[{re.escape(plain)}{_SPELLINGS.get(plain, '')}][\u0300-\u036f]?"
 
-    return "".join(
-        f"(?:{letter(unit[0])}{letter(unit[1])}|[{_SPELLINGS[unit]}])" if len(unit) == 2 else letter(unit)
-        for unit in re.findall("oe|ae|ss|fi|fl|.", folded)
-    )
+def _unit(plain: str, check: str = "") -> str:
+    spellings = _SPELLINGS.get(plain, "")
+    if len(plain) == 2:
+        return f"(?:{_unit(plain[0], check)}{_unit(plain[1])}|[{spellings}]{check})"
+    return f"[{re.escape(plain + plain.upper())}{spellings}]{check}[\u0300-\u036f]?"
