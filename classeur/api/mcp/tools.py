@@ -1,7 +1,6 @@
 """The catalogue as MCP tools."""
 
 import json
-import threading
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -16,8 +15,6 @@ from office.refusals import Refusal
 
 # Bounds that no model comes near. They would only make the list longer, and calls are checked anyway.
 OBVIOUS: tuple[object, ...] = (("maximum", 2**31 - 1), ("minimum", 0), ("additionalProperties", {}))
-# drf-spectacular, which makes the schemas on first use, fails when two threads start it together.
-_describing = threading.Lock()
 
 
 def instructions() -> str:
@@ -32,10 +29,7 @@ def instructions() -> str:
 
 
 def list_tools(agent: Actor) -> dict[str, Any]:
-    with _describing:
-        return {
-            "tools": [_tool(operation) for operation in OPERATIONS.values() if operation.is_open_to(agent)]
-        }
+    return {"tools": [_tool(operation) for operation in OPERATIONS.values() if operation.is_open_to(agent)]}
 
 
 def call_tool(agent: Actor, operation: Operation, message: Message) -> dict[str, Any]:
