@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack, closing
 from pathlib import Path
 
-from benchmarks import servers
+from benchmarks import processes, servers
 from benchmarks.corpus import MANY_VERSIONS, MUCH_REVISED, Note
 from benchmarks.measuring import Call, Target, Timing, interleaved, print_table, progress
 from tests.support.server import Installation
@@ -86,7 +86,9 @@ async def against_basic_memory(scratch: Path, options: Namespace) -> list[Target
 async def _classeur(stack: AsyncExitStack, folder: Path, size: int, options: Namespace) -> servers.Classeur:
     installation = stack.enter_context(closing(Installation(folder)))
     token = servers.filled_installation(installation, "files", size)
-    return await stack.enter_async_context(servers.classeur(installation.serve().url, token, options.mode))
+    server = installation.serve()
+    processes.wait_until_idle(server)
+    return await stack.enter_async_context(servers.classeur(server.url, token, options.mode))
 
 
 async def _compare(running: dict[Column, servers.Server], rounds: int, pause: float = 0) -> Timings:

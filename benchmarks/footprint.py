@@ -5,12 +5,12 @@ import re
 import statistics
 import time
 from argparse import Namespace
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 import httpx2
 
-from benchmarks import servers
+from benchmarks import processes, servers
 from benchmarks.corpus import Note
 from benchmarks.files import SMALL
 from benchmarks.measuring import Target, interleaved, print_table, progress
@@ -32,7 +32,8 @@ async def of_the_default_server(scratch: Path, options: Namespace) -> list[Targe
         server = installation.serve()
         await asyncio.gather(*(_work(server.url, token, agent) for agent in range(AGENTS)))
         await _browse(server.url)
-        memory = _megabytes(server.process.pid)
+        processes.wait_until_idle(server)
+        memory = processes.megabytes(server)
     targets = [Target("start to first answer over MCP", start, 4, " s")]
     if memory:
         targets.append(Target("memory of the default server (PSS)", memory["Pss"], 300, " MB"))
@@ -73,17 +74,3 @@ async def _browse(url: str) -> None:
         await sign_in(browser)
         dashboard = (await browser.get("/admin/")).raise_for_status()
         await asyncio.gather(*map(browser.get, re.findall(r'href="(/admin/[^"]*)"', dashboard.text)))
-
-
-def _megabytes(leader: int) -> dict[str, float]:
-    """Empty on a system other than Linux."""
-    totals: dict[str, float] = {}
-    for process in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            _state, _parent, group, *_rest = (process / "stat").read_text().rpartition(")")[2].split()
-            if int(group) == leader:
-                for name, size in re.findall(
-                    r"^(Pss|Rss): +(\d+)", (process / "smaps_rollup").read_text(), re.M
-                ):
-                    totals[name] = totals.get(name, 0) + int(size) * 1024 / 1e6
-    return totals

@@ -3,6 +3,7 @@
 import time
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Callable
 from contextlib import closing
 from decimal import Decimal
 from functools import partial
@@ -10,12 +11,13 @@ from pathlib import Path
 
 import httpx2
 
-from benchmarks import servers
+from benchmarks import processes, servers
 from benchmarks.corpus import payments
 from benchmarks.measuring import Call, Target, interleaved, print_table, progress
 from office.text import fold
 from records.models import MODULE_CAPACITY
 from tests.support import OWNER_EMAIL, PASSWORD
+from tests.support.api import Calls
 from tests.support.server import Installation
 
 MODULES = 20
@@ -26,20 +28,21 @@ async def on_full_modules(scratch: Path, options: Namespace) -> list[Target]:
     rounds = min(options.rounds, MOST_ROUNDS)
     with closing(Installation(scratch)) as installation:
         token = servers.filled_installation(installation, "modules", MODULES)
-        url = installation.serve().url
+        server = installation.serve()
         progress("Timing records and the dashboard")
         async with (
-            servers.classeur(url, token, options.mode) as agent,
-            httpx2.AsyncClient(base_url=url, timeout=120, trust_env=False) as browser,
+            servers.classeur(server.url, token, options.mode) as agent,
+            httpx2.AsyncClient(base_url=server.url, timeout=120, trust_env=False) as browser,
         ):
-            queries = await interleaved(
-                {name: lambda round, call=call: call for name, call in _queries(agent).items()}, rounds
-            )
             await sign_in(browser)
             dashboard = Call(partial(browser.get, "/admin/"), _shows_every_module)
             start = time.perf_counter()
             await dashboard.make()
             first_visit = 1000 * (time.perf_counter() - start)
+            processes.wait_until_idle(server)
+            queries = await interleaved(
+                {name: lambda round, call=call: call for name, call in _queries(agent).items()}, rounds
+            )
             pages = await interleaved({"dashboard": lambda round: dashboard}, rounds)
             pages |= await interleaved(
                 {
@@ -55,7 +58,7 @@ async def on_full_modules(scratch: Path, options: Namespace) -> list[Target]:
         [
             *queries.items(),
             *pages.items(),
-            ["dashboard, once, after every module has changed", f"{first_visit:,.0f}"],
+            ["dashboard, once, opened as soon as all 20 modules are imported", f"{first_visit:,.0f}"],
         ],
     )
     return [Target(name, timing.median, 300, " ms") for name, timing in pages.items()] + [
@@ -77,8 +80,7 @@ def _shows_every_module(page: httpx2.Response) -> bool:
     return page.status_code == 200 and all(f"/payments-{number}/" in page.text for number in range(MODULES))
 
 
-def _after_a_change(installation: Installation, token: str, dashboard: Call):
-    api = installation.servers[0].api(token)
+def _after_a_change(api: Calls, dashboard: Call) -> Callable[[int], Call]:
     [record] = api.ok("find_records", module="payments-1", limit=1)["records"]
 
     def case(round: int) -> Call:

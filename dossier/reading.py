@@ -98,7 +98,8 @@ def version_of(file: File, version: int) -> Any:
 
 @Prepared
 def _history_row(file_id: int, version: int) -> QuerySet[Any]:
-    return File.history.model._base_manager.filter(id=file_id, version=version, deleted=False).order_by()
+    versions: QuerySet[Any] = File.history.order_by()
+    return versions.filter(id=file_id, version=version, deleted=False)
 
 
 def no_such_file() -> Refusal:

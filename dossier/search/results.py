@@ -92,8 +92,6 @@ def _next_by_id(stages: list[Match], first: int, after: int, given: set[int]) ->
 
 def _results(query: Query, ids: list[int]) -> list[Result]:
     highlighter = Highlighter(query)
-    files = {
-        id: rest for id, *rest in live_files().filter(id__in=ids).values_list("id", "path", "version", "body")
-    }
-    found = (files[id] for id in ids if id in files)
-    return [Result(path, version, *highlighter.snippet(body)) for path, version, body in found]
+    files = live_files().filter(id__in=ids).values_list("id", "path", "version", "body")
+    found = {id: Result(path, version, *highlighter.snippet(body)) for id, path, version, body in files}
+    return [found[id] for id in ids if id in found]
