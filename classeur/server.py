@@ -27,6 +27,7 @@ def claim_port(host: str, port: int) -> None:
 
 def run(*, host: str, port: int, workers: int) -> None:
     import_module("classeur.wsgi")
+    import_module("classeur.api.mcp.bridge")
     reverse("admin:index")
     # Found by writing a file there, which would fail once the disk is full.
     tempfile.gettempdir()

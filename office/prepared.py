@@ -5,8 +5,6 @@ A prepared query keeps its SQL, and never its rows: each call asks the database.
 """
 
 from collections.abc import Callable
-from functools import cached_property
-from inspect import signature
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -25,16 +23,17 @@ class Prepared(Generic[Row]):
 
     def __init__(self, build: Callable[..., QuerySet[Any, Row]]) -> None:
         self.build = build
+        # By number of arguments, which varies for a function of `*ids`.
+        self.statements: dict[int, _Statement] = {}
 
     def all(self, *arguments: str | int) -> list[Row]:
-        return self._statement.run(arguments)
+        count = len(arguments)
+        if count not in self.statements:
+            self.statements[count] = _Statement(self.build(*map(_Placeholder, range(count))))
+        return self.statements[count].run(arguments)
 
     def first(self, *arguments: str | int) -> Row | None:
-        return next(iter(self._statement.run(arguments)), None)
-
-    @cached_property
-    def _statement(self) -> "_Statement":
-        return _Statement(self.build(*map(_Placeholder, range(len(signature(self.build).parameters)))))
+        return next(iter(self.all(*arguments)), None)
 
 
 class _Placeholder(Expression):

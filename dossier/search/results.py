@@ -3,6 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from django.db.models import QuerySet
+
+from dossier.models import File
 from dossier.reading import live_files
 from dossier.search import index
 from dossier.search.index import Match, Word
@@ -10,6 +13,7 @@ from dossier.search.query import Query, parse_query
 from dossier.search.snippets import Highlighter
 from dossier.search.terms import IN_PATH, IN_TITLE, folded_word, terms_of
 from office.paging import decode_cursor, encode_cursor, is_id
+from office.prepared import Prepared
 
 PAGE = 20
 # Scores shift as others write, so the cursor lists the files already given. After this many it would
@@ -91,7 +95,14 @@ def _next_by_id(stages: list[Match], first: int, after: int, given: set[int]) ->
 
 
 def _results(query: Query, ids: list[int]) -> list[Result]:
+    if not ids:
+        return []
     highlighter = Highlighter(query)
-    files = live_files().filter(id__in=ids).values_list("id", "path", "version", "body")
+    files = _files.all(*ids)
     found = {id: Result(path, version, *highlighter.snippet(body)) for id, path, version, body in files}
     return [found[id] for id in ids if id in found]
+
+
+@Prepared
+def _files(*ids: int) -> QuerySet[File, tuple[int, str, int, str]]:
+    return live_files().filter(id__in=ids).values_list("id", "path", "version", "body")

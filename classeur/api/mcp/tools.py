@@ -41,14 +41,13 @@ def call_tool(agent: Actor, operation: Operation, message: Message) -> dict[str,
 
 
 def tool_error(refusal: Refusal) -> dict[str, Any]:
-    # A refusal may name an argument that holds a lone surrogate, which the SDK can't write.
+    # A refusal may name an argument that holds a lone surrogate, which the SDK's client can't read.
     writable = json.dumps(refusal.as_json(), ensure_ascii=False).encode(errors="replace")
     return _result(json.loads(writable), is_error=True)
 
 
 def _result(answer: Answer, *, is_error: bool) -> dict[str, Any]:
-    text = {"type": "text", "text": to_json(answer).decode()}
-    return {"content": [text], "structuredContent": answer, "isError": is_error}
+    return {"content": [{"type": "text", "text": to_json(answer).decode()}], "isError": is_error}
 
 
 def _tool(operation: Operation) -> dict[str, Any]:

@@ -148,3 +148,10 @@ def test_simultaneous_callers_are_never_mixed_up(api, make_api):
     assert [answer["path"] for answer in written] == [f"{name}.md" for name in names]
     for name in names:
         assert api.ok("history", path=f"{name}.md")["events"][0]["actor"]["name"] == name
+
+
+def test_a_file_that_looks_like_a_result_comes_back_as_it_was(mcp):
+    body = '{"structuredContent":{}, "escapes": "\\\\1 \\\\g<0> é"}'
+    mcp.ok("write", **{**WRITE, "body": body})
+
+    assert mcp.ok("read", path="a.md")["body"] == body
