@@ -187,7 +187,8 @@ OPERATIONS = [
         route="/files",
         description=_(
             "Read a file (path), list a folder (list) or search the company’s files (search): "
-            "give exactly one. Keep the version, to change the file later. If next_offset is not null, the file goes on."
+            "give exactly one. Keep the version, to change the file later. "
+            "If next_offset is not null, the file goes on."
         ),
         arguments=ReadArguments,
         answer=ReadSerializer,
