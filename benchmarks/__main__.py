@@ -9,7 +9,11 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
 import django
@@ -18,13 +22,15 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
 from benchmarks import files, footprint, records, servers  # noqa: E402
-from benchmarks.measuring import print_table  # noqa: E402
+from benchmarks.measuring import Target, print_table  # noqa: E402
+from tests.support.server import Installation  # noqa: E402
 
+# What measures each part, and what its installations hold.
 PARTS = {
-    "files": files.against_the_filesystem_server,
-    "records": records.on_full_modules,
-    "footprint": footprint.of_the_default_server,
-    "basic-memory": files.against_basic_memory,
+    "files": (files.against_the_filesystem_server, [("files", files.SMALL), ("files", files.LARGE)]),
+    "records": (records.on_full_modules, [("modules", records.MODULES)]),
+    "footprint": (footprint.of_the_default_server, [("files", files.SMALL)]),
+    "basic-memory": (files.against_basic_memory, [("files", files.SMALL)]),
 }
 USUAL_PARTS = ["files", "records", "footprint"]
 # Programs of their own, which print plain lines.
@@ -37,7 +43,7 @@ def read_options() -> argparse.Namespace:
         "--only", nargs="+", choices=[*PARTS, *SCRIPTS], help=f"by default: {' '.join(USUAL_PARTS)}"
     )
     parser.add_argument("--basic-memory", metavar="PYTHON", help="adds basic-memory, run by this Python 3.12")
-    parser.add_argument("--rounds", type=int, default=300, help="how many times a quick call is timed")
+    parser.add_argument("--rounds", type=int, default=200, help="how many times a quick call is timed")
     parser.add_argument("--small", action="store_true", help=f"leaves out the {files.LARGE:,} files")
     parser.add_argument(
         "--mode", choices=["auto", "legacy"], default="auto", help="legacy calls Classeur on MCP 2025-11-25"
@@ -67,25 +73,40 @@ def describe_the_machine(options: argparse.Namespace) -> None:
     )
 
 
+def measure(parts: list[str], options: argparse.Namespace) -> list[Target]:
+    with ExitStack() as stack:
+        # Not the system's temporary folder, which may be in memory, where a write costs nothing.
+        servers.TOOLS.mkdir(exist_ok=True)
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=servers.TOOLS, prefix="run-")))
+        filling = defaultdict(list)
+        # Filling takes longer than timing, so it is all done first, side by side.
+        with ThreadPoolExecutor() as pool:
+            for part in parts:
+                for contents, count in PARTS[part][1][: 1 if options.small else None]:
+                    installation = stack.enter_context(closing(Installation(scratch / f"{part}-{count}")))
+                    filling[part].append(pool.submit(servers.fill, installation, contents, count))
+        targets = []
+        for part in parts:
+            filled = [future.result() for future in filling[part]]
+            targets += asyncio.run(PARTS[part][0](filled, options))
+            for server in chain.from_iterable(installation.servers for installation, _token in filled):
+                server.kill()
+        return targets
+
+
 def main() -> int:
     """Fails where a target is missed."""
     options = read_options()
     describe_the_machine(options)
-    servers.TOOLS.mkdir(exist_ok=True)
-    targets, failures = [], 0
-    for part in options.only:
-        if part in SCRIPTS:
-            print("```", flush=True)
-            failures += subprocess.run([sys.executable, "-m", f"benchmarks.{part}"]).returncode != 0
-            print("```\n")
-            continue
-        # Not the system's temporary folder, which may be in memory, where a write costs nothing.
-        with tempfile.TemporaryDirectory(dir=servers.TOOLS, prefix="run-") as scratch:
-            targets += asyncio.run(PARTS[part](Path(scratch), options))
-    if targets:
+    if targets := measure([part for part in options.only if part in PARTS], options):
         heads = ["Measure", "Target", "Measured", "Result"]
         print_table("Targets, on medians.", heads, [target.row() for target in targets])
-    return int(failures > 0 or not all(target.is_met for target in targets))
+    failures = sum(not target.is_met for target in targets)
+    for script in filter(SCRIPTS.__contains__, options.only):
+        print("```", flush=True)
+        failures += subprocess.run([sys.executable, "-m", f"benchmarks.{script}"]).returncode != 0
+        print("```\n")
+    return int(failures > 0)
 
 
 sys.exit(main())

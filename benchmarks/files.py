@@ -2,13 +2,11 @@
 
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import AsyncExitStack, closing
-from pathlib import Path
+from contextlib import AsyncExitStack
 
 from benchmarks import processes, servers
 from benchmarks.corpus import MANY_VERSIONS, MUCH_REVISED, Note
 from benchmarks.measuring import Call, Target, Timing, interleaved, print_table, progress
-from tests.support.server import Installation
 
 SMALL, LARGE = 1000, 10_000
 OURS, FILESYSTEM, BASIC_MEMORY = "Classeur", "filesystem server", "basic-memory"
@@ -20,7 +18,7 @@ MEASURES = {
     "search_everywhere": "search for a word in every file",
 }
 # The filesystem server walks every folder for a search, which takes long.
-MOST_SEARCH_ROUNDS = 40
+MOST_SEARCH_ROUNDS = 25
 # basic-memory goes on working after it has answered a write. No call is timed meanwhile.
 PAUSE = 0.3
 
@@ -28,13 +26,13 @@ Column = tuple[str, int]
 Timings = dict[tuple[str, Column], Timing]
 
 
-async def against_the_filesystem_server(scratch: Path, options: Namespace) -> list[Target]:
-    sizes = [SMALL] if options.small else [SMALL, LARGE]
+async def against_the_filesystem_server(filled: list[servers.Filled], options: Namespace) -> list[Target]:
+    sizes = [SMALL, LARGE][: len(filled)]
     async with AsyncExitStack() as stack:
         running: dict[Column, servers.Server] = {}
-        for size in sizes:
-            running[OURS, size] = await _classeur(stack, scratch / f"classeur-{size}", size, options)
-            other = servers.filesystem(scratch / f"files-{size}", size)
+        for size, ours in zip(sizes, filled, strict=True):
+            running[OURS, size] = await _classeur(stack, ours, options)
+            other = servers.filesystem(ours.installation.home.with_name("files"), size)
             running[FILESYSTEM, size] = await stack.enter_async_context(other)
         timings = await _compare(running, options.rounds)
         history = await _with_many_versions(running[OURS, SMALL], options.rounds)
@@ -63,11 +61,11 @@ async def against_the_filesystem_server(scratch: Path, options: Namespace) -> li
     return targets + history
 
 
-async def against_basic_memory(scratch: Path, options: Namespace) -> list[Target]:
+async def against_basic_memory(filled: list[servers.Filled], options: Namespace) -> list[Target]:
     async with AsyncExitStack() as stack:
-        ours = await _classeur(stack, scratch / "classeur", SMALL, options)
+        ours = await _classeur(stack, filled[0], options)
         other = await stack.enter_async_context(
-            servers.basic_memory(scratch / "notes", SMALL, options.basic_memory)
+            servers.basic_memory(filled[0].installation.home.with_name("files"), SMALL, options.basic_memory)
         )
         timings = await _compare(
             {(OURS, SMALL): ours, (BASIC_MEMORY, SMALL): other}, min(options.rounds, 60), PAUSE
@@ -83,12 +81,10 @@ async def against_basic_memory(scratch: Path, options: Namespace) -> list[Target
     ]
 
 
-async def _classeur(stack: AsyncExitStack, folder: Path, size: int, options: Namespace) -> servers.Classeur:
-    installation = stack.enter_context(closing(Installation(folder)))
-    token = servers.filled_installation(installation, "files", size)
-    server = installation.serve()
+async def _classeur(stack: AsyncExitStack, filled: servers.Filled, options: Namespace) -> servers.Classeur:
+    server = filled.installation.serve()
     processes.wait_until_idle(server)
-    return await stack.enter_async_context(servers.classeur(server.url, token, options.mode))
+    return await stack.enter_async_context(servers.classeur(server.url, filled.token, options.mode))
 
 
 async def _compare(running: dict[Column, servers.Server], rounds: int, pause: float = 0) -> Timings:

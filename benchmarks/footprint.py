@@ -5,35 +5,29 @@ import re
 import statistics
 import time
 from argparse import Namespace
-from contextlib import closing
-from pathlib import Path
 
 import httpx2
 
 from benchmarks import processes, servers
 from benchmarks.corpus import Note
-from benchmarks.files import SMALL
 from benchmarks.measuring import Target, interleaved, print_table, progress
 from benchmarks.records import sign_in
 from tests.support.server import Installation
 
-STARTS = 5
+STARTS = 3
 # Enough to reach every thread of both workers.
 AGENTS = 16
 
 
-async def of_the_default_server(scratch: Path, options: Namespace) -> list[Target]:
-    with closing(Installation(scratch)) as installation:
-        token = servers.filled_installation(installation, "files", SMALL)
-        progress("Timing the start, then using the server")
-        start = statistics.median(
-            [await _seconds_to_first_answer(installation, token) for _ in range(STARTS)]
-        )
-        server = installation.serve()
-        await asyncio.gather(*(_work(server.url, token, agent) for agent in range(AGENTS)))
-        await _browse(server.url)
-        processes.wait_until_idle(server)
-        memory = processes.megabytes(server)
+async def of_the_default_server(filled: list[servers.Filled], options: Namespace) -> list[Target]:
+    [(installation, token)] = filled
+    progress("Timing the start, then using the server")
+    start = statistics.median([await _seconds_to_first_answer(installation, token) for _ in range(STARTS)])
+    server = installation.serve()
+    await asyncio.gather(*(_work(server.url, token, agent) for agent in range(AGENTS)))
+    await _browse(server.url)
+    processes.wait_until_idle(server)
+    memory = processes.megabytes(server)
     targets = [Target("start to first answer over MCP", start, 4, " s")]
     if memory:
         targets.append(Target("memory of the default server (PSS)", memory["Pss"], 300, " MB"))

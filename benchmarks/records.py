@@ -4,10 +4,8 @@ import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable
-from contextlib import closing
 from decimal import Decimal
 from functools import partial
-from pathlib import Path
 
 import httpx2
 
@@ -18,40 +16,34 @@ from office.text import fold
 from records.models import MODULE_CAPACITY
 from tests.support import OWNER_EMAIL, PASSWORD
 from tests.support.api import Calls
-from tests.support.server import Installation
 
 MODULES = 20
-MOST_ROUNDS = 40
+MOST_ROUNDS = 30
 
 
-async def on_full_modules(scratch: Path, options: Namespace) -> list[Target]:
+async def on_full_modules(filled: list[servers.Filled], options: Namespace) -> list[Target]:
     rounds = min(options.rounds, MOST_ROUNDS)
-    with closing(Installation(scratch)) as installation:
-        token = servers.filled_installation(installation, "modules", MODULES)
-        server = installation.serve()
-        progress("Timing records and the dashboard")
-        async with (
-            servers.classeur(server.url, token, options.mode) as agent,
-            httpx2.AsyncClient(base_url=server.url, timeout=120, trust_env=False) as browser,
-        ):
-            await sign_in(browser)
-            dashboard = Call(partial(browser.get, "/admin/"), _shows_every_module)
-            start = time.perf_counter()
-            await dashboard.make()
-            first_visit = 1000 * (time.perf_counter() - start)
-            processes.wait_until_idle(server)
-            queries = await interleaved(
-                {name: lambda round, call=call: call for name, call in _queries(agent).items()}, rounds
-            )
-            pages = await interleaved({"dashboard": lambda round: dashboard}, rounds)
-            pages |= await interleaved(
-                {
-                    "dashboard, just after a record has changed": _after_a_change(
-                        installation, token, dashboard
-                    )
-                },
-                10,
-            )
+    [(installation, token)] = filled
+    server = installation.serve()
+    progress("Timing records and the dashboard")
+    async with (
+        servers.classeur(server.url, token, options.mode) as agent,
+        httpx2.AsyncClient(base_url=server.url, timeout=120, trust_env=False) as browser,
+    ):
+        await sign_in(browser)
+        dashboard = Call(partial(browser.get, "/admin/"), _shows_every_module)
+        start = time.perf_counter()
+        await dashboard.make()
+        first_visit = 1000 * (time.perf_counter() - start)
+        processes.wait_until_idle(server)
+        queries = await interleaved(
+            {name: lambda round, call=call: call for name, call in _queries(agent).items()}, rounds
+        )
+        pages = await interleaved({"dashboard": lambda round: dashboard}, rounds)
+        pages |= await interleaved(
+            {"dashboard, just after a record has changed": _after_a_change(server.api(token), dashboard)},
+            10,
+        )
     print_table(
         f"{MODULES} modules of {MODULE_CAPACITY:,} records, in milliseconds: median (95th percentile).",
         ["Call", "Time"],

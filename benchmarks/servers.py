@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx2
 from mcp import Client, StdioServerParameters
@@ -140,13 +140,18 @@ class BasicMemory(Server):
         return self.call("search_notes", lambda answer: note.name in answer["result"], **query)
 
 
-def filled_installation(installation: Installation, contents: str, count: int) -> str:
-    """Gives the token of its agent. `contents` names a function of benchmarks.filling."""
+class Filled(NamedTuple):
+    installation: Installation
+    token: str
+
+
+def fill(installation: Installation, contents: str, count: int) -> Filled:
+    """`contents` names a function of benchmarks.filling."""
     progress(f"Filling Classeur with {count:,} {contents}")
     installation.environment["CLASSEUR_RATE_LIMIT"] = str(CALLS_A_MINUTE)
     token = installation.set_up()
     installation.run("shell", "-c", f"from benchmarks import filling; filling.{contents}({count})")
-    return token
+    return Filled(installation, token)
 
 
 @asynccontextmanager
