@@ -124,11 +124,14 @@ def _ordered(rows: Iterable[Row], field: str, zone: tzinfo, *, descending: bool)
 def _searched(actor: Actor, records: QuerySet[Record], rows: Iterable[Row], search: str) -> Iterator[Row]:
     """Records with every word in their values or key, and those linked to a person of that name."""
     words = set(fold(search).split())
-    keys = dict(records.exclude(key="").values_list("serial", "key"))
+    # Unordered, and with a range of keys, so that an index spares the query a walk through the module.
+    records = records.order_by()
+    keys = dict(records.filter(key__gt="").values_list("serial", "key"))
     linked: set[int] = set()
     if Scope.PEOPLE in actor.scopes:
         people = search_people(search=search).values("id")
-        linked.update(records.filter(person__in=people).values_list("serial", flat=True))
+        if people.exists():
+            linked.update(records.filter(person__in=people).values_list("serial", flat=True))
     for serial, data in rows:
         text = fold(" ".join([keys.get(serial, ""), *map(_searchable, data.values())]))
         if serial in linked or all(map(text.__contains__, words)):

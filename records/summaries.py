@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, tzinfo
 from decimal import Decimal, localcontext
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -22,6 +22,8 @@ PERIODS: dict[str, Callable[[date], str]] = {
 }
 # Enough digits to add the largest double to the smallest without rounding.
 EXACT_DIGITS = 1000
+# To a dict, true is 1, and the other two can't be keys at all.
+_UNFIT_AS_KEYS = frozenset({bool, dict, list})
 
 
 @dataclass
@@ -45,7 +47,7 @@ def summarize_records(
     with localcontext(prec=EXACT_DIGITS):
         for _serial, data in rows_where(module.live_records(), where or {}, zone):
             value = group_of(data)
-            identity = (compact_json(value),) if isinstance(value, bool | dict | list) else value
+            identity = (compact_json(value),) if type(value) in _UNFIT_AS_KEYS else value
             group = groups.get(identity) or groups.setdefault(identity, Group(value))
             group.count += 1
             if sum and (amount := amount_of(data)) is not None:
@@ -62,5 +64,9 @@ def _grouper(field: str, period: str, zone: tzinfo) -> Callable[[Data], Any]:
     read = getter(field)
     if not period:
         return read
-    name = cache(PERIODS[period])
-    return lambda data: name(day) if (day := as_day(read(data), zone)) else None
+
+    @lru_cache(maxsize=1024)
+    def period_of(text: str) -> str | None:
+        return PERIODS[period](day) if (day := as_day(text, zone)) else None
+
+    return lambda data: period_of(value) if isinstance(value := read(data), str) else None
