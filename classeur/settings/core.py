@@ -14,7 +14,10 @@ env = environ.Env()
 
 CLASSEUR_HOME = prepare_home(env.str("CLASSEUR_HOME", default="") or "data")
 CLASSEUR_URL: str = (env.str("CLASSEUR_URL", default="") or "http://127.0.0.1:8000").rstrip("/")
-CLASSEUR_RATE_LIMIT: int = env.int("CLASSEUR_RATE_LIMIT", default=3000)
+try:
+    CLASSEUR_RATE_LIMIT = int(env.str("CLASSEUR_RATE_LIMIT", default="") or 3000)
+except ValueError:
+    raise SystemExit("CLASSEUR_RATE_LIMIT must be a number of calls a minute, or 0 for no limit.") from None
 
 DEBUG = False
 SECRET_KEY = env.str("CLASSEUR_SECRET_KEY", default="") or stored_secret_key(CLASSEUR_HOME)
@@ -27,6 +30,8 @@ CSRF_TRUSTED_ORIGINS = [CLASSEUR_URL]
 if _address.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    # A browser lets no other host set these, not even an agent's site on a sibling name.
+    SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "__Host-sessionid", "__Host-csrftoken"
     SECURE_REDIRECT_EXEMPT = [r"^healthz/?$"]
     SECURE_SSL_HOST = _address.netloc
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
@@ -34,6 +39,8 @@ if _address.scheme == "https":
 
 _database: dict[str, Any]
 if env.str("DATABASE_URL", default=""):
+    if not env.str("DATABASE_URL").startswith(("postgres://", "postgresql://", "sqlite://")):
+        raise SystemExit("DATABASE_URL must look like postgres://user@host/name.")
     _database = env.db("DATABASE_URL")
 else:
     _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": CLASSEUR_HOME / "classeur.sqlite3"}
@@ -72,6 +79,8 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    # Only for its French, in which a wrong argument is refused.
+    "rest_framework",
     "allauth",
     "allauth.account",
     "allauth.mfa",

@@ -75,8 +75,11 @@ class Owner:
         cookies = "; ".join(f"{name}={cookie.value}" for name, cookie in self.cookies.items())
         return {**self.added, "Cookie": cookies, "Content-Type": "application/x-www-form-urlencoded"}
 
+    def csrf_token(self):
+        return next(cookie.value for name, cookie in self.cookies.items() if name.endswith("csrftoken"))
+
     def form(self, **fields):
-        return urlencode({"csrfmiddlewaretoken": self.cookies["csrftoken"].value, **fields})
+        return urlencode({"csrfmiddlewaretoken": self.csrf_token(), **fields})
 
     def get(self, url):
         return send(self.server, "GET", url, headers=self.headers())
@@ -85,7 +88,7 @@ class Owner:
         return send(self.server, "POST", url, self.form(**fields), self.headers())
 
     def upload(self, url, name, content, sent=bytes):
-        fields = {"csrfmiddlewaretoken": self.cookies["csrftoken"].value, "file": ContentFile(content, name)}
+        fields = {"csrfmiddlewaretoken": self.csrf_token(), "file": ContentFile(content, name)}
         headers = {**self.headers(), "Content-Type": MULTIPART_CONTENT}
         return send(self.server, "POST", url, sent(encode_multipart(BOUNDARY, fields)), headers)
 

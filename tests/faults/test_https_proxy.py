@@ -22,7 +22,7 @@ def test_the_address_alone_makes_the_deployment_checks_pass(company):
 
 
 def test_cookies_are_secure_and_browsers_are_kept_on_https(owner):
-    assert [owner.cookies[name]["secure"] for name in ("sessionid", "csrftoken")] == [True, True]
+    assert [owner.cookies[f"__Host-{name}"]["secure"] for name in ("sessionid", "csrftoken")] == [True, True]
     page = owner.get("/admin/")
     assert page.status == 200
     assert "max-age" in page.headers["Strict-Transport-Security"]
