@@ -1,0 +1,30 @@
+"""The fixture is a real backup of the demo company. Never make it again: it stands for users' old backups."""
+
+from pathlib import Path
+
+import pytest
+from django.apps import apps
+
+from classeur.backups.restoring import restore_backup
+from classeur.backups.rows import Tally, rows_of
+from office.commands import needs_migrating
+from tests.classeur.backups.support import manifest_of
+
+FIXTURE = Path(__file__).parents[2] / "fixtures" / "backup-format-1.zip"
+# Django adds rows to these for each model that a later release brings.
+GROWING = {"auth.permission", "contenttypes.contenttype"}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_backup_of_format_1_is_restored_whole():
+    restore_backup(FIXTURE)
+
+    assert not needs_migrating()
+    models = {model._meta.label_lower: model for model in apps.get_models(include_auto_created=True)}
+    tables = manifest_of(FIXTURE)["tables"]
+    for label in tables.keys() - GROWING:
+        tally = Tally()
+        for row in rows_of(models[label], tables[label]["columns"]):
+            tally.add(row)
+        assert (tally.rows, tally.digest) == (tables[label]["rows"], tables[label]["digest"]), label
+    assert tables["dossier.historicalfile"]["rows"] > 0
