@@ -15,7 +15,8 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     decomposed = unicodedata.normalize("NFKD", text).casefold()
-    return _ACCENTS.sub("", decomposed).translate(_LIGATURE_TABLE)
+    plain = _ACCENTS.sub("", decomposed)
+    return plain if plain.isascii() else plain.translate(_LIGATURE_TABLE)
 
 
 def is_storable(text: str) -> bool:

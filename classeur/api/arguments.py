@@ -1,12 +1,14 @@
 """Reads an operation's arguments, forgiving the known ways in which clients are sloppy."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.fields import Field
 
+from office.guard import Policy, scan
 from office.jsontext import parse_json
 from office.refusals import Refusal
 
@@ -30,10 +32,25 @@ class RawText(Text):
         super().__init__(**options)
         self.validators = []
 
+    def to_internal_value(self, data: Any) -> str:
+        # DRF would spell the number its own way: 1.10 as “1.1”.
+        if isinstance(data, float):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
 
 class Version(serializers.IntegerField):
     def __init__(self, **options: Any) -> None:
         super().__init__(**{"min_value": 0, "max_value": 2**31 - 1, **options})
+
+
+class Moment(serializers.DateTimeField):
+    def enforce_timezone(self, value: datetime) -> datetime:
+        try:
+            return super().enforce_timezone(value)
+        except OverflowError:
+            # The first or last day of the calendar, in the company's time zone.
+            self.fail("overflow")
 
 
 class JsonObject(serializers.DictField):
@@ -92,7 +109,13 @@ def _messages(detail: Any, place: str = "") -> list[str]:
     return messages[:MOST_FIELDS_NAMED]
 
 
+def _discreet(text: str) -> str:
+    """A refusal quotes unknown names and wrong choices, which the guard has not read."""
+    return _("(withheld)") if scan(text, Policy()) else text
+
+
 def _refusal(fields: dict[str, list[str]]) -> Refusal:
+    fields = {_discreet(name): list(map(_discreet, messages)) for name, messages in fields.items()}
     problems = " ".join(f"{name}: {messages[0]}" for name, messages in fields.items())
     message = _("Correct the arguments and call again. %(problems)s") % {"problems": problems}
     return Refusal("invalid_arguments", message, fields=fields)

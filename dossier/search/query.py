@@ -9,12 +9,12 @@ MOST_WORDS = 24
 _QUOTED = re.compile(r'"([^"]*)"|“([^”]*)”|«([^»]*)»')
 # They would make a question match only the longest files. A query of nothing else keeps them.
 _FILLER_WORDS = """
-    a about an and any are as at be by can could did do does for from get has have how i if in into is
-    it its me my of on or our s should so t than that the their them there these they this to us want
-    was we were what when where which who why will with would you your
+    a about an and any are aren as at be by can could did didn do does doesn for from get has have how i
+    if in into is isn it its ll me my not of on or our re s should so t than that the their them there
+    these they this to us ve want was we were what when where which who why will with would you your
     à ai au aux avec c ce ces cet cette comment d dans de des dois doit du elle en est et faire faut il
     ils j je l la le les leur lui m ma mes mon n ne nos notre nous ou où par pas peut peux pour pourquoi
-    qu quand que quel quelle quelles quels qui quoi sa se ses son sont sur ta te tes ton tu un une vos
+    qu quand que quel quelle quelles quels qui quoi sa se ses son sont sur ta te tes tu un une vos
     votre vous y
 """
 _FILLERS = frozenset(_FILLER_WORDS.split())

@@ -116,7 +116,8 @@ def _decoded(sent: object) -> Body:
             return sent
         case {"base64": str(encoded), **others} if not others:
             try:
-                return base64.b64decode("".join(_DATA_URL.sub("", encoded).split()), validate=True)
+                unwrapped = _DATA_URL.sub("", encoded).encode().translate(None, b" \t\r\n")
+                return base64.b64decode(unwrapped, validate=True)
             except ValueError:
                 raise Refusal("invalid_body", _("This is not valid base64. Encode the file again.")) from None
     message = _('Give a file as its text, or as {"base64": "…"}. To drop one, list it in “remove”.')

@@ -132,6 +132,11 @@ def test_json_that_would_swell_in_memory_is_refused(server, api, value, encoding
     assert refusal(response) == (400, "invalid_arguments")
 
 
+def test_too_many_values_are_refused_before_the_mcp_sdk_reads_them(server, api):
+    body = tool_call("write", {"body": [[]] * 300_000})
+    assert refusal(send(server, "POST", "/mcp", body, bearer(api.token))) == (400, "invalid_arguments")
+
+
 def test_commas_and_brackets_inside_text_are_not_counted_as_values(api):
     files = {f"part-{number}.js": 'f("\\"",[{},[]]);\n' * 10_000 for number in range(8)}
     assert api.ok("deploy_site", **{**DEPLOY, "site": "scripts"}, files=files)["version"] == 1

@@ -4,7 +4,7 @@ from classeur.api.catalogue import OPERATIONS
 from tests.faults.audit import check_nothing_is_half_there
 from tests.faults.support import Mcp
 
-ODD_TEXTS = ["", "a\0b", "\ud800", "²", "9" * 30, "x" * 300, "9999-12-31T23:59:59-12:00"]
+ODD_TEXTS = ["", "a\0b", "\ud800", "²", "9" * 30, "x" * 300, "9999-12-31T23:59:59-12:00", "0001-01-01"]
 ODD_OBJECTS = [{"\0": "\0"}, {"\ud800": {"contains": "\ud800"}}, {"amount": {"gt": 10**400}}]
 ODD = [*ODD_TEXTS, *ODD_OBJECTS, 2**63, float("nan"), ["\0"], [{"id": "\0", "base_version": 1}]]
 

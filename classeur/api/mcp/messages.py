@@ -8,8 +8,8 @@ from django.http import HttpRequest
 
 from classeur.api.catalogue import OPERATIONS
 from classeur.api.operation import REQUEST_LIMIT
-from classeur.api.wire import check_size, read_body
-from office.jsontext import parse_json
+from classeur.api.wire import check_size, read_body, too_many_values
+from office.jsontext import TooManyValues, parse_json
 
 LARGEST_REQUEST = max(operation.request_limit for operation in OPERATIONS.values())
 
@@ -30,6 +30,8 @@ def read_message(request: HttpRequest) -> Message:
     body = read_body(request, LARGEST_REQUEST)
     try:
         posted = parse_json(body)
+    except TooManyValues:
+        raise too_many_values() from None
     except ValueError:
         posted = None
     match posted:

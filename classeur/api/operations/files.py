@@ -6,6 +6,7 @@ from rest_framework import serializers
 from classeur.api.answers import Shape, WarningSerializer
 from classeur.api.arguments import Arguments, RawText, Text, Version
 from classeur.api.operation import Answer, Created, Operation, timestamp
+from classeur.api.operations.fields import cursor_field
 from dossier import reading
 from dossier.bodies import PAGE_LENGTH
 from dossier.checks import Change
@@ -30,7 +31,7 @@ class ReadArguments(Arguments):
     version = Version(required=False, help_text=_("An older version."))
     list = FolderText(required=False, help_text=_("A folder, or / for all."))
     search = RawText(required=False, help_text=_("Words or a question; quotes for a phrase."))
-    cursor = Text(required=False)
+    cursor = cursor_field()
 
 
 class ChangeArguments(Arguments):

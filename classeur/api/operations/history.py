@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from classeur.api.answers import ActorSerializer, Paged, Shape
-from classeur.api.arguments import Arguments, Text
+from classeur.api.arguments import Arguments, Moment, Text
 from classeur.api.operation import Answer, Operation, timestamp
 from classeur.api.operations.fields import cursor_field
 from office.activity import events_for
@@ -17,9 +17,7 @@ PAGE_SIZE = 50
 class HistoryArguments(Arguments):
     path = Text(required=False, help_text=_("Only this file."))
     record = Text(required=False, help_text=_("Only the record with this id."))
-    since = serializers.DateTimeField(
-        required=False, help_text=_("Only after this time, such as 2027-03-01T00:00:00Z.")
-    )
+    since = Moment(required=False, help_text=_("Only after this time, such as 2027-03-01T00:00:00Z."))
     cursor = cursor_field()
 
 

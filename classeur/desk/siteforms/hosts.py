@@ -42,7 +42,7 @@ class SiteHostMiddleware:
         self.on_shared_host: Callable[[HttpRequest], Any] = SecurityMiddleware(_on_shared_host)
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        host, _port = split_domain_port(request.headers.get("Host") or request.META["SERVER_NAME"])
+        host, _port = split_domain_port(request.META.get("HTTP_HOST") or request.META["SERVER_NAME"])
         if not is_classeurs_own(host):
             return _on_own_host(request, host) or self.get_response(request)
         if not request.path_info.startswith("/sites/"):

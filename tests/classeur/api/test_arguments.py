@@ -36,6 +36,7 @@ def test_an_unknown_argument_is_refused_by_name(api):
         {"base_version": 1.5},
         {"base_version": 10**30},
         {"body": {"a": 1}},
+        {"body": 1.10},
     ],
 )
 def test_a_value_of_the_wrong_kind_is_refused_by_name(api, wrong):

@@ -134,3 +134,8 @@ def test_a_file_named_after_its_password_is_not_named_among_blocked_writes(api):
         "secret_found", "write", path="heron42.md", body="Password: Heron42", base_version=0, note="A"
     )
     assert BlockedWrite.objects.get().place == ""
+
+
+def test_a_key_sent_as_an_arguments_name_or_as_a_choice_is_not_repeated(api):
+    assert KEY not in str(api.refused("invalid_arguments", "history", **{KEY: 1}))
+    assert KEY not in str(api.refused("invalid_arguments", "list_proposals", status=KEY))

@@ -68,3 +68,10 @@ def test_the_instructions_point_to_the_briefing_in_the_companys_language(api):
     Company.objects.update(language="fr")
     assert "`briefing`" in english
     assert "`briefing`" in instructions() != english
+
+
+def test_a_wrong_argument_is_refused_in_the_companys_language(api):
+    Company.objects.update(language="fr")
+    assert (
+        "choix valide" in Mcp(api.token).refused("invalid_arguments", "list_tasks", status="todo")["message"]
+    )
