@@ -16,7 +16,9 @@ def browser():
     names = [os.environ.get("CLASSEUR_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium on PATH: browser tests need it.")
+        (pytest.fail if os.environ.get("REQUIRE_TEST_TOOLS") else pytest.skip)(
+            "No Chromium on PATH: browser tests need it."
+        )
     # By module: Playwright's event loop would get in the way of tests that run their own.
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=program)
