@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from classeur.chores import SHORT_PAUSE
+from classeur.jobs import SHORT_PAUSE
 from tests.support.server import Server
 
 MOST_IDLE_TICKS = 5

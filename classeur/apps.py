@@ -5,4 +5,4 @@ class DeskAdminConfig(apps.SimpleAdminConfig):
     """Discovers nothing: a library's own model admin would write past the services."""
 
     default = False
-    default_site = "classeur.desk.site.DeskSite"
+    default_site = "classeur.admin_site.DeskSite"

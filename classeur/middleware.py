@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import render
 from django.utils import translation
 
-from classeur.api.callers import unavailable
-from classeur.api.wire import declared_length, refusal_response
+from api.callers import unavailable
+from api.http import declared_length, refusal_response
 from office.admin.uploads import UPLOAD_LIMIT
 from office.company import company_locale, find_company
 from office.transactions import is_outage

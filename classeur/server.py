@@ -27,7 +27,7 @@ def claim_port(host: str, port: int) -> None:
 
 def run(*, host: str, port: int, workers: int) -> None:
     import_module("classeur.wsgi")
-    import_module("classeur.api.mcp.bridge")
+    import_module("api.mcp.bridge")
     reverse("admin:index")
     # Found by writing a file there, which would fail once the disk is full.
     tempfile.gettempdir()
@@ -56,7 +56,7 @@ def start_worker() -> WSGIApplication:
     threading.Thread(target=_end_with_the_parent, name="parent-watch", daemon=True).start()
     # Imported here, since a worker that is spawned rather than forked has not set Django up yet.
     application: WSGIApplication = import_module("classeur.wsgi").application
-    import_module("classeur.chores").start_chores()
+    import_module("classeur.jobs").start_jobs()
     return application
 
 

@@ -2,7 +2,7 @@
 
 from django.db import connection
 
-from classeur.api.reference import operations_table
+from api.reference import operations_table
 from classeur.backups.kept import UPGRADE, keep_backup
 from classeur.backups.schema import changing_schema, migrate_to_latest
 from dossier.starter import refresh_help_pages

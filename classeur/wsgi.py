@@ -13,7 +13,7 @@ from django.http import HttpResponseBase
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "classeur.settings")
 django_application = get_wsgi_application()
 
-from classeur.api.wire import is_chunked  # noqa: E402
+from api.http import is_chunked  # noqa: E402
 from classeur.middleware import LARGEST_FORM, MACHINE_PATHS  # noqa: E402
 
 BLOCK = 64 * 1024

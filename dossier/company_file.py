@@ -6,6 +6,7 @@ import zoneinfo
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib.resources import files
 from typing import Any
 
 import phonenumbers
@@ -21,6 +22,14 @@ from office.refusals import Refusal
 from office.text import is_storable
 
 SETTINGS = ("name", "language", "region", "timezone", "currency")
+# Countries of several zones, where the first in the table would be a poor guess.
+MAIN_TIME_ZONES = {
+    "AU": "Australia/Sydney",
+    "BR": "America/Sao_Paulo",
+    "CA": "America/Toronto",
+    "CD": "Africa/Kinshasa",
+    "US": "America/New_York",
+}
 
 
 def as_file_body(value: dict[str, Any]) -> str:
@@ -99,3 +108,9 @@ def _passes(validate: Callable[[str], None], text: str) -> bool:
         validate(text)
         return True
     return False
+
+
+def usual_time_zone(region: str) -> str:
+    table = (files("tzdata") / "zoneinfo" / "zone.tab").read_text(encoding="utf-8")
+    zones = (line.split("\t")[2] for line in table.splitlines() if line.startswith(f"{region}\t"))
+    return MAIN_TIME_ZONES.get(region) or next(zones, "UTC")

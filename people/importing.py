@@ -19,7 +19,7 @@ from office.imports import ImportReport, Progress
 from office.models import Actor, Event
 from office.models.actors import Scope
 from office.refusals import Refusal
-from office.tables.reports import file_notices, refused_lines, secret_problem
+from office.row_reports import file_notices, refused_lines, secret_problem
 from office.text import fold
 from office.transactions import writing
 from people.details import LABELS, Details, check_whole, tidied

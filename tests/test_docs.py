@@ -3,11 +3,11 @@ from pathlib import Path
 
 from django.core.management import get_commands
 
-from classeur.api.reference import operations_table
+from api.reference import operations_table
 from office.refusals import STATUS_BY_CODE
 
 PROJECT = Path(__file__).parents[1]
-PACKAGES = ("approvals", "classeur", "dossier", "office", "people", "records")
+PACKAGES = ("api", "approvals", "classeur", "desk", "dossier", "office", "people", "records", "sites")
 
 
 def doc(name):

@@ -5,15 +5,15 @@ from csp.constants import NONE, SELF, UNSAFE_EVAL, UNSAFE_INLINE
 UNFOLD = {
     "SITE_TITLE": "Classeur",
     "SITE_HEADER": "Classeur",
-    "SITE_SUBHEADER": "classeur.desk.navigation.company_name",
+    "SITE_SUBHEADER": "desk.navigation.company_name",
     "SITE_SYMBOL": "folder_open",
     "SITE_URL": None,
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/office/icon.svg"}],
     "SHOW_LANGUAGES": True,
     "STYLES": ["/static/office/admin.css"],
     "SCRIPTS": ["/static/office/admin.js"],
-    "SIDEBAR": {"navigation": "classeur.desk.navigation.sidebar"},
-    "ACCOUNT": {"navigation": "classeur.desk.signin.navigation.account_links"},
+    "SIDEBAR": {"navigation": "desk.navigation.sidebar"},
+    "ACCOUNT": {"navigation": "desk.signin.navigation.account_links"},
     "COLORS": {
         "primary": {
             "50": "#eef2ff",

@@ -59,13 +59,13 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "classeur",
-    "classeur.api",
-    "classeur.api.oauth",
-    "classeur.desk",
-    "classeur.desk.dashboard",
-    "classeur.desk.notices",
-    "classeur.desk.signin",
-    "classeur.desk.siteforms",
+    "api",
+    "api.oauth",
+    "desk",
+    "desk.dashboard",
+    "desk.notices",
+    "desk.signin",
+    "sites",
     "approvals",
     "dossier",
     "records",
@@ -89,9 +89,9 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "classeur.desk.siteforms.hosts.SiteHostMiddleware",
+    "sites.hosts.SiteHostMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "classeur.api.middleware.AgentCallMiddleware",
+    "api.middleware.AgentCallMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -14,15 +14,15 @@ OAUTH2_PROVIDER = {
     "OAUTH2_GRANT_TYPES_SUPPORTED": ["authorization_code", "refresh_token"],
     "OAUTH2_RESPONSE_TYPES_SUPPORTED": ["code"],
     "OAUTH2_TOKEN_ENDPOINT_AUTH_METHODS_SUPPORTED": ["none", "client_secret_post", "client_secret_basic"],
-    "OAUTH2_VALIDATOR_CLASS": "classeur.api.oauth.validator.Validator",
+    "OAUTH2_VALIDATOR_CLASS": "api.oauth.validator.Validator",
     # What a token may do is on its agent, where the owner can change it at any time.
     "SCOPES": {"agent": "Act as the agent that the owner chose"},
     "DCR_ENABLED": True,
     "DCR_REGISTRATION_PERMISSION_CLASSES": ["oauth2_provider.dcr.AllowAllDCRPermission"],
     "ALLOWED_REDIRECT_URI_SCHEMES": ["https", "http", "cursor", "vscode", "vscode-insiders", "windsurf"],
     "ALLOW_LOCALHOST_LOOPBACK": True,
-    "ACCESS_TOKEN_GENERATOR": "classeur.api.oauth.tokens.new_token",
-    "REFRESH_TOKEN_GENERATOR": "classeur.api.oauth.tokens.new_token",
+    "ACCESS_TOKEN_GENERATOR": "api.oauth.tokens.new_token",
+    "REFRESH_TOKEN_GENERATOR": "api.oauth.tokens.new_token",
     "AUTHORIZATION_CODE_EXPIRE_SECONDS": 5 * 60,
     # Every call looks its token up, so a long life delays no revocation.
     "ACCESS_TOKEN_EXPIRE_SECONDS": 8 * 3600,

@@ -19,8 +19,8 @@ CACHES = {
     }
 }
 
-ACCOUNT_ADAPTER = "classeur.desk.signin.adapter.AccountAdapter"
-ACCOUNT_FORMS = {"login": "classeur.desk.signin.forms.SignInForm"}
+ACCOUNT_ADAPTER = "desk.signin.adapter.AccountAdapter"
+ACCOUNT_FORMS = {"login": "desk.signin.forms.SignInForm"}
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
@@ -35,4 +35,4 @@ MFA_SUPPORTED_TYPES = ["webauthn", "totp", "recovery_codes"]
 MFA_PASSKEY_LOGIN_ENABLED = True
 MFA_TOTP_ISSUER = "Classeur"
 MFA_TOTP_TOLERANCE = 1
-MFA_FORMS = {"add_webauthn": "classeur.desk.signin.forms.PasskeyForm"}
+MFA_FORMS = {"add_webauthn": "desk.signin.forms.PasskeyForm"}

@@ -1,7 +1,6 @@
 from django.urls import path
 
-from dossier.admin import browsing, changing
-from dossier.transfer import pages as transfer
+from dossier.admin import browsing, changing, company, transfers
 
 urlpatterns = [
     path("dossier/", browsing.FolderPage.as_view(), name="dossier"),
@@ -16,5 +15,6 @@ urlpatterns = [
     path("dossier/edit/<path:path>", changing.EditFile.as_view(), name="file_edit"),
     path("dossier/move/<path:path>", changing.MoveFile.as_view(), name="file_move"),
     path("dossier/delete/<path:path>", changing.DeleteFile.as_view(), name="file_delete"),
-    *transfer.urlpatterns,
+    *company.urlpatterns,
+    *transfers.urlpatterns,
 ]

@@ -1,9 +1,12 @@
 from django.urls import path
 
-from office.admin import agents
+from office.admin import agents, tasks
 from office.models import Agent
 
 urlpatterns = [
+    path("tasks/", tasks.TasksPage.as_view(), name="tasks"),
+    path("tasks/new/", tasks.NewTaskPage.as_view(), name="task_new"),
+    path("tasks/<int:id>/release/", tasks.ReleaseTask.as_view(), name="task_release"),
     path("agents/", agents.AgentList.as_view(), name="agents"),
     path("agents/new/", agents.AddAgent.as_view(), name="agent_add"),
     path("agents/<int:pk>/", agents.ChangeAgent.as_view(), name="agent"),

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from office.tables.previews import ChoicesForm
+from office.admin.import_preview import ChoicesForm
 from people.details import LABELS, Details
 from people.formats import FIELD_LABELS, PeopleFile
 from people.formats.drafts import split_addresses, split_tags

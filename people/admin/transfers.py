@@ -9,10 +9,10 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from office.admin.import_preview import ImportPreview
 from office.admin.pages import FormPage, Page
 from office.admin.uploads import keep_upload
 from office.imports import ImportReport
-from office.tables.previews import ImportPreview
 from people.admin.base import UnderPeople
 from people.admin.forms import ImportForm, UploadForm
 from people.exporting import export_people

@@ -1,10 +1,9 @@
 from django.urls import URLPattern, path
 
-from records.admin import modules, records, table
-from records.transfer import pages as transfer
+from records.admin import modules, records, table, transfers
 
 urlpatterns: list[URLPattern] = [
-    *transfer.urlpatterns,
+    *transfers.urlpatterns,
     path("records/", modules.ModulesPage.as_view(), name="modules"),
     path("records/new/", modules.NewModulePage.as_view(), name="module_new"),
     path("records/people/", records.PersonSearch.as_view(), name="record_people"),

@@ -17,8 +17,8 @@ from office.imports import ImportReport, Progress
 from office.models import Actor
 from office.models.actors import Scope
 from office.refusals import Refusal
+from office.row_reports import file_notices, refused_lines
 from office.tables import is_unchanged
-from office.tables.reports import file_notices, refused_lines
 from office.transactions import writing
 from people.queries import get_person, survivor_of
 from records.content import Content, checked_content

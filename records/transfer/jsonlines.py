@@ -6,8 +6,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from office.jsontext import is_too_deep, parse_json
+from office.row_reports import secret_problem
 from office.tables import check_row_count
-from office.tables.reports import secret_problem
 from records.content import as_lines
 from records.models import Data, Record, compact_json
 from records.transfer.destination import Destination

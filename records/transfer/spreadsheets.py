@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from office.refusals import Refusal
+from office.row_reports import secret_problem
 from office.tables import SHORTENED, Row, Table, cell_text, shortened_problem, type_column, type_fitting_cells
-from office.tables.reports import secret_problem
 from records.content import as_lines
 from records.transfer.cell_types import TYPES_HEADER, UNREAD, read_as, stated_types
 from records.transfer.destination import Destination

@@ -8,8 +8,8 @@ import pytest
 from django.urls import resolve
 from django.utils.translation.trans_real import DjangoTranslation
 
-from classeur.desk.siteforms.services import open_form
 from office.models import Event
+from sites.services import open_form
 from tests.support import KEY, speak
 
 MARKUP = "\"'><x-planted x-init=alert(1)>"

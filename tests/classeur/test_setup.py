@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from classeur.desk.setup.services import setup_code
+from classeur.setup.services import setup_code
 from dossier.reading import find_file
 from office.accounts import has_owner
 from tests.support import OWNER_EMAIL, PASSWORD

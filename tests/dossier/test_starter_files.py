@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from classeur.api.catalogue import OPERATIONS
-from classeur.desk.setup.services import set_up_company
+from api.catalogue import OPERATIONS
+from classeur.setup.services import set_up_company
 from classeur.upgrade import upgrade
 from dossier import starter
 from dossier.checks import Change

@@ -1,6 +1,6 @@
 """Generated calls seldom name a file or a record that exists. These do, and have one odd argument each."""
 
-from classeur.api.catalogue import OPERATIONS
+from api.catalogue import OPERATIONS
 from tests.faults.audit import check_nothing_is_half_there
 from tests.faults.support import Mcp
 

@@ -4,8 +4,8 @@ from urllib.parse import quote, urlencode
 import jsonschema
 from django.test import Client
 
-from classeur.api.catalogue import OPERATIONS
-from classeur.api.schema import PREFIX, openapi
+from api.catalogue import OPERATIONS
+from api.schema import PREFIX, openapi
 
 
 def http_request(name, arguments):

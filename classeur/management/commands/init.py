@@ -9,7 +9,7 @@ from django.core.management import CommandError
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from classeur.desk.setup.services import set_up_company
+from classeur.setup.services import set_up_company
 from classeur.upgrade import upgrade
 from office.commands import ClasseurCommand
 

@@ -9,11 +9,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from classeur import server
-from classeur.desk.dashboard.pages import HomePage
-from classeur.desk.demo.company import OWNER_EMAIL
-from classeur.desk.demo.home import move_to_demo_home, prepare_demo
-from classeur.desk.setup.services import setup_code
+from classeur.demo.company import OWNER_EMAIL
+from classeur.demo.home import move_to_demo_home, prepare_demo
+from classeur.setup.services import setup_code
 from classeur.upgrade import upgrade
+from desk.dashboard.pages import HomePage
 from office.addresses import absolute_url
 from office.commands import ClasseurCommand
 from office.company import company_locale, current_company, find_company

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from approvals import deciding
 from approvals.models import Proposal
-from classeur.desk.demo.company import build_demo
+from classeur.demo.company import build_demo
 from dossier.reading import live_files
 from dossier.starter import PROMPTS
 from office.models import Agent, Event

@@ -1,0 +1,43 @@
+"""What a client posted, with a tool's arguments set apart from the envelope that the SDK reads."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest
+
+from api.catalogue import OPERATIONS
+from api.http import check_size, read_body, too_many_values
+from office.catalogue.operation import REQUEST_LIMIT
+from office.jsontext import TooManyValues, parse_json
+
+LARGEST_REQUEST = max(operation.request_limit for operation in OPERATIONS.values())
+
+
+@dataclass(frozen=True)
+class Message:
+    envelope: bytes
+    size: int
+    # None unless a tool is called.
+    arguments: dict[str, Any] | None = None
+
+
+def read_message(request: HttpRequest) -> Message:
+    """Arguments are parsed as REST parses them, so both doors refuse the same input with the same code.
+
+    The SDK would call a lone surrogate or deep nesting a parse error, and copy a deploy several times.
+    """
+    body = read_body(request, LARGEST_REQUEST)
+    try:
+        posted = parse_json(body)
+    except TooManyValues:
+        raise too_many_values() from None
+    except ValueError:
+        posted = None
+    match posted:
+        case {"method": "tools/call", "id": _, "params": dict(params)}:
+            arguments = params.pop("arguments", None)
+            if arguments is None or isinstance(arguments, dict):
+                return Message(json.dumps(posted).encode(), len(body), arguments or {})
+    check_size(len(body), REQUEST_LIMIT)
+    return Message(body, len(body))

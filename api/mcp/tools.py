@@ -1,0 +1,70 @@
+"""The catalogue as MCP tools."""
+
+import json
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from api.catalogue import OPERATIONS
+from api.http import check_size, to_json
+from api.mcp.messages import Message
+from api.schema import arguments_schema
+from office.catalogue.operation import Answer, Operation
+from office.models import Actor
+from office.refusals import Refusal
+
+# Bounds that no model comes near. They would only make the list longer, and calls are checked anyway.
+OBVIOUS: tuple[object, ...] = (("maximum", 2**31 - 1), ("minimum", 0), ("additionalProperties", {}))
+
+
+def instructions() -> str:
+    return _(
+        "Classeur holds one company’s dossier: its files, records, tasks and people. "
+        "Call `briefing` first: it gives the company’s rules, your tasks and the owner’s latest replies. "
+        "Read before you change anything, and send the version that you read as `base_version`. "
+        "Essential files change only through `propose` and the owner’s yes. "
+        "Never put a password or a key anywhere, nor a customer’s contact details in a file. "
+        "A refusal changes nothing, and its message says what to do next."
+    )
+
+
+def list_tools(agent: Actor) -> dict[str, Any]:
+    return {"tools": [_tool(operation) for operation in OPERATIONS.values() if operation.is_open_to(agent)]}
+
+
+def call_tool(agent: Actor, operation: Operation, message: Message) -> dict[str, Any]:
+    try:
+        check_size(message.size, operation.request_limit)
+        return _result(operation.call(agent, message.arguments or {}), is_error=False)
+    except Refusal as refusal:
+        return tool_error(refusal)
+
+
+def tool_error(refusal: Refusal) -> dict[str, Any]:
+    # A refusal may name an argument that holds a lone surrogate, which the SDK's client can't read.
+    writable = json.dumps(refusal.as_json(), ensure_ascii=False).encode(errors="replace")
+    return _result(json.loads(writable), is_error=True)
+
+
+def _result(answer: Answer, *, is_error: bool) -> dict[str, Any]:
+    return {"content": [{"type": "text", "text": to_json(answer).decode()}], "isError": is_error}
+
+
+def _tool(operation: Operation) -> dict[str, Any]:
+    """With no `outputSchema`: it would double the list, and clients validate every result against it."""
+    return {
+        "name": operation.name,
+        "description": str(operation.description),
+        "inputSchema": _concise(arguments_schema(operation)),
+        "annotations": {
+            "readOnlyHint": operation.read_only,
+            "destructiveHint": operation.destructive,
+            "openWorldHint": False,
+        },
+    }
+
+
+def _concise(schema: Any) -> Any:
+    if not isinstance(schema, dict):
+        return schema
+    return {key: _concise(value) for key, value in schema.items() if (key, value) not in OBVIOUS}

@@ -1,0 +1,117 @@
+"""The catalogue as an OpenAPI 3.1 document, and each operation's arguments as plain JSON Schema."""
+
+import re
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from django.urls import URLPattern, path
+from django.utils import translation
+from django.utils.functional import Promise
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.utils import extend_schema
+from rest_framework.views import APIView
+
+from api.catalogue import OPERATIONS
+from api.rest import operations_by_route
+from office.catalogue.answers import RefusalSerializer
+from office.catalogue.operation import Operation
+
+PREFIX = "/api/v1"
+Schema = dict[str, Any]
+# drf-spectacular fails when two threads start it together.
+_generating = threading.Lock()
+
+
+def openapi() -> Schema:
+    """In the active language."""
+    with _generating:
+        return _generated(translation.get_language())[0]
+
+
+def arguments_schema(operation: Operation) -> Schema:
+    """One flat object with no `$ref`, in the active language."""
+    with _generating:
+        return _generated(translation.get_language())[1][operation.name]
+
+
+@cache
+def _generated(language: str) -> tuple[Schema, dict[str, Schema]]:
+    patterns = [_described_route(route, methods) for route, methods in operations_by_route().items()]
+    document: Schema = SchemaGenerator(patterns=patterns).get_schema(public=True)  # type: ignore[no-untyped-call]
+    shapes = document["components"].get("schemas", {})
+    arguments = {}
+    for operation in OPERATIONS.values():
+        entry = document["paths"][PREFIX + operation.route][operation.method.lower()]
+        described = entry["responses"].pop("arguments").get("content", {}).get("application/json", {})
+        given = _inlined(described.get("schema", {}), shapes)
+        arguments[operation.name] = {
+            "type": "object",
+            "properties": {},
+            **given,
+            "additionalProperties": False,
+        }
+        entry.update(_placed_arguments(operation, arguments[operation.name]), security=[{"token": []}])
+    for operation in OPERATIONS.values():
+        shapes.pop(operation.arguments.__name__, None)
+    return document, arguments
+
+
+def _described_route(route: str, methods: dict[str, Operation]) -> URLPattern:
+    """drf-spectacular reads DRF views, so each route gets one that only describes it."""
+    view = type("Route", (APIView,), {method.lower(): _description(op) for method, op in methods.items()})
+    return path(PREFIX[1:] + re.sub(r"{(\w+)}", r"<str:\1>", route), view.as_view())  # type: ignore[attr-defined]
+
+
+def _description(operation: Operation) -> Callable[[], None]:
+    statuses = ["200", "201"] if operation.creates else ["200"]
+    return extend_schema(
+        operation_id=operation.name,
+        description=str(operation.description),
+        tags=[operation.route.split("/")[1]],
+        request=None,
+        responses={
+            **dict.fromkeys(statuses, operation.answer),
+            **dict.fromkeys(["4XX", "503"], RefusalSerializer),
+            # Only there to have the arguments described; they are moved to their places afterwards.
+            "arguments": operation.arguments,
+        },
+    )(lambda: None)
+
+
+def _placed_arguments(operation: Operation, arguments: Schema) -> Schema:
+    required = arguments.get("required", [])
+    parameters, in_body = [], {}
+    for name, schema in arguments["properties"].items():
+        in_route = f"{{{name}}}" in operation.route
+        if not (in_route or operation.in_query):
+            in_body[name] = schema
+            continue
+        as_json = schema.get("type") in ("object", "array")
+        value = {"content": {"application/json": {"schema": schema}}} if as_json else {"schema": schema}
+        parameters.append(
+            {"name": name, "in": "path" if in_route else "query", "required": name in required, **value}
+        )
+    placed: Schema = {"parameters": parameters}
+    if in_body:
+        body = {
+            **arguments,
+            "properties": in_body,
+            "required": [name for name in required if name in in_body],
+        }
+        placed["requestBody"] = {
+            "required": bool(body["required"]),
+            "content": {"application/json": {"schema": body}},
+        }
+    return placed
+
+
+def _inlined(schema: Any, shapes: dict[str, Schema]) -> Any:
+    if isinstance(schema, list):
+        return [_inlined(item, shapes) for item in schema]
+    if not isinstance(schema, dict):
+        return str(schema) if isinstance(schema, Promise) else schema
+    if "$ref" in schema:
+        return _inlined(shapes[schema["$ref"].rpartition("/")[2]], shapes)
+    return {key: _inlined(value, shapes) for key, value in schema.items() if not key.startswith("x-spec")}

@@ -1,5 +1,0 @@
-from django.urls import path
-
-from classeur.desk.setup.views import SetupView
-
-urlpatterns = [path("setup/<str:code>/", SetupView.as_view(), name="setup")]

@@ -1,0 +1,134 @@
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import path, reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from desk.activity.timeline import difference, entry_for
+from desk.activity.undo import all_done_by, one_change, plan_undo, undo
+from office.activity import events_for
+from office.admin.pages import Crumb, Page, Text
+from office.models import Actor, Agent, Department, Event
+from office.refusals import Refusal
+
+MOST_DIFFERENCES_SHOWN = 50
+
+
+class Filters(forms.Form):
+    actor = forms.ModelChoiceField(
+        Actor.objects.order_by("kind", "name"), label=_("Who"), empty_label=_("Everyone"), required=False
+    )
+    department = forms.ModelChoiceField(
+        Department.objects.all(), label=_("Department"), empty_label=_("All departments"), required=False
+    )
+    day = forms.DateField(label=_("Day"), required=False, widget=forms.DateInput({"type": "date"}))
+
+
+class SinceForm(forms.Form):
+    since = forms.DateTimeField(
+        label=_("Since when?"), widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+    )
+
+    def clean_since(self) -> datetime:
+        since: datetime = self.cleaned_data["since"]
+        try:
+            return since.astimezone(UTC)
+        except OverflowError:
+            raise forms.ValidationError(self.fields["since"].error_messages["invalid"]) from None
+
+
+class Timeline(Page):
+    template_name = "desk/activity/timeline.html"
+    title = _("Activity")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        filters = Filters(self.request.GET)
+        filters.is_valid()
+        actor, department, day = map(filters.cleaned_data.get, ("actor", "department", "day"))
+        conditions = {"actor": actor, "department": department and department.id, "at__date": day}
+        events = events_for(self.actor).filter(**{name: value for name, value in conditions.items() if value})
+        if not actor:
+            events = events.exclude(actor__kind=Actor.Kind.SYSTEM)
+        if not department:
+            # A move is two events, of which a department may see only one.
+            events = events.exclude(kind=Event.Kind.FILE, action=Event.Action.MOVED, details__has_key="to")
+        page = self.paginate(events, 25)
+        return super().get_context_data(
+            filters=filters, who=actor, page=page, entries=list(map(entry_for, page))
+        )
+
+
+class UndoPage(Page):
+    """Shows what undoing would do, and does it on POST."""
+
+    template_name = "desk/activity/undo.html"
+
+    def events(self) -> QuerySet[Event]:
+        raise NotImplementedError
+
+    def get_crumbs(self) -> list[Crumb]:
+        return [(_("Activity"), reverse("admin:activity"))]
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        plan = plan_undo(self.events())
+        steps = [
+            (
+                step,
+                difference(step.subject, step.subject.row.version, step.back_to)
+                if number < MOST_DIFFERENCES_SHOWN
+                else None,
+            )
+            for number, step in enumerate(plan.steps)
+        ]
+        return super().get_context_data(plan=plan, steps=steps, **kwargs)
+
+    def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        try:
+            outcome = undo(actor=self.actor, events=self.events(), seen=request.POST.get("seen", ""))
+        except Refusal as refusal:
+            messages.error(request, refusal.message)
+            return redirect(request.get_full_path())
+        self.template_name = "desk/activity/undone.html"
+        return self.render_to_response(Page.get_context_data(self, plan=outcome))
+
+
+class UndoOne(UndoPage):
+    title = _("Undo this change")
+
+    def events(self) -> QuerySet[Event]:
+        return one_change(get_object_or_404(Event, pk=self.kwargs["pk"]))
+
+
+class UndoAgent(UndoPage):
+    @cached_property
+    def agent(self) -> Agent:
+        return get_object_or_404(Agent, pk=self.kwargs["pk"])
+
+    @cached_property
+    def form(self) -> SinceForm:
+        an_hour_ago = timezone.localtime(timezone.now() - timedelta(hours=1))
+        return SinceForm({"since": self.request.GET.get("since", f"{an_hour_ago:%Y-%m-%dT%H:%M}")})
+
+    def get_title(self) -> Text:
+        return _("Undo what %(name)s did") % {"name": self.agent.name}
+
+    def events(self) -> QuerySet[Event]:
+        return (
+            all_done_by(self.agent, self.form.cleaned_data["since"])
+            if self.form.is_valid()
+            else Event.objects.none()
+        )
+
+
+urlpatterns = [
+    path("activity/", Timeline.as_view(), name="activity"),
+    path("activity/<int:pk>/undo/", UndoOne.as_view(), name="undo"),
+    path("activity/agent/<int:pk>/undo/", UndoAgent.as_view(), name="undo_agent"),
+]

@@ -1,0 +1,85 @@
+"""What the home page asks of the owner: warnings, and the steps of getting started."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, pgettext
+
+from desk.dashboard.sections import Section
+from dossier.reading import live_files
+from dossier.starter import PROMPTS
+from office.jsontext import parse_json
+from office.models import Agent, BlockedWrite, Company
+from people.visitors import waiting_suggestions
+from records.modules import nearly_full_modules
+
+RECENTLY = timedelta(days=7)
+BRAND_FILE = "brand.json"
+
+
+@dataclass(frozen=True)
+class Pointer:
+    icon: str
+    text: str
+    url: str
+    done: bool = False
+
+
+def warnings() -> Iterator[Pointer]:
+    for module in nearly_full_modules():
+        text = _("“%(module)s” is %(percent)d%% full. Archive its old records to make room.")
+        values = {"module": module.label, "percent": 100 * module.count // module.capacity}
+        yield Pointer("inventory_2", text % values, reverse("admin:module_archive", args=[module.name]))
+    if count := BlockedWrite.objects.filter(at__gte=timezone.now() - RECENTLY).count():
+        text = ngettext(
+            "The guard kept a secret or contact details out %(count)d time in the last 7 days.",
+            "The guard kept secrets or contact details out %(count)d times in the last 7 days.",
+            count,
+        )
+        yield Pointer("shield", text % {"count": count}, reverse("admin:guard"))
+    if count := waiting_suggestions().count():
+        text = ngettext(
+            "%(count)d change of contact details from your site is waiting to be checked.",
+            "%(count)d changes of contact details from your site are waiting to be checked.",
+            count,
+        )
+        yield Pointer("contacts", text % {"count": count}, reverse("admin:people"))
+
+
+def first_steps(company: Company, sections: Sequence[Section]) -> list[Pointer]:
+    """A file that the owner removed asks for nothing, and one department's goals are enough to start."""
+    texts = {
+        "direction.md": ("explore", _("Say what you do and where you are going")),
+        "rules/offers.md": ("sell", _("List your offers and prices")),
+        "rules/company.md": ("schedule", _("Give your address, hours and legal identity")),
+        "rules/voice.md": ("chat", _("Describe how you speak to customers")),
+        "rules/house-rules.md": ("gavel", _("Set your house rules")),
+    }
+    bodies = dict(live_files().filter(key__in=[*texts, BRAND_FILE]).values_list("key", "body"))
+    has_called = Agent.objects.filter(first_call_at__isnull=False).exists()
+    is_reachable = bool(company.website or any(company.contacts))
+    has_goals = not sections or any(section.goals for section in sections)
+    return [
+        Pointer("cable", pgettext("step", "Connect your AI"), reverse("admin:connect"), has_called),
+        Pointer("storefront", _("Say how customers reach you"), reverse("admin:company"), is_reachable),
+        *(
+            Pointer(icon, text, reverse("admin:file", args=[path]), _is_answered(bodies[path]))
+            for path, (icon, text) in texts.items()
+            if path in bodies
+        ),
+        Pointer("palette", _("Describe your brand"), reverse("admin:brand"), _has_a_brand(bodies)),
+        Pointer("flag", _("Set a department’s goals"), reverse("admin:departments"), has_goals),
+    ]
+
+
+def _is_answered(body: str) -> bool:
+    return not any(prompt in body for prompt in PROMPTS)
+
+
+def _has_a_brand(bodies: dict[str, str]) -> bool:
+    brand = parse_json(bodies.get(BRAND_FILE, "null"))
+    return not isinstance(brand, dict) or any(brand.values())

@@ -1,0 +1,125 @@
+"""The admin's home page, and the pages that adjust it."""
+
+from functools import cached_property
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path, reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from approvals.deciding import waiting
+from desk.dashboard import attention, services
+from desk.dashboard.cards import cards_for
+from desk.dashboard.forms import CardForm
+from desk.dashboard.sections import sections_of
+from office.admin.pages import Action, Crumb, FormPage, Page, Text
+from office.company import current_company
+from records.models import Module
+from records.modules import get_module
+
+PROPOSALS_SHOWN = 3
+
+
+class HomePage(Page):
+    template_name = "dashboard/home.html"
+    title = _("Home")
+    # Signing in leads here, so staff are sent on rather than refused.
+    staff_allowed = True
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return super().get(request, *args, **kwargs) if self.actor.is_owner else redirect("admin:people")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        company = current_company()
+        sections = sections_of(company)
+        steps = attention.first_steps(company, sections)
+        steps_left = [step for step in steps if not step.done]
+        return super().get_context_data(
+            proposals=waiting()[:PROPOSALS_SHOWN],
+            proposal_count=waiting().count(),
+            warnings=list(attention.warnings()),
+            steps_left=steps_left,
+            steps_done=len(steps) - len(steps_left),
+            step_count=len(steps),
+            with_cards=[section for section in sections if section.cards],
+            with_plans=[section for section in sections if section.has_plans and not section.cards],
+            quiet=[section for section in sections if not (section.has_plans or section.cards)],
+            has_modules=Module.objects.filter(archived=False).exists(),
+            **kwargs,
+        )
+
+
+class ArrangePage(Page):
+    template_name = "dashboard/arrange.html"
+    title = _("Arrange the dashboard")
+
+    def get_crumbs(self) -> list[Crumb]:
+        return [(_("Home"), reverse("admin:index"))]
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(departments=list(services.arrangement().items()), **kwargs)
+
+
+class CardPage(FormPage):
+    template_name = "dashboard/card_form.html"
+    form_class = CardForm
+
+    @cached_property
+    def module(self) -> Module:
+        return get_module(self.kwargs["name"])
+
+    def get_title(self) -> Text:
+        return gettext("What the card “%(module)s” counts") % {"module": self.module.label}
+
+    def get_crumbs(self) -> list[Crumb]:
+        return [(_("Home"), reverse("admin:index"))]
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        settings = services.settings_of(self.module)
+        [card] = cards_for([settings], current_company())
+        return {**super().get_form_kwargs(), "card": card, "settings": settings}
+
+    def save(self, form: CardForm) -> HttpResponse:
+        services.correct_card(
+            actor=self.actor,
+            module=self.module.name,
+            fields=form.chosen_fields(),
+            statuses=form.chosen_statuses(),
+        )
+        messages.success(self.request, _("The card is saved."))
+        return redirect("admin:card", self.module.name)
+
+
+class Arranging(Action):
+    def next_url(self) -> str:
+        return reverse("admin:dashboard_arrange")
+
+
+class HideCard(Arranging):
+    def perform(self) -> Text:
+        hidden = "show" not in self.request.POST
+        services.hide_card(actor=self.actor, module=self.kwargs["name"], hidden=hidden)
+        return _("The card is hidden. Its records stay as they are.") if hidden else _("The card is shown.")
+
+
+class MoveCard(Arranging):
+    def perform(self) -> Text:
+        services.move_card(
+            actor=self.actor,
+            module=self.kwargs["name"],
+            step=-1 if "up" in self.request.POST else 1,
+            with_department="department" in self.request.POST,
+        )
+        return _("The new order is saved.")
+
+
+urlpatterns = [
+    path("", HomePage.as_view(), name="index"),
+    path("dashboard/", ArrangePage.as_view(), name="dashboard_arrange"),
+    path("dashboard/<str:name>/", CardPage.as_view(), name="card"),
+    path("dashboard/<str:name>/hide/", HideCard.as_view(), name="card_hide"),
+    path("dashboard/<str:name>/move/", MoveCard.as_view(), name="card_move"),
+]

@@ -1,0 +1,66 @@
+"""Each department with all that belongs to it: its page, goals, modules and tasks."""
+
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Count, Q
+from django.shortcuts import get_object_or_404
+from django.urls import path, reverse
+from django.utils.translation import gettext_lazy as _
+
+from dossier.reading import files_below, find_file
+from office.admin.pages import Crumb, Page
+from office.admin.tasks import with_status
+from office.models import Department
+from office.tasks import find_tasks
+from records.models import Module
+
+TASKS_SHOWN = 10
+
+
+class DepartmentsPage(Page):
+    template_name = "desk/departments/list.html"
+    title = _("Departments")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        departments = Department.objects.annotate(
+            module_count=Count("modules", filter=Q(modules__removed=False), distinct=True),
+            task_count=Count("tasks", filter=Q(tasks__done_at__isnull=True), distinct=True),
+        )
+        return super().get_context_data(departments=departments.order_by("name"), **kwargs)
+
+
+class DepartmentPage(Page):
+    template_name = "desk/departments/department.html"
+
+    @cached_property
+    def department(self) -> Department:
+        return get_object_or_404(Department, id=self.kwargs["id"])
+
+    def get_title(self) -> str:
+        return self.department.name
+
+    def get_crumbs(self) -> list[Crumb]:
+        return [(_("Departments"), reverse("admin:departments"))]
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        id = self.department.id
+        folder = f"departments/{id}"
+        roles = files_below(f"{folder}/roles").values_list("path", flat=True)
+        return super().get_context_data(
+            department=self.department,
+            texts=[
+                (_("Its page"), find_file(f"{folder}/page.md")),
+                (_("Its goals"), find_file(f"{folder}/goals.md")),
+            ],
+            roles=[(role, role.rpartition("/")[2]) for role in roles],
+            modules=Module.objects.filter(department=id).order_by("archived", "name"),
+            tasks=with_status(find_tasks(department=id).filter(done_at=None)[:TASKS_SHOWN]),
+            **kwargs,
+        )
+
+
+urlpatterns = [
+    path("departments/", DepartmentsPage.as_view(), name="departments"),
+    path("departments/<str:id>/", DepartmentPage.as_view(), name="department"),
+]

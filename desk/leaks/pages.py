@@ -1,0 +1,120 @@
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import path, reverse
+from django.utils.translation import gettext_lazy as _
+
+from desk.leaks import purge, rescan
+from dossier.admin.places import AboutFile
+from dossier.public_contacts import add_public_contacts
+from office.admin.pages import Action, Crumb, FormPage, Page, Text
+from office.company import current_company
+from office.guard import KIND_LABELS
+from office.models import AllowedValue, BlockedWrite
+from office.screening import forget_allowed_value
+
+MOST_FLAGGED_SHOWN = 200
+
+
+class ContactForm(forms.Form):
+    contact = forms.CharField(label=_("E-mail address or phone number"), max_length=200)
+
+
+class PurgeForm(forms.Form):
+    understood = forms.BooleanField(label=_("I understand that this can’t be undone"))
+
+
+class GuardPage(FormPage):
+    form_class = ContactForm
+    template_name = "desk/leaks/overview.html"
+    title = _("Guard")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        page = self.paginate(BlockedWrite.objects.select_related("actor").order_by("-id"), 20)
+        allowed = AllowedValue.objects.select_related("actor").order_by("-id")
+        return super().get_context_data(
+            page=page,
+            blocked=[(block, [KIND_LABELS.get(kind, kind) for kind in block.kinds]) for block in page],
+            allowed=[(value, KIND_LABELS.get(value.kind, value.kind)) for value in allowed],
+            contacts=current_company().contacts,
+            **kwargs,
+        )
+
+    def save(self, form: ContactForm) -> HttpResponse:
+        add_public_contacts(actor=self.actor, contacts=[form.cleaned_data["contact"]])
+        messages.success(self.request, _("Files may now mention this contact."))
+        return redirect("admin:guard")
+
+
+class ForgetAllowed(Action):
+    def perform(self) -> Text:
+        forget_allowed_value(actor=self.actor, id=self.kwargs["pk"])
+        return _("The guard will refuse this value again.")
+
+    def next_url(self) -> str:
+        return reverse("admin:guard")
+
+
+class RescanPage(Page):
+    template_name = "desk/leaks/rescan.html"
+    title = _("Scan of the whole dossier")
+
+    def get_crumbs(self) -> list[Crumb]:
+        return [(_("Guard"), reverse("admin:guard"))]
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        versions = list(islice(rescan.flagged_versions(), MOST_FLAGGED_SHOWN))
+        proposals = list(islice(rescan.flagged_proposals(), MOST_FLAGGED_SHOWN))
+        is_cut = MOST_FLAGGED_SHOWN in (len(versions), len(proposals))
+        return super().get_context_data(versions=versions, proposals=proposals, is_cut=is_cut)
+
+
+class PurgeVersion(AboutFile, FormPage):
+    form_class = PurgeForm
+    template_name = "desk/leaks/purge.html"
+    submit_label = _("Purge for good")
+
+    @cached_property
+    def row(self) -> Any:
+        return purge.version_to_purge(**self.kwargs)
+
+    def get_title(self) -> Text:
+        return str(_("Purge version %(version)d") % self.kwargs)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        copies = purge.old_copies(self.row)
+        return super().get_context_data(
+            is_current=self.row.version == self.file.current_version,
+            copies=copies,
+            proposals=purge.proposals_holding(self.row, copies),
+            kept=purge.current_copies(self.row),
+            **kwargs,
+        )
+
+    def save(self, form: PurgeForm) -> HttpResponse:
+        purge.purge_version(actor=self.actor, **self.kwargs)
+        messages.success(self.request, _("Purged. If it was a key or a password, change it too."))
+        return redirect("admin:file_history", self.file.path)
+
+
+class PurgeProposal(Action):
+    def perform(self) -> Text:
+        purge.purge_proposal(actor=self.actor, id=self.kwargs["pk"])
+        return _("Purged. If it was a key or a password, change it too.")
+
+    def next_url(self) -> str:
+        return reverse("admin:rescan")
+
+
+urlpatterns = [
+    path("guard/", GuardPage.as_view(), name="guard"),
+    path("guard/allowed/<int:pk>/forget/", ForgetAllowed.as_view(), name="forget_allowed"),
+    path("guard/scan/", RescanPage.as_view(), name="rescan"),
+    path("guard/purge/proposal/<int:pk>/", PurgeProposal.as_view(), name="purge_proposal"),
+    path("guard/purge/<int:version>/<path:path>", PurgeVersion.as_view(), name="purge_version"),
+]

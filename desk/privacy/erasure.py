@@ -1,0 +1,116 @@
+"""Erasing a person for good. It is the one change that rewrites history, and nothing undoes it."""
+
+from collections.abc import Collection
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from desk.privacy.mentions import Place, Row, find_places
+from desk.privacy.traces import Traces
+from office.actors import require_owner
+from office.admin.uploads import drop_old_uploads
+from office.models import Actor, BlockedWrite, Event
+from office.transactions import flush_deleted_text, writing
+from people.models import Person, Suggestion
+from people.queries import get_person
+from people.versions import Change, check_version, write_versions
+from records.models import Record
+from records.modules import mark_changed
+from records.services import relink_records
+from records.storing import record_event
+
+# Leaves room for what keeps an erased key unique.
+_KEY_KEPT = 180
+_MOST_KEYS_A_QUERY = 30_000
+
+
+def erase_person(*, actor: Actor, id: str | UUID, base_version: int, also: Collection[str] = ()) -> None:
+    """`also` holds the ids of the places whose doubtful mentions are this person too."""
+    require_owner(actor)
+    note = _("A person was erased")
+    survey = Survey(get_person(id, or_deleted=True))
+    with writing():
+        person = get_person(id, or_deleted=True)
+        check_version(person, base_version)
+        traces = Traces(person)
+        rewritten = [place for place in survey.places_now(traces) if _rewrite(place, traces, also)]
+        _renew_records(actor, _keys(rewritten, Event.Kind.RECORD), traces, note)
+        _renew_people(actor, _keys(rewritten, Event.Kind.PERSON), note)
+        _delete_rows(traces)
+        key = str(person.id)
+        Event.objects.create(
+            actor=actor, action=Event.Action.ERASED, kind=Event.Kind.PERSON, key=key, target=key
+        )
+    flush_deleted_text()
+    drop_old_uploads()
+
+
+class Survey:
+    """Reads every table before the erasure takes its turn to write, as that is seconds on a long list."""
+
+    def __init__(self, person: Person) -> None:
+        self.last_event = Event.objects.aggregate(last=Max("id", default=0))["last"]
+        self.traces = Traces(person)
+        self.keys = {place.key for place in find_places(self.traces)}
+
+    def places_now(self, traces: Traces) -> list[Place]:
+        """Reads again what the survey found, and whatever was written since it began."""
+        keys = self.keys.union(Event.objects.filter(id__gt=self.last_event).values_list("key", flat=True))
+        still_holds = traces.sought == self.traces.sought and len(keys) <= _MOST_KEYS_A_QUERY
+        return find_places(traces, among=keys if still_holds else None)
+
+
+def _rewrite(place: Place, traces: Traces, also: Collection[str]) -> bool:
+    eraser = traces.own if place.is_own else traces.possible if place.id in also else traces.certain
+    changes = [(row, row.without(eraser, certain=traces.certain)) for row in place.rows]
+    for row, values in changes:
+        if values.get("key"):
+            values["key"] = f"{values['key'][:_KEY_KEPT]}-{place.key[-12:]}"
+        _store(row, values)
+    return any(values for _row, values in changes)
+
+
+def _store(row: Row, values: dict[str, Any]) -> None:
+    # The mark may be longer than the name that it replaces.
+    limits = {name: row.table.rows.model._meta.get_field(name).max_length for name in values}
+    fitted = {name: value[: limits[name]] for name, value in values.items() if limits[name]}
+    row.table.rows.filter(pk=row.pk).update(**values | fitted)
+
+
+def _keys(places: list[Place], kind: str) -> list[str]:
+    return [place.key for place in places if place.kind == kind]
+
+
+def _renew_records(actor: Actor, ids: list[str], traces: Traces, note: str) -> None:
+    """Each takes one new version, so that a form or an export from before cannot write the name back."""
+    records = list(Record.objects.filter(id__in=ids).exclude(person__in=traces.ids).select_related("module"))
+    for record in records:
+        if not record.deleted:
+            record.next_version(actor=actor, note=note)
+            record.save()
+            record_event(actor, record, Event.Action.CHANGED, note).save()
+    for module in {record.module for record in records}:
+        mark_changed(module)
+    for row in traces.rows:
+        relink_records(actor=actor, person=row, to=None, note=note)
+    Record.history.filter(person__in=traces.ids).update(person=None)
+
+
+def _renew_people(actor: Actor, ids: list[str], note: str) -> None:
+    people = Person.objects.filter(id__in=ids, deleted=False)
+    write_versions([Change(person, Event.Action.CHANGED) for person in people], actor=actor, note=note)
+
+
+def _delete_rows(traces: Traces) -> None:
+    typed_for_others = [each.id for each in Suggestion.objects.all() if traces.certain.spans(str(each))]
+    Suggestion.objects.filter(id__in=typed_for_others).delete()
+    blocked = [each.id for each in BlockedWrite.objects.all() if traces.certain.spans(each.place)]
+    BlockedWrite.objects.filter(id__in=blocked).update(place="")
+    # A deletion writes one more history row, which needs its version number free.
+    Person.history.filter(id__in=traces.ids).delete()
+    Person.objects.filter(id__in=traces.ids).delete()
+    Person.history.filter(id__in=traces.ids).delete()
+    Person.history.filter(merged_into__in=traces.ids).update(merged_into=None)
+    Event.objects.filter(kind=Event.Kind.PERSON, key__in=[str(id) for id in traces.ids]).delete()

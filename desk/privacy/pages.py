@@ -1,0 +1,157 @@
+"""The pages about a person that also read or change their records."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from desk.privacy.download import data_held_on
+from desk.privacy.erasure import erase_person
+from desk.privacy.mentions import files_mentioning, find_places
+from desk.privacy.merging import merge_people
+from desk.privacy.titles import titled
+from desk.privacy.traces import Traces
+from office.admin.pages import Crumb, FormPage, Page
+from people.admin.base import AboutPerson
+from people.duplicates import merged_details
+from people.models import Person
+from people.queries import get_person, search_people, survivor_of
+from people.visitors import waiting_suggestions
+from records.formatting import record_label
+from records.models import Record
+from records.modules import visible_modules
+
+CANDIDATES_SHOWN = 20
+PLACES_SHOWN = 200
+
+
+class PersonPage(AboutPerson, Page):
+    template_name = "desk/privacy/person.html"
+    or_deleted = True
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if self.person.merged_into_id:
+            return redirect(survivor_of(self.person))
+        return super().get(request, *args, **kwargs)
+
+    def get_title(self) -> str:
+        return str(self.person)
+
+    def get_crumbs(self) -> Sequence[Crumb]:
+        return super().get_crumbs()[:-1]
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        linked = Record.objects.filter(
+            person=self.person, deleted=False, module__in=visible_modules(self.actor)
+        )
+        page = self.paginate(linked.select_related("module").order_by("-serial"), size=20)
+        return super().get_context_data(
+            person=self.person,
+            suggestions=waiting_suggestions().filter(person=self.person),
+            page=page,
+            records=[(record, record_label(record)) for record in page],
+        )
+
+
+class ChooseTwin(AboutPerson, Page):
+    title = gettext_lazy("Merge with whom?")
+    template_name = "desk/privacy/choose_twin.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        search = self.request.GET.get("search", self.person.name.rpartition(" ")[2])
+        candidates = search_people(search).exclude(id=self.person.id)[:CANDIDATES_SHOWN]
+        return super().get_context_data(kept=self.person, search=search, candidates=candidates)
+
+
+class MergeForm(forms.Form):
+    base_version = forms.IntegerField(widget=forms.HiddenInput)
+    other_version = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class Merge(AboutPerson, FormPage):
+    title = gettext_lazy("Merge two people")
+    template_name = "desk/privacy/merge.html"
+    form_class = MergeForm
+
+    @cached_property
+    def other(self) -> Person:
+        return get_person(self.kwargs["other"])
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        merged = merged_details(self.person, self.other)
+        return super().get_context_data(kept=self.person, other=self.other, merged=merged, **kwargs)
+
+    def save(self, form: MergeForm) -> HttpResponse:
+        kept = merge_people(actor=self.actor, id=self.person.id, other_id=self.other.id, **form.cleaned_data)
+        messages.success(self.request, _("The two are now one person, with the records of both."))
+        return redirect(kept)
+
+
+class Download(AboutPerson):
+    staff_allowed = False
+    or_deleted = True
+
+    def get(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        name = f"{slugify(self.person.name) or self.person.id}.json"
+        return JsonResponse(
+            data_held_on(actor=self.actor, id=self.person.id),
+            json_dumps_params={"ensure_ascii": False, "indent": 2},
+            headers={"Content-Disposition": content_disposition_header(True, name)},
+        )
+
+
+class EraseForm(forms.Form):
+    base_version = forms.IntegerField()
+    understood = forms.BooleanField(label=gettext_lazy("I understand that this cannot be undone"))
+
+
+class Erase(AboutPerson, FormPage):
+    staff_allowed = False
+    or_deleted = True
+    title = gettext_lazy("Erase this person")
+    template_name = "desk/privacy/erase.html"
+    form_class = EraseForm
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        traces = Traces(self.person)
+        places = find_places(traces)
+        certain = [place for place in places if place.certain]
+        doubtful = [place for place in places if place.doubtful]
+        return super().get_context_data(
+            person=self.person,
+            traces=traces,
+            linked=Record.objects.filter(person__in=traces.ids, deleted=False).count(),
+            certain=titled(certain[:PLACES_SHOWN]),
+            more_certain=len(certain[PLACES_SHOWN:]),
+            doubtful=titled(doubtful[:PLACES_SHOWN]),
+            more_doubtful=len(doubtful[PLACES_SHOWN:]),
+            files=files_mentioning(traces),
+            **kwargs,
+        )
+
+    def save(self, form: EraseForm) -> HttpResponse:
+        # Once the person is gone, nothing could find these files again.
+        files = files_mentioning(Traces(self.person))
+        version, also = form.cleaned_data["base_version"], self.request.POST.getlist("also")
+        erase_person(actor=self.actor, id=self.person.id, base_version=version, also=also)
+        self.template_name = "desk/privacy/erased.html"
+        title, crumbs = _("This person is erased"), self.get_crumbs()[:-1]
+        return self.render_to_response(super().get_context_data(title=title, crumbs=crumbs, files=files))
+
+
+urlpatterns = [
+    path("people/<uuid:id>/", PersonPage.as_view(), name="person"),
+    path("people/<uuid:id>/merge/", ChooseTwin.as_view(), name="choose_twin"),
+    path("people/<uuid:id>/merge/<uuid:other>/", Merge.as_view(), name="merge_people"),
+    path("people/<uuid:id>/download/", Download.as_view(), name="download_person"),
+    path("people/<uuid:id>/erase/", Erase.as_view(), name="erase_person"),
+]

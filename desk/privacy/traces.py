@@ -1,0 +1,173 @@
+"""What identifies a person in a text, and that text without them.
+
+A trace is *certain* when it can only be theirs. It is *doubtful* when it might be someone else's: a
+namesake, a shared phone, a name of one word, “Mme Dupont”. Doubtful traces are erased from the person's own
+records, and elsewhere only where the owner says so.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from desk.privacy import patterns
+from office.company import current_company
+from office.phones import parse_phone
+from office.text import fold
+from people.identity import names_agree
+from people.lookup import name_key, words_of
+from people.models import Person, Suggestion
+from people.queries import search_people
+
+EXCERPT_MARGIN = 40
+_NEVER = "(?!)"
+
+
+def rows_of(person: Person) -> list[Person]:
+    """The person, those merged into them, and earlier entries for them that were taken off the list."""
+    rows = [person]
+    gone = [row for row in Person.objects.filter(deleted=True) if row != person]
+    for row in rows:
+        rows += [other for other in gone if other not in rows and _is_part_of(other, row)]
+    return rows
+
+
+def _is_part_of(gone: Person, person: Person) -> bool:
+    if gone.merged_into_id:
+        return gone.merged_into_id == person.id
+    if not (gone.emails or gone.phones):
+        return name_key(gone.name) == name_key(person.name)
+    same_phone = bool(set(gone.phones) & set(person.phones)) and names_agree(gone.name, person.name)
+    return same_phone or bool(set(gone.emails) & set(person.emails))
+
+
+class Eraser:
+    """Replaces a set of traces, except inside another person's longer name or address."""
+
+    def __init__(
+        self, traces: Sequence[str], *, spared: Sequence[str], names: Sequence[str], own: bool
+    ) -> None:
+        self._traces = re.compile("|".join(traces) or _NEVER)
+        self._spared = re.compile("|".join(spared) or _NEVER)
+        self._names = [set(words_of(name)) for name in names]
+        self._own = own
+        self.mark = _("[erased]")
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        if not self._traces.search(fold(text)):
+            return []
+        pieces = [fold(character) for character in text]
+        folded = "".join(pieces)
+        origins = [*(index for index, piece in enumerate(pieces) for _letter in piece), len(text)]
+        spared = [match.span() for match in self._spared.finditer(folded)]
+        return [
+            (origins[match.start()], origins[match.end()])
+            for match in self._traces.finditer(folded)
+            if not any(start <= match.start() and match.end() <= end for start, end in spared)
+        ]
+
+    def text(self, text: str) -> str:
+        for start, end in reversed(self.spans(text)):
+            text = text[:start] + self.mark + text[end:]
+        return text
+
+    def value(self, value: Any) -> Any:
+        """Any JSON value without the traces."""
+        if isinstance(value, str):
+            return self.text(value)
+        if isinstance(value, list):
+            return [self.value(item) for item in value]
+        if isinstance(value, dict):
+            return self._object(value)
+        return self.mark if type(value) is int and self._traces.fullmatch(str(value)) else value
+
+    def _object(self, fields: dict[str, Any]) -> dict[str, Any]:
+        name_parts = set(self._name_parts(fields))
+        erased: dict[str, Any] = {}
+        for name, value in fields.items():
+            new_name = self.text(name)
+            while new_name in erased:
+                new_name += "_"
+            erased[new_name] = self.mark if name in name_parts else self.value(value)
+        return erased
+
+    def _name_parts(self, fields: dict[str, Any]) -> Iterator[str]:
+        """The fields that hold a name in pieces, such as "prenom" and "nom"."""
+        texts = {field: set(words_of(text)) for field, text in fields.items() if isinstance(text, str)}
+        for name in self._names:
+            parts = {field: words for field, words in texts.items() if words and words <= name}
+            if self._own or set().union(*parts.values()) == name:
+                yield from parts
+
+    def excerpt(self, text: str) -> str:
+        start, end = next(iter(self.spans(text)), (0, 0))
+        start, end = max(0, start - EXCERPT_MARGIN), end + EXCERPT_MARGIN
+        return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
+
+
+class Traces:
+    def __init__(self, person: Person) -> None:
+        self.rows = rows_of(person)
+        self.ids = {row.id for row in self.rows}
+        versions = list(Person.history.filter(id__in=self.ids))
+        suggestions = list(Suggestion.objects.filter(person__in=self.ids))
+        listed = _distinct(version.name for version in versions if words_of(version.name))
+        self.names = _distinct([*listed, *(each.name for each in suggestions if words_of(each.name))])
+        self.emails = _distinct([*(e for v in versions for e in v.emails), *(s.email for s in suggestions)])
+        self.phones = _distinct([*(p for v in versions for p in v.phones), *(s.phone for s in suggestions)])
+
+        others = self._lookalikes()
+        taken = {value for other in others for value in [name_key(other.name), *other.emails, *other.phones]}
+        taken |= _company_values()
+        own_names = [name for name in listed if patterns.is_full_name(name) and name_key(name) not in taken]
+        certain = [
+            *(patterns.email_pattern(email) for email in self.emails if email not in taken),
+            *(patterns.phone_pattern(phone) for phone in self.phones if phone not in taken),
+            *map(patterns.name_pattern, own_names),
+        ]
+        possible = [
+            *(patterns.email_pattern(email, whole=False) for email in self.emails),
+            *map(patterns.phone_pattern, self.phones),
+            *map(patterns.name_pattern, self.names),
+            *map(patterns.short_name_pattern, self.names),
+        ]
+        spared = list(self._spared(others))
+        self.certain = Eraser(certain, spared=spared, names=own_names, own=False)
+        self.possible = Eraser(possible, spared=spared, names=self.names, own=False)
+        self.own = Eraser(possible, spared=spared, names=self.names, own=True)
+        hints = [re.escape(words_of(name)[-1]) for name in self.names]
+        hints += [*(re.escape(fold(email)) for email in self.emails), *map(patterns.phone_hint, self.phones)]
+        self._hints = re.compile("|".join(hints) or _NEVER)
+
+    @property
+    def sought(self) -> tuple[object, ...]:
+        return self.ids, self.names, self.emails, self.phones
+
+    def may_be_in(self, text: str) -> bool:
+        """A quick first look, which most rows fail."""
+        return bool(self._hints.search(fold(text)))
+
+    def _lookalikes(self) -> list[Person]:
+        others = list(Person.objects.filter(deleted=True))
+        for value in [*self.names, *self.emails, *self.phones]:
+            others += search_people(value)
+        return [other for other in others if other.id not in self.ids]
+
+    def _spared(self, others: list[Person]) -> Iterator[str]:
+        names = [set(words_of(name)) for name in self.names]
+        for other in others:
+            if any(name < set(words_of(other.name)) for name in names):
+                yield r"[\W_]+".join(map(re.escape, words_of(other.name)))
+            yield from (patterns.email_pattern(email) for email in other.emails if email not in self.emails)
+
+
+def _company_values() -> set[str]:
+    company = current_company()
+    contacts = [parse_phone(contact, company.region) or contact.lower() for contact in company.contacts]
+    return {name_key(company.name), *contacts}
+
+
+def _distinct(values: Iterable[str]) -> list[str]:
+    """Longest first, which is the order in which a pattern must try them."""
+    return sorted(set(values) - {""}, key=lambda value: (-len(value), value))

@@ -1,0 +1,129 @@
+"""The admin page between the upload of a table and its import, for people and for records."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Generic, Protocol, TypeVar
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from office.admin.pages import FormPage
+from office.admin.uploads import drop_upload, get_upload
+from office.imports import ImportReport
+from office.refusals import Refusal
+from office.row_reports import line_name, secret_problem
+
+ROWS_SHOWN = 5
+_ROWS_LOOKED_AT = 100
+
+
+class ReadFile(Protocol):
+    @property
+    def rows(self) -> Sequence[Any]: ...
+
+    @property
+    def mapping(self) -> list[str]: ...
+
+
+File = TypeVar("File", bound=ReadFile)
+
+
+class ChoicesForm(forms.Form):
+    """Where each column goes; one with no choice keeps its guess. Each import adds its `overwrite` box."""
+
+    # The choices that the counts on the page were made with.
+    previewed = forms.CharField(required=False)
+
+    def __init__(self, *, guesses: list[str], **options: Any) -> None:
+        super().__init__(**options)
+        self.guesses = guesses
+
+    def add_column(
+        self, index: int, header: str, examples: Iterable[str], targets: Mapping[str, Any]
+    ) -> None:
+        harmless = (text for text in examples if not secret_problem({"cell": f"{header}: {text}"}))
+        self.fields[f"column_{index}"] = forms.ChoiceField(
+            label=header,
+            help_text=" · ".join(Truncator(text).chars(40) for text in harmless),
+            choices=list(targets.items()),
+            initial=self.guesses[index],
+            widget=forms.Select({"data-submit": True}),
+        )
+
+    def column_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("column_")]
+
+    def mapping(self) -> list[str]:
+        return [self.cleaned_data.get(f"column_{index}", guess) for index, guess in enumerate(self.guesses)]
+
+
+class ImportPreview(FormPage, Generic[File]):
+    """Imports only with the choices whose counts were shown; other choices give a new preview."""
+
+    title = _("Check before importing")
+    finished_template_name: str
+    # Where a file that is refused whole sends the user back to.
+    upload_page: str
+
+    def read(self, data: bytes, mapping: list[str] | None) -> File:
+        raise NotImplementedError
+
+    def run(self, file: File, *, overwrite: bool, dry_run: bool) -> ImportReport:
+        raise NotImplementedError
+
+    def shown(self, row: Any) -> Any:
+        return row
+
+    @cached_property
+    def uploaded(self) -> bytes:
+        return get_upload(actor=self.actor, id=self.kwargs["upload"]).read_bytes()
+
+    @cached_property
+    def guessed(self) -> File:
+        return self.read(self.uploaded, None)
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().dispatch(request, *args, **kwargs)
+        except Refusal as refusal:
+            if refusal.code == "forbidden":
+                raise
+            drop_upload(actor=self.actor, id=self.kwargs["upload"])
+            messages.error(request, refusal.message)
+            return redirect(self.upload_page)
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return {**super().get_form_kwargs(), "file": self.guessed}
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self.preview(self.get_form(), self.guessed, overwrite=False)
+
+    def save(self, form: ChoicesForm) -> HttpResponse:
+        mapping, overwrite = form.mapping(), form.cleaned_data["overwrite"]
+        file = self.guessed if mapping == self.guessed.mapping else self.read(self.uploaded, mapping)
+        if "confirm" not in self.request.POST or form.cleaned_data["previewed"] != _choices(file, overwrite):
+            return self.preview(form, file, overwrite=overwrite)
+        report = self.run(file, overwrite=overwrite, dry_run=False)
+        drop_upload(actor=self.actor, id=self.kwargs["upload"])
+        self.template_name = self.finished_template_name
+        return self.render_to_response(
+            self.get_context_data(form=form, title=_("Import finished"), report=report)
+        )
+
+    def preview(self, form: forms.BaseForm, file: File, *, overwrite: bool) -> HttpResponse:
+        report = self.run(file, overwrite=overwrite, dry_run=True)
+        refused = {entry.place for entry in report.refused}
+        accepted = [row for row in file.rows[:_ROWS_LOOKED_AT] if line_name(row.line) not in refused]
+        rows = [self.shown(row) for row in accepted[:ROWS_SHOWN]]
+        return self.render_to_response(
+            self.get_context_data(form=form, report=report, rows=rows, previewed=_choices(file, overwrite))
+        )
+
+
+def _choices(file: ReadFile, overwrite: bool) -> str:
+    return hashlib.sha256(repr((file.mapping, overwrite)).encode()).hexdigest()
