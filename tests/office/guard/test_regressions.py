@@ -1,3 +1,5 @@
+"""Regression tests. The guard was tuned on these texts, so they say nothing of its accuracy on others."""
+
 import html
 import json
 from urllib.parse import quote
@@ -10,7 +12,7 @@ CASES = load_cases()
 
 
 @pytest.mark.parametrize(("expect", "kind"), sorted({(case["expect"], case["kind"]) for case in CASES}))
-def test_each_text_gets_the_verdict_of_its_label(expect, kind):
+def test_each_known_text_keeps_its_verdict(expect, kind):
     cases = [case for case in CASES if (case["expect"], case["kind"]) == (expect, kind)]
 
     assert [case["text"] for case in cases if verdict(case) != expect] == []
@@ -32,8 +34,8 @@ def test_the_verdict_is_the_same_in_any_wrapping(wrap):
     assert [case["text"] for case in wrapped if verdict(case) != case["expect"]] == []
 
 
-@pytest.mark.parametrize(("expect", "share"), [("secret", 0.95), ("contact", 0.95), ("ok", 0.97)])
-def test_with_its_known_misses_and_other_random_values_the_guard_meets_its_targets(expect, share):
+@pytest.mark.parametrize(("expect", "floor"), [("secret", 0.95), ("contact", 0.95), ("ok", 0.97)])
+def test_with_other_random_values_the_known_texts_do_not_regress(expect, floor):
     cases = [case for case in CASES + load_cases("known_misses") if case["expect"] == expect]
 
-    assert sum(verdict(case, seed=1) == expect for case in cases) >= share * len(cases)
+    assert sum(verdict(case, seed=1) == expect for case in cases) >= floor * len(cases)
