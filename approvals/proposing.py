@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from approvals.models import Proposal
+from office.activity import log_event
 from office.models import Actor, Event
 from office.paging import parse_id
 from office.refusals import Refusal
@@ -77,13 +78,13 @@ def _own(actor: Actor, id: str) -> Proposal:
 
 
 def _log(proposal: Proposal, actor: Actor, action: str, note: str) -> None:
-    Event.objects.create(
-        actor=actor,
-        action=action,
-        kind=Event.Kind.PROPOSAL,
-        key=proposal.pk,
-        target=str(proposal.pk),
+    details = {"proposal_kind": proposal.kind, "about": proposal.target}
+    log_event(
+        actor,
+        action,
+        Event.Kind.PROPOSAL,
+        proposal.pk,
         department=proposal.department,
         note=note,
-        details={"proposal_kind": proposal.kind, "about": proposal.target},
+        details=details,
     )

@@ -12,6 +12,7 @@ from dossier.paths import department_of, folders_above, is_skill
 from dossier.reading import find_row
 from dossier.search.terms import indexed_text
 from dossier.skills import description_of
+from office.activity import log_event
 from office.models import Actor, Department, Event
 from office.refusals import Refusal
 
@@ -75,13 +76,13 @@ def _save(file: File, by: Authorship, plain_action: str) -> None:
     file.length, file.updated_by = len(file.body), by.author
     file.next_version(actor=by.author, note=by.note)
     file.save()
-    Event.objects.create(
-        at=file.updated_at,
-        actor=by.author,
-        action=by.action or plain_action,
-        kind=Event.Kind.FILE,
-        key=file.key,
+    log_event(
+        by.author,
+        by.action or plain_action,
+        Event.Kind.FILE,
+        file.key,
         target=file.path,
+        at=file.updated_at,
         version=file.version,
         department=department_of(file.key),
         note=by.note,

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, validate_email
 from django.utils.translation import gettext as _
 
+from office.activity import log_event
 from office.actors import require_owner
 from office.departments import get_department
 from office.models import Actor, Event, User
@@ -93,9 +94,7 @@ def set_active(*, actor: Actor, user: User, active: bool) -> None:
 
 
 def log_account(*, actor: Actor, user: User, action: str, note: str = "") -> None:
-    Event.objects.create(
-        actor=actor, action=action, kind=Event.Kind.ACCOUNT, key=user.pk, target=user.actor.name, note=note
-    )
+    log_event(actor, action, Event.Kind.ACCOUNT, user.pk, target=user.actor.name, note=note)
 
 
 def checked_email(email: str) -> str:

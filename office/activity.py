@@ -1,5 +1,10 @@
 """The log of who did what and why."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
@@ -9,6 +14,29 @@ from office.refusals import invalid_argument
 from office.text import is_storable
 
 NOTE_LIMIT = 1000
+
+_batch: ContextVar[list[Event] | None] = ContextVar("batch", default=None)
+
+
+def log_event(actor: Actor, action: str, kind: str, key: object, *, target: str = "", **fields: Any) -> None:
+    """Call it in the transaction of the change. `fields` are the event's own: note, version, details…"""
+    event = Event(actor=actor, action=action, kind=kind, key=str(key), target=target or str(key), **fields)
+    if (batch := _batch.get()) is None:
+        event.save()
+    else:
+        batch.append(event)
+
+
+@contextmanager
+def batched_events() -> Iterator[list[Event]]:
+    """Stores the events logged inside it together, at its end."""
+    events: list[Event] = []
+    token = _batch.set(events)
+    try:
+        yield events
+    finally:
+        _batch.reset(token)
+    Event.objects.bulk_create(events)
 
 
 def checked_note(note: str, *, required: bool = True) -> str:

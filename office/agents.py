@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
+from office.activity import log_event
 from office.actors import require_owner
 from office.departments import get_department
 from office.models import Actor, Agent, Event
@@ -135,6 +136,4 @@ def _refresh_unless_revoked(agent: Agent) -> None:
 
 def _save(actor: Actor, agent: Agent, action: str, note: str = "") -> None:
     agent.save()
-    Event.objects.create(
-        actor=actor, action=action, kind=Event.Kind.AGENT, key=agent.pk, target=agent.name, note=note
-    )
+    log_event(actor, action, Event.Kind.AGENT, agent.pk, target=agent.name, note=note)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
-from office.activity import checked_note
+from office.activity import checked_note, log_event
 from office.actors import require_department, require_scope
 from office.departments import get_department
 from office.models import Actor, Event, Task
@@ -133,12 +133,4 @@ def _task_to_change(actor: Actor, id: str | int) -> Task:
 
 
 def _log(actor: Actor, task: Task, action: str, note: str = "") -> None:
-    Event.objects.create(
-        actor=actor,
-        action=action,
-        kind=Event.Kind.TASK,
-        key=str(task.id),
-        target=str(task.id),
-        department=task.department_id,
-        note=note,
-    )
+    log_event(actor, action, Event.Kind.TASK, task.id, department=task.department_id, note=note)

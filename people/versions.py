@@ -6,6 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from office.activity import batched_events, log_event
 from office.models import Actor, Event
 from office.refusals import Refusal
 from people.details import Details
@@ -46,17 +47,16 @@ def write_versions(changes: Sequence[Change], *, actor: Actor, note: str = "") -
     Person.objects.bulk_create(new)
     Person.history.bulk_history_create(new)
     add_lookups(new)
-    Event.objects.bulk_create(
-        Event(
-            at=change.person.updated_at,
-            actor=actor,
-            action=change.action,
-            kind=Event.Kind.PERSON,
-            key=str(change.person.id),
-            target=str(change.person.id),
-            version=change.person.version,
-            note=note,
-            details=change.event_details,
-        )
-        for change in changes
-    )
+    with batched_events():
+        for change in changes:
+            person = change.person
+            log_event(
+                actor,
+                change.action,
+                Event.Kind.PERSON,
+                person.id,
+                note=note,
+                at=person.updated_at,
+                version=person.version,
+                details=change.event_details,
+            )

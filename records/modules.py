@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from office.activity import log_event
 from office.actors import require_department, require_owner
 from office.departments import department_ids, get_department
 from office.models import Actor, Event
@@ -178,15 +179,7 @@ def mark_changed(module: Module) -> None:
 
 
 def log_module(actor: Actor, module: Module, action: str, **details: Any) -> None:
-    Event.objects.create(
-        actor=actor,
-        action=action,
-        kind=Event.Kind.MODULE,
-        key=module.name,
-        target=module.name,
-        department=module.department_id,
-        details=details,
-    )
+    log_event(actor, action, Event.Kind.MODULE, module.name, department=module.department_id, details=details)
 
 
 def _settings(module: Module) -> dict[str, Any]:

@@ -28,7 +28,7 @@ from records.storing import (
     Addition,
     Change,
     differs,
-    record_event,
+    log_record,
     require_free_keys,
     require_version,
     store_records,
@@ -181,4 +181,4 @@ def _make_way_back(actor: Actor, module: Module) -> None:
 def _save_version(actor: Actor, record: Record, action: str, note: str, **details: str | int) -> None:
     record.next_version(actor=actor, note=note)
     record.save()
-    record_event(actor, record, action, note, **details).save()
+    log_record(actor, record, action, note, **details)

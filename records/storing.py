@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
+from office.activity import batched_events, log_event
 from office.actors import require_scope
 from office.models import Actor, Event
 from office.models.actors import Scope
@@ -51,18 +52,14 @@ def store_records(
         _require_people(writes, linked={record.person_id for record in current})
         require_free_keys(home, [(write.content.key, write.id) for write in writes])
         require_room(home, len(additions))
-        events = [
-            _change(actor, record, change.content)
-            for record, change in zip(current, changes, strict=True)
-            if differs(record, change.content)
-        ]
-        added = _add(actor, home, additions)
-        events += [
-            record_event(actor, record, Event.Action.CREATED, addition.content.note)
-            for record, addition in zip(added, additions, strict=True)
-        ]
+        with batched_events() as events:
+            for record, change in zip(current, changes, strict=True):
+                if differs(record, change.content):
+                    _change(actor, record, change.content)
+            added = _add(actor, home, additions)
+            for record, addition in zip(added, additions, strict=True):
+                log_record(actor, record, Event.Action.CREATED, addition.content.note)
         if events:
-            Event.objects.bulk_create(events)
             mark_changed(home)
     return added + current
 
@@ -92,17 +89,17 @@ def require_free_keys(module: Module, claims: Sequence[tuple[str, uuid.UUID | No
             raise Refusal("duplicate_key", message, id=str(holder), current_version=version)
 
 
-def record_event(actor: Actor, record: Record, action: str, note: str, **details: Any) -> Event:
-    return Event(
-        actor=actor,
-        action=action,
-        kind=Event.Kind.RECORD,
-        key=str(record.id),
-        target=str(record.id),
+def log_record(actor: Actor, record: Record, action: str, note: str, **details: Any) -> None:
+    details = {"module": record.module.name, **details}
+    log_event(
+        actor,
+        action,
+        Event.Kind.RECORD,
+        record.id,
+        note=note,
         version=record.version,
         department=record.module.department_id,
-        note=note,
-        details={"module": record.module.name, **details},
+        details=details,
     )
 
 
@@ -132,10 +129,10 @@ def _fill(actor: Actor, record: Record, content: Content) -> None:
     record.next_version(actor=actor, note=content.note)
 
 
-def _change(actor: Actor, record: Record, content: Content) -> Event:
+def _change(actor: Actor, record: Record, content: Content) -> None:
     _fill(actor, record, content)
     record.save()
-    return record_event(actor, record, Event.Action.CHANGED, content.note)
+    log_record(actor, record, Event.Action.CHANGED, content.note)
 
 
 def _add(actor: Actor, module: Module, additions: Sequence[Addition]) -> list[Record]:

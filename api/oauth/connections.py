@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from oauth2_provider.models import AccessToken, Application, Grant, RefreshToken, clear_expired
 
 from api.oauth.models import Connection
+from office.activity import log_event
 from office.actors import require_owner
 from office.models import Actor, Agent, Event
 from office.transactions import writing
@@ -50,11 +51,4 @@ def clear_unused() -> None:
 
 
 def _log(actor: Actor, agent: Agent, note: str) -> None:
-    Event.objects.create(
-        actor=actor,
-        action=Event.Action.CHANGED,
-        kind=Event.Kind.AGENT,
-        key=agent.pk,
-        target=agent.name,
-        note=note,
-    )
+    log_event(actor, Event.Action.CHANGED, Event.Kind.AGENT, agent.pk, target=agent.name, note=note)

@@ -15,6 +15,7 @@ from dossier.paths import department_of, is_site_path
 from dossier.reading import get_row, get_version, live_files
 from dossier.search.index import forget_deleted_terms
 from dossier.services import apply_change
+from office.activity import log_event
 from office.actors import require_owner
 from office.guard import Policy
 from office.models import Actor, Event
@@ -97,9 +98,7 @@ def _empty_version(actor: Actor, row: Any) -> None:
     type(row).objects.filter(pk=row.pk).update(**emptied)
     about = {"kind": Event.Kind.FILE, "key": row.key, "version": row.version}
     Event.objects.filter(**about).update(note="")
-    Event.objects.create(
-        actor=actor, action=Event.Action.PURGED, target=row.path, department=department_of(row.key), **about
-    )
+    log_event(actor, Event.Action.PURGED, target=row.path, department=department_of(row.key), **about)
 
 
 def _empty_deploy_note(*, site: str, note: str) -> None:
@@ -116,4 +115,4 @@ def _empty_proposal(actor: Actor, proposal: Proposal) -> None:
     proposal.save()
     about = {"kind": Event.Kind.PROPOSAL, "key": str(proposal.pk)}
     Event.objects.filter(**about).update(note="")
-    Event.objects.create(actor=actor, action=Event.Action.PURGED, target=str(proposal.pk), **about)
+    log_event(actor, Event.Action.PURGED, **about)

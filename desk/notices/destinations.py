@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from desk.notices.channels import Notice, apprise_service, send
 from desk.notices.models import Destination, Failure
 from office.accounts import checked_email
+from office.activity import log_event
 from office.actors import require_owner
 from office.addresses import absolute_url
 from office.models import Actor, Event
@@ -78,6 +79,4 @@ def _checked(address: str) -> Destination:
 
 def _log(actor: Actor, destination: Destination, action: str) -> None:
     target = _("Notices by %(service)s") % {"service": destination.service or _("e-mail")}
-    Event.objects.create(
-        actor=actor, action=action, kind=Event.Kind.ACCOUNT, key=f"notices-{destination.pk}", target=target
-    )
+    log_event(actor, action, Event.Kind.ACCOUNT, f"notices-{destination.pk}", target=target)

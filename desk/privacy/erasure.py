@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from desk.privacy.mentions import Place, Row, find_places
 from desk.privacy.traces import Traces
+from office.activity import log_event
 from office.actors import require_owner
 from office.admin.uploads import drop_old_uploads
 from office.models import Actor, BlockedWrite, Event
@@ -19,7 +20,7 @@ from people.versions import Change, check_version, write_versions
 from records.models import Record
 from records.modules import mark_changed
 from records.services import relink_records
-from records.storing import record_event
+from records.storing import log_record
 
 # Leaves room for what keeps an erased key unique.
 _KEY_KEPT = 180
@@ -39,10 +40,7 @@ def erase_person(*, actor: Actor, id: str | UUID, base_version: int, also: Colle
         _renew_records(actor, _keys(rewritten, Event.Kind.RECORD), traces, note)
         _renew_people(actor, _keys(rewritten, Event.Kind.PERSON), note)
         _delete_rows(traces)
-        key = str(person.id)
-        Event.objects.create(
-            actor=actor, action=Event.Action.ERASED, kind=Event.Kind.PERSON, key=key, target=key
-        )
+        log_event(actor, Event.Action.ERASED, Event.Kind.PERSON, person.id)
     flush_deleted_text()
     drop_old_uploads()
 
@@ -90,7 +88,7 @@ def _renew_records(actor: Actor, ids: list[str], traces: Traces, note: str) -> N
         if not record.deleted:
             record.next_version(actor=actor, note=note)
             record.save()
-            record_event(actor, record, Event.Action.CHANGED, note).save()
+            log_record(actor, record, Event.Action.CHANGED, note)
     for module in {record.module for record in records}:
         mark_changed(module)
     for row in traces.rows:

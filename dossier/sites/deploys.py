@@ -11,7 +11,7 @@ from dossier.models import Asset, Deploy, Site, SiteFile
 from dossier.sites.checks import Body, checked_files, checked_name, naming, screen_deploy
 from dossier.sites.reading import body_of, find_site, get_site, text_of
 from dossier.storage import Authorship, Content
-from office.activity import checked_note
+from office.activity import checked_note, log_event
 from office.actors import require_owner, require_scope
 from office.models import Actor, Event
 from office.models.actors import Scope
@@ -112,13 +112,12 @@ def _publish(
         [_store(site, spellings.get(path.lower(), path), new, by) for path, new in fresh.items()]
     )
     deploy = Deploy.objects.create(site=site, version=site.version, actor=actor, note=note)
-    Event.objects.create(
+    log_event(
+        actor,
+        Event.Action.DEPLOYED,
+        Event.Kind.SITE,
+        site.name,
         at=deploy.at,
-        actor=actor,
-        action=Event.Action.DEPLOYED,
-        kind=Event.Kind.SITE,
-        key=site.name,
-        target=site.name,
         version=site.version,
         note=note,
         details=details,

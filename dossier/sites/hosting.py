@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from dossier.models import Site
 from dossier.sites.reading import get_site
+from office.activity import log_event
 from office.actors import require_owner
 from office.models import Actor, Event
 from office.refusals import invalid_argument
@@ -51,9 +52,7 @@ def set_host(*, actor: Actor, site: str, host: str) -> Site:
 
 
 def log_site(actor: Actor, site: Site, action: str, **details: Any) -> None:
-    Event.objects.create(
-        actor=actor, action=action, kind=Event.Kind.SITE, key=site.name, target=site.name, details=details
-    )
+    log_event(actor, action, Event.Kind.SITE, site.name, details=details)
 
 
 def _checked_host(typed: str) -> str:
