@@ -9,7 +9,7 @@ from dossier.paths import ROOT_FILES, is_skill
 from dossier.reading import files_below, live_files
 from office.catalogue.answers import AnswerSerializer
 from office.catalogue.arguments import Arguments, Text
-from office.catalogue.operation import Answer, Operation
+from office.catalogue.operation import Answer, Operation, register
 from office.departments import get_department
 from office.models import Actor, Department
 from office.tasks import Status, find_tasks, task_as_json
@@ -125,7 +125,7 @@ def _proposals(actor: Actor) -> list[Answer]:
     return [{name: proposal[name] for name in PROPOSAL_FIELDS if name in proposal} for proposal in proposals]
 
 
-OPERATIONS = [
+register(
     Operation(
         name="briefing",
         method="GET",
@@ -138,5 +138,6 @@ OPERATIONS = [
         arguments=BriefingArguments,
         answer=BriefingSerializer,
         handler=briefing,
-    )
-]
+    ),
+    order=10,
+)

@@ -1,16 +1,11 @@
-"""Every operation that an agent can call."""
+"""Every operation that an agent can call: the briefing, and those of each app's `operations` module."""
 
-from api import briefing
+from django.utils.module_loading import autodiscover_modules
+
+from api import briefing  # noqa: F401
 from approvals import operations as proposals
-from dossier import operations as files
-from office.catalogue.operation import Operation
-from office.operations import history, tasks
-from people import operations as people
-from records import operations as records
-from sites import operations as sites
+from office.catalogue.operation import register, registered
 
-OPERATIONS: dict[str, Operation] = {
-    operation.name: operation
-    for module in (briefing, files, history, proposals, records, tasks, people, sites)
-    for operation in module.OPERATIONS
-}
+register(*proposals.OPERATIONS, order=40)
+autodiscover_modules("operations")
+OPERATIONS = registered()

@@ -11,7 +11,7 @@ from dossier.search.results import search as search_files
 from dossier.services import apply_change
 from office.catalogue.answers import AnswerSerializer, WarningSerializer
 from office.catalogue.arguments import Arguments, RawText, Text, Version, cursor_field
-from office.catalogue.operation import Answer, Created, Operation, timestamp
+from office.catalogue.operation import Answer, Created, Operation, register, timestamp
 from office.models import Actor
 from office.models.actors import Scope
 from office.refusals import Refusal, invalid_argument
@@ -180,7 +180,7 @@ def delete_file(actor: Actor, note: str, **change: Any) -> Answer:
     return {"path": file.path, "version": file.version}
 
 
-OPERATIONS = [
+register(
     Operation(
         name="read",
         method="GET",
@@ -248,4 +248,5 @@ OPERATIONS = [
         scopes=(Scope.FILES,),
         destructive=True,
     ),
-]
+    order=20,
+)

@@ -5,7 +5,7 @@ from rest_framework import serializers
 
 from office.catalogue.answers import AnswerSerializer, Paged
 from office.catalogue.arguments import Arguments, Text, Version, cursor_field
-from office.catalogue.operation import Answer, Created, Operation
+from office.catalogue.operation import Answer, Created, Operation, register
 from office.models import Actor
 from office.models.actors import Scope
 from office.paging import decode_cursor, encode_cursor
@@ -94,7 +94,7 @@ def _answer(person: Person) -> Answer:
     return {"id": str(person.id), "version": person.version, **Details.of(person).as_dict()}
 
 
-OPERATIONS = [
+register(
     Operation(
         name="find_people",
         method="GET",
@@ -120,4 +120,5 @@ OPERATIONS = [
         creates=True,
         destructive=True,
     ),
-]
+    order=70,
+)

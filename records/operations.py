@@ -5,7 +5,7 @@ from rest_framework import serializers
 
 from office.catalogue.answers import AnswerSerializer, Paged, WarningSerializer
 from office.catalogue.arguments import Arguments, JsonObject, Text, Version, cursor_field
-from office.catalogue.operation import Answer, Created, Operation, timestamp
+from office.catalogue.operation import Answer, Created, Operation, register, timestamp
 from office.models import Actor
 from office.models.actors import Scope
 from records import queries, services, summaries
@@ -187,7 +187,7 @@ def _record(record: Record) -> Answer:
     }
 
 
-OPERATIONS = [
+register(
     Operation(
         name="list_modules",
         method="GET",
@@ -275,4 +275,5 @@ OPERATIONS = [
         scopes=(Scope.RECORDS,),
         destructive=True,
     ),
-]
+    order=50,
+)

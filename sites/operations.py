@@ -11,7 +11,7 @@ from dossier.sites.deploys import deploy_site
 from office.addresses import absolute_url
 from office.catalogue.answers import AnswerSerializer, WarningSerializer
 from office.catalogue.arguments import Arguments, JsonObject, RawText, Text, Version
-from office.catalogue.operation import Answer, Created, Operation
+from office.catalogue.operation import Answer, Created, Operation, register
 from office.models import Actor
 from office.models.actors import Scope
 from office.refusals import warning
@@ -64,7 +64,7 @@ def _warnings(site: Site, files: Mapping[str, object]) -> list[dict[str, str]]:
     ]
 
 
-OPERATIONS = [
+register(
     Operation(
         name="deploy_site",
         method="POST",
@@ -81,5 +81,6 @@ OPERATIONS = [
         creates=True,
         destructive=True,
         request_limit=SIZE_LIMIT,
-    )
-]
+    ),
+    order=80,
+)

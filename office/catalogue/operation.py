@@ -60,5 +60,17 @@ class Operation:
         return self.arguments()
 
 
+_registry: list[tuple[int, Operation]] = []
+
+
+def register(*operations: Operation, order: int) -> None:
+    """Models see the tools by rising `order`, then as they are given here."""
+    _registry.extend((order, operation) for operation in operations)
+
+
+def registered() -> dict[str, Operation]:
+    return {operation.name: operation for _order, operation in sorted(_registry, key=lambda entry: entry[0])}
+
+
 def timestamp(moment: datetime | None) -> str | None:
     return moment.astimezone(UTC).isoformat(timespec="microseconds")[:-6] + "Z" if moment else None

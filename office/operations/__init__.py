@@ -1,0 +1,1 @@
+from office.operations import history, tasks  # noqa: F401

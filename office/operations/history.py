@@ -6,7 +6,7 @@ from rest_framework import serializers
 from office.activity import events_for
 from office.catalogue.answers import ActorSerializer, AnswerSerializer, Paged
 from office.catalogue.arguments import Arguments, Moment, Text, cursor_field
-from office.catalogue.operation import Answer, Operation, timestamp
+from office.catalogue.operation import Answer, Operation, register, timestamp
 from office.models import Actor, Event
 from office.paging import newest_first
 
@@ -64,7 +64,7 @@ def _event(event: Event) -> Answer:
     }
 
 
-OPERATIONS = [
+register(
     Operation(
         name="history",
         method="GET",
@@ -75,5 +75,6 @@ OPERATIONS = [
         arguments=HistoryArguments,
         answer=HistorySerializer,
         handler=history,
-    )
-]
+    ),
+    order=30,
+)

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from office import tasks
 from office.catalogue.answers import ActorSerializer, AnswerSerializer, Paged
 from office.catalogue.arguments import Arguments, Text, cursor_field
-from office.catalogue.operation import Answer, Created, Operation
+from office.catalogue.operation import Answer, Created, Operation, register
 from office.models import Actor
 from office.models.actors import Scope
 from office.paging import newest_first
@@ -73,7 +73,7 @@ def release_task(actor: Actor, **arguments: Any) -> Answer:
     return tasks.task_as_json(tasks.release_task(actor=actor, **arguments))
 
 
-OPERATIONS = [
+register(
     Operation(
         name="list_tasks",
         method="GET",
@@ -120,4 +120,5 @@ OPERATIONS = [
         handler=release_task,
         scopes=(Scope.RECORDS,),
     ),
-]
+    order=60,
+)
