@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from approvals import file_changes, record_deletions
 from approvals.file_changes import FileReview
+from approvals.kinds import KINDS, Review
 from approvals.models import Proposal
 from approvals.proposing import already_decided, close, get_proposal
-from approvals.record_deletions import RecordsReview
 from office.activity import NOTE_LIMIT
 from office.actors import require_owner
 from office.models import Actor
@@ -19,8 +18,6 @@ from office.refusals import Refusal, invalid_argument
 from office.screening import screen
 from office.text import is_storable
 from office.transactions import writing
-
-Review = FileReview | RecordsReview
 
 
 def waiting() -> QuerySet[Proposal]:
@@ -33,12 +30,13 @@ def waiting() -> QuerySet[Proposal]:
 def stale_ids(proposals: Iterable[Proposal]) -> set[int]:
     """Those that are pending, and whose target has moved on."""
     pending = [proposal for proposal in proposals if proposal.is_pending]
-    files = [proposal for proposal in pending if proposal.kind == Proposal.Kind.FILE_CHANGE]
-    return file_changes.stale_ids(files) | record_deletions.stale_ids([p for p in pending if p not in files])
+    return {
+        id for kind in KINDS.values() for id in kind.stale_ids([p for p in pending if p.kind == kind.name])
+    }
 
 
 def review_of(proposal: Proposal) -> Review:
-    return FileReview(proposal) if proposal.kind == Proposal.Kind.FILE_CHANGE else RecordsReview(proposal)
+    return KINDS[proposal.kind].review(proposal)
 
 
 def fingerprint(review: Review) -> str:

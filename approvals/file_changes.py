@@ -1,27 +1,65 @@
 """The `file_change` proposal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
-from merge3 import Merge3
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
 
+from approvals.kinds import Kind
 from approvals.models import Proposal
 from approvals.proposing import submit
 from dossier import bodies
 from dossier.checks import Change
 from dossier.company_file import company_from
 from dossier.models import Folder
+from dossier.operations import Replacement, edits_field
 from dossier.paths import COMPANY_FILE, department_of, folders_above
 from dossier.reading import live_files
 from dossier.services import apply_change, check_change
 from dossier.storage import row_for
-from office.diffs import is_long, lines_of
+from office.catalogue.answers import AnswerSerializer
+from office.catalogue.arguments import Arguments, RawText, Version
+from office.diffs import is_long
 from office.jsontext import parse_json
-from office.matching import Matcher
+from office.merging import Conflict, merge
 from office.models import Actor
 from office.refusals import Refusal
 from office.screening import company_policy, screen
+
+WAYS_TO_CHANGE = ("body", "edits", "to", "delete")
+USAGE = _("A file_change takes path, base_version and exactly one of body, edits, to and delete.")
+
+
+class FileArguments(Arguments):
+    path = RawText(required=False, help_text=_("The file to create, change, move or delete."))
+    base_version = Version(required=False, help_text=_("The file’s version that you read; 0 for a new file."))
+    body = RawText(required=False, help_text=_("The file’s whole new text."))
+    edits = edits_field(required=False)
+    to = RawText(required=False, help_text=_("The new path, to move the file."))
+    delete = serializers.BooleanField(required=False, help_text=_("true, to delete the file."))
+
+
+class FileAnswer(AnswerSerializer):
+    path = serializers.CharField(required=False)
+    base_version = serializers.IntegerField(required=False)
+    body = serializers.CharField(required=False)
+    edits = Replacement(many=True, required=False)
+    to = serializers.CharField(required=False)
+    delete = serializers.BooleanField(required=False)
+
+
+def _propose(*, actor: Actor, note: str, replaces: str, **given: Any) -> tuple[Proposal, bool]:
+    # An empty value is absent, except a body that stands alone, which is refused as an empty body.
+    ways = [way for way in WAYS_TO_CHANGE if given.get(way)] or [way for way in ["body"] if way in given]
+    wrong = [name for name in ("path", "base_version") if name not in given]
+    wrong += [] if len(ways) == 1 else ways or ["body"]
+    if wrong:
+        raise Refusal("invalid_arguments", str(USAGE), fields={name: [str(USAGE)] for name in wrong})
+    change = Change(**{name: given[name] for name in ("path", "base_version", *ways)})
+    return propose_file_change(actor=actor, change=change, note=note, replaces=replaces)
 
 
 def propose_file_change(
@@ -77,10 +115,13 @@ def stale_ids(proposals: Sequence[Proposal]) -> set[int]:
     }
 
 
-@dataclass(frozen=True)
-class Conflict:
-    current: str
-    proposed: str
+def _title(proposal: Proposal, name: str) -> str:
+    names = {**proposal.change, "path": name}
+    if names.get("delete"):
+        return _("Delete %(path)s") % names
+    if names.get("to"):
+        return _("Move %(path)s to %(to)s") % names
+    return (_("Change %(path)s") if names["base_version"] else _("Create %(path)s")) % names
 
 
 class FileReview:
@@ -177,12 +218,19 @@ class FileReview:
     def _merged(self) -> list[str | Conflict]:
         if not self.stale or self.change.removes_path or self.file.body == self.proposed:
             return [self.proposed]
-        base, current, proposed = map(lines_of, (self.base, self.file.body, self.proposed))
         if self.file.deleted:
             return [Conflict(self.file.body, self.proposed)]
-        # merge3 asks for plain tuples, and difflib's matches are named ones.
-        merge = Merge3(base, current, proposed, sequence_matcher=Matcher)  # type: ignore[arg-type]
-        return [
-            Conflict("".join(sides[1]), "".join(sides[2])) if kind == "conflict" else "".join(sides[0])
-            for kind, *sides in merge.merge_groups()
-        ]
+        return merge(self.base, self.file.body, self.proposed)
+
+
+KIND = Kind(
+    name="file_change",
+    arguments=FileArguments,
+    usage=USAGE,
+    propose=_propose,
+    answer=FileAnswer,
+    title=_title,
+    notice=_("%(agent)s proposes a change to %(target)s"),
+    stale_ids=stale_ids,
+    review=FileReview,
+)

@@ -2,8 +2,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
 
+from approvals.kinds import KINDS
 from dossier.names import plain_name
 from office.addresses import absolute_url
 from office.models import Actor
@@ -58,21 +58,7 @@ class Proposal(models.Model):
 
     @property
     def headline(self) -> str:
-        return self.describe(plain_name(self.target))
-
-    def describe(self, file_name: str) -> str:
-        if self.kind == self.Kind.RECORD_DELETE:
-            count = len(self.change["records"])
-            message = ngettext(
-                "Delete %(count)d record in %(modules)s", "Delete %(count)d records in %(modules)s", count
-            )
-            return message % {"count": count, "modules": self.target}
-        names = {**self.change, "path": file_name}
-        if self.change.get("delete"):
-            return str(_("Delete %(path)s") % names)
-        if self.change.get("to"):
-            return str(_("Move %(path)s to %(to)s") % names)
-        return str((_("Change %(path)s") if self.change["base_version"] else _("Create %(path)s")) % names)
+        return KINDS[self.kind].title(self, plain_name(self.target))
 
     @property
     def is_pending(self) -> bool:

@@ -5,47 +5,34 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from approvals.deciding import stale_ids
-from approvals.file_changes import propose_file_change
+from approvals.kinds import KINDS
 from approvals.models import Proposal
 from approvals.proposing import get_proposal, withdraw
-from approvals.record_deletions import MOST_RECORDS, RecordAt, propose_record_deletion
-from dossier.checks import Change
-from dossier.operations import Replacement, edits_field
 from office.catalogue.answers import ActorSerializer, AnswerSerializer, Paged
-from office.catalogue.arguments import Arguments, RawText, Text, Version, cursor_field
+from office.catalogue.arguments import Arguments, Text, cursor_field
 from office.catalogue.operation import Answer, Created, Operation, timestamp
 from office.models import Actor
 from office.models.actors import Scope
 from office.paging import newest_first
-from office.refusals import Refusal, invalid_argument
+from office.refusals import Refusal
 
 PAGE_SIZE = 50
-WAYS_TO_CHANGE = ("body", "edits", "to", "delete")
-
-
-class RecordAtVersion(AnswerSerializer):
-    id = Text()
-    base_version = Version()
 
 
 class ProposeArguments(Arguments):
-    kind = serializers.ChoiceField(Proposal.Kind.values)
-    note = Text(help_text=_("Why, in plain words for the owner."))
-    path = RawText(required=False, help_text=_("The file to create, change, move or delete."))
-    base_version = Version(required=False, help_text=_("The file’s version that you read; 0 for a new file."))
-    body = RawText(required=False, help_text=_("The file’s whole new text."))
-    edits = edits_field(required=False)
-    to = RawText(required=False, help_text=_("The new path, to move the file."))
-    delete = serializers.BooleanField(required=False, help_text=_("true, to delete the file."))
-    records = serializers.ListField(
-        child=RecordAtVersion(),
-        max_length=MOST_RECORDS,
-        required=False,
-        help_text=_("To delete, each with the version that you read."),
-    )
-    replaces = Text(
-        required=False, help_text=_("The id of a pending proposal of yours that this one corrects.")
-    )
+    def get_fields(self) -> dict[str, Any]:
+        return {
+            "kind": serializers.ChoiceField(list(KINDS)),
+            "note": Text(help_text=_("Why, in plain words for the owner.")),
+            **{
+                name: field
+                for kind in KINDS.values()
+                for name, field in kind.arguments().get_fields().items()
+            },
+            "replaces": Text(
+                required=False, help_text=_("The id of a pending proposal of yours that this one corrects.")
+            ),
+        }
 
 
 class ListProposalsArguments(Arguments):
@@ -71,51 +58,23 @@ class ProposalSerializer(AnswerSerializer):
     applied_version = serializers.IntegerField(allow_null=True)
     purged = serializers.BooleanField()
     url = serializers.CharField()
-    path = serializers.CharField(required=False)
-    base_version = serializers.IntegerField(required=False)
-    body = serializers.CharField(required=False)
-    edits = Replacement(many=True, required=False)
-    to = serializers.CharField(required=False)
-    delete = serializers.BooleanField(required=False)
-    records = RecordAtVersion(many=True, required=False)
+
+    def get_fields(self) -> dict[str, Any]:
+        added = {name: field for kind in KINDS.values() for name, field in kind.answer().get_fields().items()}
+        return super().get_fields() | added
 
 
 class ProposalsSerializer(Paged):
     proposals = ProposalSerializer(many=True)
 
 
-def propose(actor: Actor, kind: str, note: str, replaces: str = "", **proposed: Any) -> Answer:
-    if kind == Proposal.Kind.RECORD_DELETE:
-        proposal, is_new = propose_record_deletion(
-            actor=actor, records=_records(proposed), note=note, replaces=replaces
-        )
-    else:
-        proposal, is_new = propose_file_change(
-            actor=actor, change=_change(proposed), note=note, replaces=replaces
-        )
+def propose(actor: Actor, kind: str, note: str, replaces: str = "", **given: Any) -> Answer:
+    own = {name: given.pop(name) for name in KINDS[kind].arguments().fields if name in given}
+    if extra := [name for name, value in given.items() if value]:
+        usage = str(KINDS[kind].usage)
+        raise Refusal("invalid_arguments", usage, fields={name: [usage] for name in extra})
+    proposal, is_new = KINDS[kind].propose(actor=actor, note=note, replaces=replaces, **own)
     return Created(_whole(proposal)) if is_new else _whole(proposal)
-
-
-def _records(proposed: dict[str, Any]) -> list[RecordAt]:
-    if extra := next((name for name, value in proposed.items() if value and name != "records"), None):
-        raise invalid_argument(extra, _("A record_delete takes only records and a note."))
-    return list(proposed.get("records", []))
-
-
-def _change(proposed: dict[str, Any]) -> Change:
-    # An empty value is absent, except a body that stands alone, which is refused as an empty body.
-    ways = [way for way in WAYS_TO_CHANGE if proposed.get(way)] or [
-        way for way in ["body"] if way in proposed
-    ]
-    wrong = [name for name in ("path", "base_version") if name not in proposed]
-    wrong += [] if len(ways) == 1 else ways or ["body"]
-    wrong += ["records"] if proposed.get("records") else []
-    if wrong:
-        message = str(
-            _("A file_change takes path, base_version and exactly one of body, edits, to and delete.")
-        )
-        raise Refusal("invalid_arguments", message, fields={name: [message] for name in wrong})
-    return Change(**{name: proposed[name] for name in ("path", "base_version", *ways)})
 
 
 def list_proposals(actor: Actor, status: str = "", cursor: str = "") -> Answer:

@@ -1,15 +1,21 @@
 """The `record_delete` proposal."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TypedDict
 from uuid import UUID
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+from rest_framework import serializers
 
+from approvals.kinds import Kind
 from approvals.models import Proposal
 from approvals.proposing import submit
 from office.activity import checked_note
 from office.actors import require_scope
+from office.catalogue.answers import AnswerSerializer
+from office.catalogue.arguments import Arguments, Text, Version
 from office.models import Actor
 from office.models.actors import Scope
 from office.refusals import invalid_argument
@@ -29,6 +35,24 @@ class RecordAt(TypedDict):
     base_version: int
 
 
+class RecordAtVersion(AnswerSerializer):
+    id = Text()
+    base_version = Version()
+
+
+class RecordsArguments(Arguments):
+    records = serializers.ListField(
+        child=RecordAtVersion(),
+        max_length=MOST_RECORDS,
+        required=False,
+        help_text=_("To delete, each with the version that you read."),
+    )
+
+
+class RecordsAnswer(AnswerSerializer):
+    records = RecordAtVersion(many=True, required=False)
+
+
 def propose_record_deletion(
     *, actor: Actor, records: Sequence[RecordAt], note: str, replaces: str = ""
 ) -> tuple[Proposal, bool]:
@@ -36,7 +60,7 @@ def propose_record_deletion(
     checked_note(note)
     if not 1 <= len(records) <= MOST_RECORDS:
         raise invalid_argument("records", _("Name 1 to %(limit)d records.") % {"limit": MOST_RECORDS})
-    screen(actor=actor, place=_("Proposals"), parts={"note": note})
+    screen(actor=actor, place=str(_("Proposals")), parts={"note": note})
     found = {}
     for wanted in records:
         record = get_record(wanted["id"])
@@ -53,6 +77,14 @@ def propose_record_deletion(
         change={"records": [{"id": str(id), "base_version": record.version} for id, record in found.items()]},
     )
     return submit(draft, replaces=replaces)
+
+
+def _title(proposal: Proposal, _name: str) -> str:
+    count = len(proposal.change["records"])
+    message = ngettext(
+        "Delete %(count)d record in %(modules)s", "Delete %(count)d records in %(modules)s", count
+    )
+    return message % {"count": count, "modules": proposal.target}
 
 
 def _base_versions(proposal: Proposal) -> dict[str, int]:
@@ -87,10 +119,7 @@ class RecordsReview:
         self.unchanged = [record for record in self.records if record.id in unchanged_ids]
         self.stale = proposal.is_pending and len(self.unchanged) < len(bases)
         self.can_approve = bool(self.unchanged)
-
-    @property
-    def shown(self) -> object:
-        return [str(record.id) for record in self.unchanged]
+        self.shown = [str(record.id) for record in self.unchanged]
 
     @property
     def rows(self) -> list[tuple[Record, dict[str, str], list[str], bool]]:
@@ -110,3 +139,16 @@ class RecordsReview:
         for record in self.unchanged:
             delete_record(actor=owner, id=record.id, base_version=record.version, note=note, credit=agent)
         self.proposal.edited = self.stale
+
+
+KIND = Kind(
+    name="record_delete",
+    arguments=RecordsArguments,
+    usage=_("A record_delete takes only records and a note."),
+    propose=partial(propose_record_deletion, records=[]),
+    answer=RecordsAnswer,
+    title=_title,
+    notice=_("%(agent)s proposes to delete records in %(target)s"),
+    stale_ids=stale_ids,
+    review=RecordsReview,
+)

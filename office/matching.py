@@ -15,7 +15,7 @@ Pair = tuple[int, int]
 
 
 class Matcher(difflib.SequenceMatcher[str]):
-    """Stands in for difflib's matcher, so that opcodes and merges follow from our matches."""
+    """Stands in for difflib's matcher, so that opcodes follow from our matches."""
 
     def __init__(self, isjunk: object, a: Sequence[str], b: Sequence[str]) -> None:
         self.old, self.new = a, b
@@ -23,12 +23,16 @@ class Matcher(difflib.SequenceMatcher[str]):
 
     def get_matching_blocks(self) -> list[difflib.Match]:
         blocks: list[list[int]] = []
-        for i, j in _matches(self.old, self.new, (0, 0), (len(self.old), len(self.new)), PASSES):
+        for i, j in matches(self.old, self.new):
             if blocks and i - blocks[-1][0] == j - blocks[-1][1] == blocks[-1][2]:
                 blocks[-1][2] += 1
             else:
                 blocks.append([i, j, 1])
         return [difflib.Match(*block) for block in [*blocks, [len(self.old), len(self.new), 0]]]
+
+
+def matches(old: Sequence[str], new: Sequence[str]) -> Iterator[Pair]:
+    return _matches(old, new, (0, 0), (len(old), len(new)), PASSES)
 
 
 def _matches(old: Sequence[str], new: Sequence[str], start: Pair, end: Pair, passes: int) -> Iterator[Pair]:

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from approvals.kinds import KINDS
 from approvals.models import Proposal
 from desk.notices.channels import Notice
 from desk.notices.plain import plain
@@ -46,11 +47,8 @@ def _proposals(events: QuerySet[Event]) -> Notice | None:
 
 
 def _summary(proposal: Proposal) -> str:
-    if proposal.kind == Proposal.Kind.RECORD_DELETE:
-        line = _("%(agent)s proposes to delete records in %(target)s")
-    else:
-        line = _("%(agent)s proposes a change to %(target)s")
-    return line % {"agent": plain(proposal.proposed_by.name), "target": plain(proposal.target)}
+    names = {"agent": plain(proposal.proposed_by.name), "target": plain(proposal.target)}
+    return str(KINDS[proposal.kind].notice) % names
 
 
 def _forms(events: QuerySet[Event]) -> Notice | None:

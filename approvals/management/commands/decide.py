@@ -5,6 +5,7 @@ from django.core.management import CommandError
 from django.utils.translation import gettext as _
 
 from approvals.deciding import approve, reject, stale_ids, waiting
+from approvals.kinds import KINDS
 from office.commands import ClasseurCommand, one_line
 from office.refusals import Refusal
 
@@ -39,7 +40,7 @@ class Command(ClasseurCommand):
         proposals = list(waiting().defer("text"))
         stale = stale_ids(proposals)
         for proposal in proposals:
-            about = proposal.describe(proposal.target)
+            about = KINDS[proposal.kind].title(proposal, proposal.target)
             about += f" ({_('out of date')})" if proposal.pk in stale else ""
             columns = [str(proposal.pk), about, proposal.proposed_by.name, proposal.note, proposal.url]
             self.stdout.write("  ".join(map(one_line, columns)))
