@@ -1,8 +1,7 @@
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse
 
-from api.callers import unavailable
-from api.http import json_response, refusal_response
+from api.http import json_response, refusal_response, unavailable
 from office.company import find_company
 
 

@@ -58,15 +58,14 @@ def too_many_values() -> Refusal:
     return Refusal("invalid_arguments", message, fields={}, limit=MOST_VALUES)
 
 
-def to_json(value: Any) -> bytes:
-    # A refusal may name an argument that holds a lone surrogate; this writes it as a JSON escape.
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
+def unavailable() -> Refusal:
+    return Refusal("unavailable", _("Classeur can’t reach its data just now. Try again in a moment."))
 
 
 def json_response(value: Any, status: int = 200) -> HttpResponse:
-    return HttpResponse(
-        to_json(value), status=status, content_type="application/json", headers={"Cache-Control": "no-store"}
-    )
+    # A refusal may name an argument that holds a lone surrogate; this writes it as a JSON escape.
+    body = json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
+    return HttpResponse(body, "application/json", status, headers={"Cache-Control": "no-store"})
 
 
 def refusal_response(refusal: Refusal) -> HttpResponse:

@@ -3,8 +3,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.urls import resolve
 
-from api import rest
-from api.mcp.views import endpoint
+from api.views import AgentView
 
 
 class AgentCallMiddleware:
@@ -14,18 +13,12 @@ class AgentCallMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if request.path_info in ("/mcp", "/mcp/"):
-            return _answer(request, endpoint)
-        if request.path_info.startswith("/api/v1/"):
+        if request.path_info in ("/mcp", "/mcp/") or request.path_info.startswith("/api/v1/"):
             route = resolve(request.path_info)
-            if route.func is rest.answer:
-                return _answer(request, route.func, **route.kwargs)
+            if issubclass(getattr(route.func, "view_class", object), AgentView):
+                # CommonMiddleware's work: refusing a host that isn't ours, and giving the length.
+                request.get_host()
+                response: HttpResponse = route.func(request, **route.kwargs)
+                response["Content-Length"] = len(response.content)
+                return response
         return self.get_response(request)
-
-
-def _answer(request: HttpRequest, view: Callable[..., HttpResponse], /, **from_route: object) -> HttpResponse:
-    # These two are CommonMiddleware's work: refusing a host that isn't ours, and giving the length.
-    request.get_host()
-    response = view(request, **from_route)
-    response["Content-Length"] = len(response.content)
-    return response

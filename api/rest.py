@@ -1,63 +1,72 @@
-"""The catalogue as REST routes."""
+"""The catalogue as DRF views, one for each route."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from django.core.exceptions import TooManyFieldsSent
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.urls import URLPattern, re_path
 from django.utils.translation import gettext as _
-from django.views.decorators.csrf import csrf_exempt
+from drf_spectacular.utils import extend_schema
 
-from api.callers import calling_agent
 from api.catalogue import OPERATIONS
-from api.http import json_object, json_response, read_body, refusal_response
+from api.http import is_chunked, json_response
+from api.views import AgentView
+from office.catalogue.answers import RefusalSerializer
 from office.catalogue.operation import Created, Operation
 from office.refusals import Refusal
 
 
-def operations_by_route() -> dict[str, dict[str, Operation]]:
-    """Fixed routes come first, so that `/records/summary` is not taken for a record's id."""
-    routes: dict[str, dict[str, Operation]] = {}
-    for operation in sorted(OPERATIONS.values(), key=lambda operation: "{" in operation.route):
-        routes.setdefault(operation.route, {})[operation.method] = operation
-    return routes
+class RouteView(AgentView):
+    http_method_names = ["get", "post", "put", "patch", "delete"]
+    allow = ""
+
+    def http_method_not_allowed(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        if not self.allow:
+            raise Refusal("not_found", _("There is no such route. They are all in /api/v1/openapi.json."))
+        message = _("This route takes %(methods)s.") % {"methods": self.allow}
+        self.headers["Allow"] = self.allow
+        raise Refusal("method_not_allowed", message)
 
 
 def routes() -> list[URLPattern]:
-    known = [
-        re_path("^v1" + re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", route) + "/?$", answer, {"methods": methods})
-        for route, methods in operations_by_route().items()
-    ]
-    return [*known, re_path(r"^v1/", answer, {"methods": {}})]
+    """Fixed routes come first, so that `/records/summary` is not taken for a record's id."""
+    handlers: dict[str, dict[str, Any]] = {}
+    for operation in sorted(OPERATIONS.values(), key=lambda operation: "{" in operation.route):
+        # drf-spectacular leaves the last slash out of the schema when it is in a group.
+        pattern = "^v1" + re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", operation.route) + "(?:/)?$"
+        handlers.setdefault(pattern, {})[operation.method.lower()] = _handler(operation)
+    views: dict[str, type[RouteView]] = {
+        pattern: type("Route", (RouteView,), {**methods, "allow": ", ".join(methods).upper()})
+        for pattern, methods in handlers.items()
+    }
+    return [re_path(pattern, view.as_view()) for pattern, view in {**views, "^v1/": RouteView}.items()]
 
 
-@csrf_exempt
-def answer(request: HttpRequest, methods: dict[str, Operation], **from_route: str) -> HttpResponse:
+def _handler(operation: Operation) -> Callable[..., HttpResponse]:
+    @extend_schema(
+        operation_id=operation.name,
+        description=operation.description,  # type: ignore[arg-type]
+        tags=[operation.route.split("/")[1]],
+        request=None,
+        responses={
+            **dict.fromkeys(["200", "201"] if operation.creates else ["200"], operation.answer),
+            **dict.fromkeys(["4XX", "503"], RefusalSerializer),
+            # Only there to have the arguments described; `api.schema` moves them to their places.
+            "arguments": operation.arguments,
+        },
+    )
+    def handler(view: RouteView, request: Any, /, **from_route: str) -> HttpResponse:
+        answer = operation.call(request.user, {**_arguments(request, operation), **from_route})
+        return json_response(answer, 201 if isinstance(answer, Created) else 200)
+
+    return handler
+
+
+def _arguments(request: Any, operation: Operation) -> Any:
     try:
-        with calling_agent(request) as agent:
-            operation = _operation(request, methods)
-            result = operation.call(agent, {**_arguments(request, operation), **from_route})
-    except Refusal as refusal:
-        response = refusal_response(refusal)
-        if refusal.code == "method_not_allowed":
-            response["Allow"] = ", ".join(methods)
-        return response
-    return json_response(result, 201 if isinstance(result, Created) else 200)
-
-
-def _operation(request: HttpRequest, methods: dict[str, Operation]) -> Operation:
-    if not methods:
-        raise Refusal("not_found", _("There is no such route. They are all in /api/v1/openapi.json."))
-    if request.method not in methods:
-        message = _("This route takes %(methods)s.") % {"methods": ", ".join(methods)}
-        raise Refusal("method_not_allowed", message)
-    return methods[request.method]
-
-
-def _arguments(request: HttpRequest, operation: Operation) -> dict[str, Any]:
-    try:
-        query = request.GET.dict()
+        query = request.query_params.dict()
     except TooManyFieldsSent:
         raise Refusal("invalid_arguments", _("There are too many arguments."), fields={}) from None
     if operation.in_query:
@@ -65,4 +74,8 @@ def _arguments(request: HttpRequest, operation: Operation) -> dict[str, Any]:
     if query:
         message = _("Send this argument in the JSON body, not in the address.")
         raise Refusal("invalid_arguments", message, fields={name: [message] for name in query})
-    return json_object(read_body(request, operation.request_limit))
+    request.parser_context["limit"] = operation.request_limit
+    if is_chunked(request.META):
+        # DRF takes a body of no declared length for an empty one.
+        return request.parsers[0].parse(request, parser_context=request.parser_context)
+    return request.data

@@ -1,21 +1,13 @@
 """The catalogue as an OpenAPI 3.1 document, and each operation's arguments as plain JSON Schema."""
 
-import re
 import threading
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from django.urls import URLPattern, path
 from django.utils import translation
-from django.utils.functional import Promise
 from drf_spectacular.generators import SchemaGenerator
-from drf_spectacular.utils import extend_schema
-from rest_framework.views import APIView
 
 from api.catalogue import OPERATIONS
-from api.rest import operations_by_route
-from office.catalogue.answers import RefusalSerializer
 from office.catalogue.operation import Operation
 
 PREFIX = "/api/v1"
@@ -38,8 +30,7 @@ def arguments_schema(operation: Operation) -> Schema:
 
 @cache
 def _generated(language: str) -> tuple[Schema, dict[str, Schema]]:
-    patterns = [_described_route(route, methods) for route, methods in operations_by_route().items()]
-    document: Schema = SchemaGenerator(patterns=patterns).get_schema(public=True)  # type: ignore[no-untyped-call]
+    document: Schema = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
     shapes = document["components"].get("schemas", {})
     arguments = {}
     for operation in OPERATIONS.values():
@@ -56,28 +47,6 @@ def _generated(language: str) -> tuple[Schema, dict[str, Schema]]:
     for operation in OPERATIONS.values():
         shapes.pop(operation.arguments.__name__, None)
     return document, arguments
-
-
-def _described_route(route: str, methods: dict[str, Operation]) -> URLPattern:
-    """drf-spectacular reads DRF views, so each route gets one that only describes it."""
-    view = type("Route", (APIView,), {method.lower(): _description(op) for method, op in methods.items()})
-    return path(PREFIX[1:] + re.sub(r"{(\w+)}", r"<str:\1>", route), view.as_view())  # type: ignore[attr-defined]
-
-
-def _description(operation: Operation) -> Callable[[], None]:
-    statuses = ["200", "201"] if operation.creates else ["200"]
-    return extend_schema(
-        operation_id=operation.name,
-        description=str(operation.description),
-        tags=[operation.route.split("/")[1]],
-        request=None,
-        responses={
-            **dict.fromkeys(statuses, operation.answer),
-            **dict.fromkeys(["4XX", "503"], RefusalSerializer),
-            # Only there to have the arguments described; they are moved to their places afterwards.
-            "arguments": operation.arguments,
-        },
-    )(lambda: None)
 
 
 def _placed_arguments(operation: Operation, arguments: Schema) -> Schema:
@@ -111,7 +80,7 @@ def _inlined(schema: Any, shapes: dict[str, Schema]) -> Any:
     if isinstance(schema, list):
         return [_inlined(item, shapes) for item in schema]
     if not isinstance(schema, dict):
-        return str(schema) if isinstance(schema, Promise) else schema
+        return schema
     if "$ref" in schema:
         return _inlined(shapes[schema["$ref"].rpartition("/")[2]], shapes)
     return {key: _inlined(value, shapes) for key, value in schema.items() if not key.startswith("x-spec")}

@@ -10,7 +10,7 @@ from approvals.models import Proposal
 from approvals.proposing import get_proposal, withdraw
 from office.catalogue.answers import ActorSerializer, AnswerSerializer, Paged
 from office.catalogue.arguments import Arguments, Text, cursor_field
-from office.catalogue.operation import Answer, Created, Operation, timestamp
+from office.catalogue.operation import Answer, Created, Operation, register, timestamp
 from office.models import Actor
 from office.models.actors import Scope
 from office.paging import newest_first
@@ -120,7 +120,7 @@ def without_bodies(proposals: Sequence[Proposal]) -> list[Answer]:
     ]
 
 
-OPERATIONS = [
+register(
     Operation(
         name="propose",
         method="POST",
@@ -171,4 +171,5 @@ OPERATIONS = [
         handler=withdraw_proposal,
         scopes=(Scope.FILES, Scope.RECORDS),
     ),
-]
+    order=40,
+)

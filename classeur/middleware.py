@@ -7,8 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import render
 from django.utils import translation
 
-from api.callers import unavailable
-from api.http import declared_length, refusal_response
+from api.http import declared_length, refusal_response, unavailable
 from office.admin.uploads import UPLOAD_LIMIT
 from office.company import company_locale, find_company
 from office.transactions import is_outage

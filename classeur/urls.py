@@ -3,9 +3,10 @@ from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
 from api.health import healthz
+from api.mcp.views import McpView
 
 urlpatterns = [
-    path("", include("api.mcp.urls")),
+    re_path(r"^mcp/?$", McpView.as_view(), name="mcp"),
     path("api/", include("api.urls")),
     re_path(r"^healthz/?$", healthz),
     path("", RedirectView.as_view(pattern_name="admin:index")),

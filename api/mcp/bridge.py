@@ -7,7 +7,6 @@ finds its usual database connection and language, and no work passes between thr
 
 import asyncio
 import atexit
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -27,8 +26,6 @@ from office.catalogue.operation import Operation
 # Gives the result of calling an operation or, given None, the list of tools.
 Responder = Callable[[Operation | None], dict[str, Any]]
 PASSED_HEADERS = ("HTTP_MCP_", "HTTP_ACCEPT", "CONTENT_TYPE")
-# No text can be mistaken for this, since JSON escapes the quotes in a string.
-EMPTY_STRUCTURE = re.compile(rb'(?<="structuredContent":) ?{}')
 
 
 class Bridge:
@@ -46,7 +43,6 @@ class Bridge:
         self.server.middleware.clear()
         self.manager = StreamableHTTPSessionManager(self.server, stateless=True, json_response=True)
         self.question: tuple[Operation | None, asyncio.Future[Any]] | None = None
-        self.structure = b""
         self.runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self.loop = self.runner.get_loop()
         started = self.loop.create_future()
@@ -67,10 +63,6 @@ class Bridge:
         finally:
             task.remove_done_callback(self._stop)
         task.result()
-        if structure := self.structure:
-            self.structure = b""
-            response.content = EMPTY_STRUCTURE.sub(lambda _match: structure, response.content, count=1)
-            response["Content-Length"] = len(response.content)
         return response
 
     def _stop(self, task: asyncio.Task[None]) -> None:
@@ -104,11 +96,7 @@ class Bridge:
     async def _call_tool(self, context: Any, params: CallToolRequestParams) -> CallToolResult:
         if params.name not in OPERATIONS:
             raise MCPError(code=INVALID_PARAMS, message="Unknown tool. They are all in tools/list.")
-        result = await self._ask_the_view(OPERATIONS[params.name])
-        # A result's text is also its structured content. `exchange` puts that in place, as it is: the SDK
-        # would walk through it five times, which takes longer than to fetch it.
-        self.structure = result["content"][0]["text"].encode()
-        return CallToolResult.model_validate({**result, "structuredContent": {}})
+        return CallToolResult.model_validate(await self._ask_the_view(OPERATIONS[params.name]))
 
     def _ask_the_view(self, operation: Operation | None) -> asyncio.Future[Any]:
         answer = self.loop.create_future()

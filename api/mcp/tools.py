@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from api.catalogue import OPERATIONS
-from api.http import check_size, to_json
+from api.http import check_size
 from api.mcp.messages import Message
 from api.schema import arguments_schema
 from office.catalogue.operation import Answer, Operation
@@ -41,13 +41,14 @@ def call_tool(agent: Actor, operation: Operation, message: Message) -> dict[str,
 
 
 def tool_error(refusal: Refusal) -> dict[str, Any]:
-    # A refusal may name an argument that holds a lone surrogate, which the SDK's client can't read.
-    writable = json.dumps(refusal.as_json(), ensure_ascii=False).encode(errors="replace")
-    return _result(json.loads(writable), is_error=True)
+    return _result(refusal.as_json(), is_error=True)
 
 
 def _result(answer: Answer, *, is_error: bool) -> dict[str, Any]:
-    return {"content": [{"type": "text", "text": to_json(answer).decode()}], "isError": is_error}
+    # A refusal may name an argument that holds a lone surrogate, which the SDK's client can't read.
+    text = json.dumps(answer, ensure_ascii=False, separators=(",", ":")).encode(errors="replace").decode()
+    content = [{"type": "text", "text": text}]
+    return {"content": content, "structuredContent": json.loads(text), "isError": is_error}
 
 
 def _tool(operation: Operation) -> dict[str, Any]:

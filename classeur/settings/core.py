@@ -79,7 +79,6 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
-    # Only for its French, in which a wrong argument is refused.
     "rest_framework",
     "allauth",
     "allauth.account",
@@ -140,9 +139,12 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": [],
-    "DEFAULT_PERMISSION_CLASSES": [],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["api.policies.TokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["api.policies.IsNotPaused"],
+    "DEFAULT_THROTTLE_CLASSES": ["api.policies.AgentThrottle"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "api.policies.AlwaysJson",
+    "DEFAULT_PARSER_CLASSES": ["api.policies.BoundedJsonParser"],
+    "EXCEPTION_HANDLER": "api.policies.exception_handler",
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
 }
@@ -155,6 +157,7 @@ SPECTACULAR_SETTINGS = {
     "DISABLE_DOCSTRING_DESCRIPTIONS": True,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "POSTPROCESSING_HOOKS": [],
+    "AUTHENTICATION_WHITELIST": [],
     "APPEND_COMPONENTS": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
 }
 
