@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run demo test lint bench messages
+.PHONY: run demo test lint bench messages docs
 
 # Options go in ARGS, as in: make run ARGS="--port 8001"
 run: .venv/installed
@@ -15,7 +15,7 @@ test: .venv/installed-test
 	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
 
 # Loading the settings makes a home, which must not be the one that `make run` uses.
-lint messages: export CLASSEUR_HOME = .venv/scratch
+lint messages docs: export CLASSEUR_HOME = .venv/scratch
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check
@@ -26,6 +26,9 @@ lint: .venv/installed-lint
 
 bench: .venv/installed-test
 	$(BIN)/python -m benchmarks $(ARGS)
+
+docs: .venv/installed
+	DJANGO_SETTINGS_MODULE=classeur.settings $(BIN)/python -m docs.generate
 
 # Needs gettext. The compiled catalogue is committed, so that nothing else does.
 messages: .venv/installed

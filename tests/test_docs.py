@@ -4,6 +4,7 @@ from pathlib import Path
 from django.core.management import get_commands
 
 from api.reference import operations_table
+from docs.generate import generated_pages
 from office.refusals import STATUS_BY_CODE
 
 PROJECT = Path(__file__).parents[1]
@@ -12,6 +13,11 @@ PACKAGES = ("api", "approvals", "classeur", "desk", "dossier", "office", "people
 
 def doc(name):
     return (PROJECT / "docs" / name).read_text(encoding="utf-8")
+
+
+def test_the_generated_pages_are_up_to_date():
+    stale = [path.name for path, text in generated_pages().items() if doc(path.name) != text]
+    assert stale == [], "Run `make docs`."
 
 
 def test_the_api_page_has_every_operation_and_refusal():

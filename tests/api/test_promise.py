@@ -1,4 +1,4 @@
-"""A program written against the committed schema keeps working. Commit the new schema after adding to it."""
+"""A program written against the released schema keeps working. Never edit the fixture."""
 
 import copy
 import json
@@ -8,7 +8,7 @@ import pytest
 
 from api.schema import openapi
 
-PROMISED = json.loads((Path(__file__).parents[2] / "docs" / "openapi.json").read_text())
+PROMISED = json.loads((Path(__file__).parents[1] / "fixtures" / "released-openapi.json").read_text("utf-8"))
 UPPER_BOUNDS = ("maximum", "maxLength", "maxItems")
 LOWER_BOUNDS = ("minimum", "minLength", "minItems")
 
@@ -91,10 +91,6 @@ def breaks(document):
 
 def test_the_api_drops_and_narrows_nothing_that_it_promised():
     assert list(breaks(openapi())) == []
-
-
-def test_the_committed_schema_names_every_operation():
-    assert dict(calls(PROMISED)).keys() == dict(calls(openapi())).keys()
 
 
 def write_arguments(document):
