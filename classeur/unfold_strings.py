@@ -5,3 +5,6 @@ from django.utils.translation import gettext_noop
 gettext_noop("Light")
 gettext_noop("Dark")
 gettext_noop("System")
+gettext_noop("Select action")
+gettext_noop("Select all rows")
+gettext_noop("Select record")

@@ -1,6 +1,7 @@
 """Finding people."""
 
 import re
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.db.models import Count, Min, Q, QuerySet
@@ -19,17 +20,22 @@ MOST_TAGS_OFFERED = 200
 _PART_OF_A_PHONE = re.compile(r"[\d\s+()./-]*\d[\d\s+()./-]*")
 
 
-def search_people(search: str = "", tag: str = "") -> QuerySet[Person]:
-    """Live people by name. Each word must be in their name, organisation, tags, e-mails or phones."""
-    people = Person.objects.filter(listing__isnull=False)
-    if search.strip():
-        people = people.filter(_matching(search.strip()))
-    if tag.strip():
-        people = people.filter(handles__kind=Handle.Kind.TAG, handles__value=tag_key(tag))
+def search_people(search: str = "", tag: str = "", ids: Sequence[str] = ()) -> QuerySet[Person]:
+    """Live people by name, among `ids` if there are any."""
+    people = Person.objects.filter(matching(search), tagged(tag), listing__isnull=False)
+    if ids:
+        people = people.filter(pk__in=map(parse_person_id, ids))
     return people.order_by("listing__sort_key", "id")
 
 
-def _matching(search: str) -> Q:
+def tagged(tag: str) -> Q:
+    return Q(handles__kind=Handle.Kind.TAG, handles__value=tag_key(tag)) if tag.strip() else Q()
+
+
+def matching(search: str) -> Q:
+    """Each word must be in the name, organisation, tags, e-mails or phones."""
+    if not (search := search.strip()):
+        return Q()
     if email := normalise_email(search):
         return Q(listing__words__contains=fold(email))
     words = words_of(search)[:MOST_WORDS]

@@ -1,4 +1,4 @@
-"""Every change to one person."""
+"""Every change to people, imports and merges aside."""
 
 from dataclasses import replace as amended
 from typing import Any
@@ -11,7 +11,7 @@ from office.actors import require_owner, require_scope
 from office.company import current_company
 from office.models import Actor, Event
 from office.models.actors import Scope
-from office.refusals import Refusal
+from office.refusals import Refusal, invalid_argument
 from office.screening import screen, screen_secrets
 from office.transactions import writing
 from people.details import Details, check_sizes, check_whole, tidied
@@ -50,6 +50,22 @@ def update_person(
         if (after := amended(before, **values)) != before:
             _write(person, after, actor=actor, action=Event.Action.CHANGED)
     return person
+
+
+def tag_people(*, actor: Actor, ids: list[UUID], tags: list[str]) -> int:
+    """Tags them all, or none if one has no room left. Returns how many lacked a tag."""
+    given = screened(actor, Details(tags=tags))
+    if not given.tags:
+        raise invalid_argument("tags", _("Type the tag to add."))
+    with writing():
+        changes = []
+        for person in Person.objects.filter(pk__in=ids, deleted=False):
+            after = Details.of(person).plus(given)
+            if after.tags != person.tags:
+                check_sizes(after)
+                changes.append(Change(assign(person, after), Event.Action.CHANGED))
+        write_versions(changes, actor=actor)
+    return len(changes)
 
 
 def restore_person(

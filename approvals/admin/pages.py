@@ -44,16 +44,6 @@ class RewordingForm(ReplyForm, EditForm):
     field_order = ["body", "reply"]
 
 
-class ProposalList(Page):
-    template_name = "approvals/list.html"
-    title = _("Proposals")
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        ended = Proposal.objects.exclude(status=Proposal.Status.PENDING).select_related("proposed_by")
-        page = self.paginate(ended.defer("text").order_by("-decided_at"), 20)
-        return super().get_context_data(waiting=deciding.waiting().defer("text"), page=page)
-
-
 class BelowProposals(Framed):
     def get_crumbs(self) -> list[Crumb]:
         return [(_("Proposals"), reverse("admin:proposals"))]

@@ -7,15 +7,17 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import path, reverse
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from desk.leaks import purge, rescan
 from dossier.admin.places import AboutFile
 from dossier.public_contacts import add_public_contacts
+from office.admin.lists import Dropdown, ServiceAdmin, column
 from office.admin.pages import Action, Crumb, FormPage, Page, Text
 from office.company import current_company
 from office.guard import KIND_LABELS
-from office.models import AllowedValue, BlockedWrite
+from office.models import Actor, AllowedValue, BlockedWrite
 from office.screening import forget_allowed_value
 
 MOST_FLAGGED_SHOWN = 200
@@ -29,21 +31,48 @@ class PurgeForm(forms.Form):
     understood = forms.BooleanField(label=_("I understand that this can’t be undone"))
 
 
+class AuthorFilter(Dropdown):
+    parameter_name, label, title = "actor__kind", _("Who"), _("Everyone")
+    options = Actor.Kind
+
+
+class BlockedWriteAdmin(ServiceAdmin):
+    change_list_template = "desk/leaks/overview.html"
+    ordering = ["-id"]
+    search_fields, search_help_text = ["actor__name", "place"], _("Who or where")
+    list_filter = [AuthorFilter]
+    list_per_page = 20
+    list_select_related = ["actor"]
+    list_display_links = None
+    list_display = [
+        column(
+            _("What was found"),
+            show=lambda row: capfirst(", ".join(str(KIND_LABELS.get(kind, kind)) for kind in row.kinds)),
+        ),
+        column(_("Who"), "actor__name", lambda row: " · ".join(filter(None, [row.actor.name, row.place]))),
+        column(_("Date"), "at"),
+    ]
+
+
+blocked_writes = BlockedWriteAdmin.as_view(BlockedWrite)
+
+
 class GuardPage(FormPage):
+    """The form for public contacts, drawn under the list of blocked writes."""
+
     form_class = ContactForm
-    template_name = "desk/leaks/overview.html"
     title = _("Guard")
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        page = self.paginate(BlockedWrite.objects.select_related("actor").order_by("-id"), 20)
         allowed = AllowedValue.objects.select_related("actor").order_by("-id")
         return super().get_context_data(
-            page=page,
-            blocked=[(block, [KIND_LABELS.get(kind, kind) for kind in block.kinds]) for block in page],
             allowed=[(value, KIND_LABELS.get(value.kind, value.kind)) for value in allowed],
             contacts=current_company().contacts,
             **kwargs,
         )
+
+    def render_to_response(self, context: dict[str, Any], **kwargs: Any) -> Any:
+        return blocked_writes(self.request, context)
 
     def save(self, form: ContactForm) -> HttpResponse:
         add_public_contacts(actor=self.actor, contacts=[form.cleaned_data["contact"]])

@@ -16,25 +16,42 @@ from desk.signin.forms import AccountForm, InvitationForm
 from desk.signin.links import HANDED_LINK_LASTS, invite, issue_link
 from office.accounts import change_account, set_active
 from office.admin.forms import department_choices
-from office.admin.pages import Action, AdminView, Crumb, FormPage, Framed, Page, Text
-from office.models import User
+from office.admin.lists import Dropdown, ServiceAdmin, column, rendered
+from office.admin.pages import Action, AdminView, Crumb, FormPage, Framed, Text
+from office.models import Actor, User
 from office.refusals import Refusal
 
 
-class StaffList(Page):
-    title = _("Staff")
-    template_name = "signin/staff.html"
+class RoleFilter(Dropdown):
+    parameter_name, label, title = "actor__kind", _("Role"), _("Any role")
+    options = [(kind, kind.label) for kind in (Actor.Kind.OWNER, Actor.Kind.STAFF)]
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+
+class StaffAdmin(ServiceAdmin):
+    title = _("Staff")
+    change_list_template = "signin/staff.html"
+    row_url_name = "admin:staff_member"
+    ordering = ["-is_active", "actor__kind", "actor__name"]
+    search_fields, search_help_text = ["actor__name", "email"], _("Name or e-mail")
+    list_filter = [RoleFilter]
+    list_select_related = ["actor"]
+    list_display = [
+        column(_("Name"), "actor__name"),
+        column(_("Role"), "actor__kind", rendered("signin/badges.html", "account")),
+        column(_("E-mail address"), "email"),
+        column(_("Departments"), show=lambda account: "" if account.actor.is_owner else account.access),
+    ]
+
+    def prepare_rows(self, rows: list[Any]) -> None:
         departments = department_choices()
-        users = User.objects.select_related("actor").order_by("-is_active", "actor__kind", "actor__name")
-        accounts = [(user, [name for id, name in departments if user.actor.works_in(id)]) for user in users]
-        return super().get_context_data(accounts=accounts, **kwargs)
+        for account in rows:
+            names = [name for id, name in departments if account.actor.works_in(id)]
+            account.access = names or _("The people list only")
 
 
 class BelowStaff(Framed):
     def get_crumbs(self) -> Sequence[Crumb]:
-        return [(StaffList.title, reverse("admin:staff"))]
+        return [(StaffAdmin.title, reverse("admin:staff"))]
 
     def show_link(self, account: User, link: str) -> HttpResponse:
         """In the answer to the POST itself, so that the link is stored nowhere."""
@@ -117,7 +134,7 @@ class RemoveSecondFactors(OfAccount, Action):
 
 
 urlpatterns = [
-    path("staff/", StaffList.as_view(), name="staff"),
+    path("staff/", StaffAdmin.as_view(User), name="staff"),
     path("staff/invite/", Invitation.as_view(), name="staff_invite"),
     path("staff/<int:id>/", Member.as_view(), name="staff_member"),
     path("staff/<int:id>/link/", NewLink.as_view(), name="staff_link"),

@@ -19,7 +19,8 @@ def actor_of(request: HttpRequest) -> Actor:
 
 def restricted(view: View) -> View:
     """Keeps staff out unless the view's class lets them in, and shows a refused look-up as 403 or 404."""
-    staff_allowed = getattr(getattr(view, "view_class", None), "staff_allowed", False)
+    page_or_list = getattr(view, "view_class", getattr(view, "__self__", None))
+    staff_allowed = getattr(page_or_list, "staff_allowed", False)
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:

@@ -9,26 +9,37 @@ from django.utils.translation import gettext_lazy as _
 
 from office import agents
 from office.admin.forms import AgentForm, department_choices
-from office.admin.pages import Action, AdminView, Crumb, FormPage, Framed, Page, Text
+from office.admin.lists import Dropdown, ServiceAdmin, column, rendered
+from office.admin.pages import Action, AdminView, Crumb, FormPage, Framed, Text
 from office.models import Agent
 from office.models.actors import Scope
 
 
-class AgentList(Page):
-    template_name = "office/agents.html"
-    title = _("Agents")
+class StatusFilter(Dropdown):
+    parameter_name, label, title = "status", _("Status"), _("Any status")
+    options = Agent.Status
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+
+class AgentAdmin(ServiceAdmin):
+    title = _("Agents")
+    change_list_template = "office/agents.html"
+    row_url_name = "admin:agent"
+    ordering = ["status", "name"]
+    search_fields, search_help_text = ["name"], _("Name")
+    list_filter = [StatusFilter]
+    list_display = [
+        column(_("Name"), "name"),
+        column(_("Status"), "status", rendered("office/agent_status.html", "agent")),
+        column(_("What it may change"), show=lambda agent: agent.scope_names or _("Reads only")),
+        column(_("Departments"), show=lambda agent: agent.department_names or _("All departments")),
+        column(_("Activity"), "last_call_at", rendered("office/agent_last_call.html", "agent")),
+    ]
+
+    def prepare_rows(self, rows: list[Any]) -> None:
         departments = dict(department_choices())
-        rows = [
-            (
-                agent,
-                [Scope(scope).label for scope in agent.scopes],
-                [departments.get(d, d) for d in agent.departments or []],
-            )
-            for agent in Agent.objects.order_by("status", "name")
-        ]
-        return super().get_context_data(rows=rows, **kwargs)
+        for agent in rows:
+            agent.scope_names = [Scope(scope).label for scope in agent.scopes]
+            agent.department_names = [departments.get(id, id) for id in agent.departments or []]
 
 
 class BelowAgents(Framed):

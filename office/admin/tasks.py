@@ -4,43 +4,78 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
-from django.contrib import messages
-from django.http import HttpResponse
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext, pgettext_lazy
 
+from office.admin.access import actor_of
 from office.admin.forms import department_choices
-from office.admin.pages import Action, Crumb, FormPage, Page, Text
+from office.admin.lists import Dropdown, ServiceAdmin, column, ids_to_change, rendered
+from office.admin.pages import Action, Crumb, FormPage, Text
 from office.models import Event, Task
 from office.tasks import DETAILS_LIMIT, TITLE_LIMIT, Status, create_task, find_tasks, release_task, status_of
+from office.transactions import writing
 
 
-def with_status(tasks: Iterable[Task]) -> list[tuple[Task, Status, Event | None]]:
-    """Each task, its status, and the last note that someone left on letting go of it."""
+def with_status(tasks: Iterable[Any]) -> list[Task]:
+    """Gives each task its `status`, and as `noted` the last note that someone left on letting go of it."""
     tasks = list(tasks)
     noted = Event.objects.filter(kind=Event.Kind.TASK, key__in=[task.id for task in tasks]).exclude(note="")
     notes = {event.key: event for event in noted.select_related("actor").order_by("id")}
-    return [(task, status_of(task), notes.get(str(task.id))) for task in tasks]
+    for task in tasks:
+        task.status, task.noted = status_of(task), notes.get(str(task.id))
+    return tasks
 
 
-class TasksPage(Page):
-    template_name = "office/tasks.html"
-    title = _("Tasks")
+class StatusFilter(Dropdown):
+    parameter_name, label, title = "status", _("Status"), pgettext_lazy("tasks", "Unfinished")
+    options = Status
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        asked = self.request.GET.get("status", "")
-        status = asked if asked in Status.values else ""
-        tasks = find_tasks(department=self.request.GET.get("department", ""), status=status)
-        page = self.paginate(tasks if status else tasks.filter(done_at=None))
-        return super().get_context_data(
-            page=page,
-            tasks=with_status(page),
-            statuses=Status.choices,
-            departments=department_choices(),
-            **kwargs,
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Task]) -> QuerySet[Task]:
+        status = str(self.value())
+        return (
+            queryset & find_tasks(status=status) if status in Status.values else queryset.filter(done_at=None)
         )
+
+
+class DepartmentFilter(Dropdown):
+    parameter_name, label, title = "department", _("Department"), _("All departments")
+    options = department_choices
+
+
+class TaskAdmin(ServiceAdmin):
+    title = _("Tasks")
+    change_list_template = "office/tasks.html"
+    ordering = ["-id"]
+    search_fields, search_help_text = ["title", "details"], _("Title or details")
+    list_filter = [StatusFilter, DepartmentFilter]
+    list_select_related = ["held_by", "department"]
+    list_display_links = None
+    list_display = [
+        column(_("Task"), "title", rendered("office/task.html", "task")),
+        column(_("Department"), "department__name"),
+        column(_("Date"), Coalesce("done_at", "created_at"), lambda task: task.done_at or task.created_at),
+        column("", show=rendered("office/task_buttons.html", "task")),
+    ]
+    actions = ["finish"]
+
+    def prepare_rows(self, rows: list[Any]) -> None:
+        with_status(rows)
+
+    @admin.action(description=_("Finish the ticked tasks"))
+    def finish(self, request: HttpRequest, selection: QuerySet[Task]) -> None:
+        with writing():
+            ids = ids_to_change(selection.filter(done_at=None))
+            for id in ids:
+                release_task(actor=actor_of(request), id=id, done=True)
+        outcome = ngettext("%(count)d task finished.", "%(count)d tasks finished.", len(ids))
+        messages.success(request, outcome % {"count": len(ids)})
 
 
 class TaskForm(forms.Form):

@@ -1,13 +1,13 @@
 from django.urls import path
 
 from office.admin import agents, tasks
-from office.models import Agent
+from office.models import Agent, Task
 
 urlpatterns = [
-    path("tasks/", tasks.TasksPage.as_view(), name="tasks"),
+    path("tasks/", tasks.TaskAdmin.as_view(Task), name="tasks"),
     path("tasks/new/", tasks.NewTaskPage.as_view(), name="task_new"),
     path("tasks/<int:id>/release/", tasks.ReleaseTask.as_view(), name="task_release"),
-    path("agents/", agents.AgentList.as_view(), name="agents"),
+    path("agents/", agents.AgentAdmin.as_view(Agent), name="agents"),
     path("agents/new/", agents.AddAgent.as_view(), name="agent_add"),
     path("agents/<int:pk>/", agents.ChangeAgent.as_view(), name="agent"),
     path("agents/<int:pk>/token/", agents.RotateToken.as_view(), name="agent_token"),

@@ -52,12 +52,13 @@ class Export(UnderPeople, Page):
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         search, tag, file_format = (request.GET.get(name, "") for name in ("search", "tag", "format"))
+        ids = request.GET.getlist("id")
         if file_format not in CONTENT_TYPES:
-            count = search_people(search, tag).count()
-            return self.render_to_response(self.get_context_data(count=count, filtered=search or tag))
+            count = search_people(search, tag, ids).count()
+            return self.render_to_response(self.get_context_data(count=count, filtered=search or tag or ids))
         name = f"{_('People').lower()}-{timezone.localdate()}.{file_format}"
         return HttpResponse(
-            export_people(actor=self.actor, file_format=file_format, search=search, tag=tag),
+            export_people(actor=self.actor, file_format=file_format, search=search, tag=tag, ids=ids),
             content_type=CONTENT_TYPES[file_format],
             headers={"Content-Disposition": content_disposition_header(True, name)},
         )

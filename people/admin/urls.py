@@ -1,9 +1,10 @@
 from django.urls import path
 
 from people.admin import editing, listing, transfers
+from people.models import Person
 
 urlpatterns = [
-    path("people/", listing.PeopleList.as_view(), name="people"),
+    path("people/", listing.PersonAdmin.as_view(Person), name="people"),
     path("people/add/", editing.AddPerson.as_view(), name="add_person"),
     path("people/duplicates/", listing.Duplicates.as_view(), name="duplicate_people"),
     path("people/export/", transfers.Export.as_view(), name="export_people"),

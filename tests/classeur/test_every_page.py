@@ -8,6 +8,7 @@ import pytest
 from django.urls import resolve
 from django.utils.translation.trans_real import DjangoTranslation
 
+from approvals.deciding import reject
 from office.models import Event
 from sites.services import open_form
 from tests.support import KEY, speak
@@ -29,6 +30,8 @@ def planted(owner, make_api):
     api.refused("secret_found", "write", path="a.md", body=KEY, **new)
     for path in ("rules/a.md", "templates/a.html"):
         api.ok("propose", kind="file_change", path=path, body=MARKUP, **new)
+    decided = api.ok("propose", kind="file_change", path="rules/b.md", body=MARKUP, **new)
+    reject(actor=owner, id=decided["id"], reply=MARKUP)
     details = {"name": MARKUP, "organisation": MARKUP, "tags": [MARKUP], "notes": MARKUP}
     person, _namesake = (api.ok("save_person", emails=[f"{n}@example.com"], **details) for n in "ab")
     data = {

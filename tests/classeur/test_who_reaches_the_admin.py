@@ -8,7 +8,9 @@ from django.contrib import admin
 from django.test import Client
 from django.urls import reverse
 
-from tests.support import stored_text
+from approvals.deciding import reject
+from approvals.models import Proposal
+from tests.support import KEY, stored_text
 
 ENTRANCES = {"login", "logout"}
 PEOPLE_PAGES = {
@@ -90,4 +92,26 @@ def test_no_page_changes_anything_on_a_get_or_without_its_csrf_token(owner, urls
     for url in urls.values():
         got, posted = answers(client, url)
         assert (got.status_code < 500, posted.status_code) == (True, 403), url
+    assert stored_text() == before
+
+
+def test_no_list_saves_past_a_service_or_acts_on_a_get(owner, owner_client, api, urls):
+    api.ok("save_person", name="Anne Roux")
+    api.ok("create_task", department="sales", title="Call back")
+    api.refused("secret_found", "write", path="a.md", body=KEY, base_version=0, note="Why")
+    reject(actor=owner, id=Proposal.objects.get().pk, reply="No")
+    pages = {url: owner_client.get(url) for url in urls.values()}
+    lists = {url: page.context["cl"] for url, page in pages.items() if "cl" in (page.context or {})}
+    assert {cl.model for cl in lists.values()} == set(admin.site._registry)
+    before = stored_text()
+    for url, cl in lists.items():
+        pk = cl.result_list[0].pk
+        ticked = {"_selected_action": pk, "tags": "new", "post": "yes"}
+        for action in cl.model_admin.actions:
+            owner_client.get(url, {**ticked, "action": action})
+        owner_client.post(url, {**ticked, "action": "delete_selected"})
+        owner_client.post(url, {"_save": "", "form-TOTAL_FORMS": 1, "form-0-id": pk, "form-0-name": "New"})
+        for stock in ("add/", f"{pk}/change/", f"{pk}/delete/", f"{pk}/history/1/"):
+            address = f"/admin/{cl.opts.app_label}/{cl.opts.model_name}/{stock}"
+            assert owner_client.post(address, FORM).status_code == 404, address
     assert stored_text() == before

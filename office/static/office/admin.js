@@ -20,6 +20,9 @@ document.addEventListener("click", async (event) => {
 
 document.addEventListener("change", (event) => {
   if ("submit" in event.target.dataset) event.target.form.requestSubmit();
+  if (event.target.matches(".action-toggle")) {
+    for (const box of event.target.form.querySelectorAll(".action-select")) box.checked = event.target.checked;
+  }
 });
 
 // Unfold would write a chosen file's name into the nearest text field, which it takes for its own widget's.
