@@ -18,6 +18,7 @@ from dossier.models import File
 from dossier.transfer.exporting import write_zip
 from dossier.transfer.importing import confirm_import, import_dossier
 from dossier.transfer.planning import Step
+from office.admin.encoding_choice import ChoosesEncoding
 from office.admin.pages import AdminView, Crumb, FormPage, Page
 from office.admin.uploads import drop_upload, get_upload, keep_upload
 from office.company import current_company
@@ -44,7 +45,7 @@ class Upload(FormPage):
         return redirect("admin:dossier_import_preview", upload)
 
 
-class Preview(Page):
+class Preview(ChoosesEncoding, Page):
     template_name = "dossier/transfer/import.html"
     title = _("Import files")
 
@@ -62,7 +63,11 @@ class Preview(Page):
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         try:
             report = import_dossier(
-                actor=self.actor, source=self.source, dry_run=True, overwrite=self.overwrite
+                actor=self.actor,
+                source=self.source,
+                dry_run=True,
+                overwrite=self.overwrite,
+                encoding=self.encoding,
             )
         except Refusal as refusal:
             messages.error(request, refusal.message)
@@ -78,6 +83,7 @@ class Preview(Page):
                 actor=self.actor,
                 source=self.source,
                 overwrite=self.overwrite,
+                encoding=self.encoding,
                 fingerprint=request.POST.get("fingerprint", ""),
             )
         except Refusal as refusal:

@@ -30,15 +30,23 @@ class DossierReport(ImportReport):
 
 
 def import_dossier(
-    *, actor: Actor, source: Path, dry_run: bool = False, overwrite: bool = False, progress: Progress = iter
+    *,
+    actor: Actor,
+    source: Path,
+    dry_run: bool = False,
+    overwrite: bool = False,
+    encoding: str = "",
+    progress: Progress = iter,
 ) -> DossierReport:
     require_owner(actor)
-    return _carry_out(actor, plan_import(source, overwrite=overwrite), dry_run, progress)
+    return _carry_out(actor, plan_import(source, overwrite=overwrite, encoding=encoding), dry_run, progress)
 
 
-def confirm_import(*, actor: Actor, source: Path, overwrite: bool, fingerprint: str) -> DossierReport:
+def confirm_import(
+    *, actor: Actor, source: Path, overwrite: bool, fingerprint: str, encoding: str = ""
+) -> DossierReport:
     """Makes the writes of the preview that had this fingerprint, and no others."""
-    preview = import_dossier(actor=actor, source=source, dry_run=True, overwrite=overwrite)
+    preview = import_dossier(actor=actor, source=source, dry_run=True, overwrite=overwrite, encoding=encoding)
     if preview.fingerprint != fingerprint:
         message = _("The dossier changed while you were looking, so nothing was imported. Check again.")
         raise Refusal("stale_version", message)

@@ -10,7 +10,7 @@ from dossier.models import File
 from dossier.storage import row_for
 from dossier.transfer.manifest import MANIFEST, MANIFEST_LIMIT, Exported, digest, own_origin, parse_manifest
 from dossier.transfer.sources import Entry, check_total_size, entries_of, hidden_part, unwrapped
-from office.encodings import NotText, decode_text
+from office.encodings import check_encoding, decode_text
 from office.imports import LeftOut
 from office.refusals import Refusal
 from office.screening import company_policy, findings_in
@@ -45,7 +45,8 @@ class Provenance:
     is_own: bool = False
 
 
-def plan_import(source: Path, *, overwrite: bool) -> Plan:
+def plan_import(source: Path, *, overwrite: bool, encoding: str = "") -> Plan:
+    check_encoding(encoding)
     plan = Plan()
     entries = unwrapped(entries_of(source))
     provenance = _read_manifest(entries, plan)
@@ -56,7 +57,7 @@ def plan_import(source: Path, *, overwrite: bool) -> Plan:
     for entry in sorted(wanted, key=lambda entry: (entry.path.lower() != paths.COMPANY_FILE, entry.path)):
         try:
             _check_name(entry, seen)
-            if step := _step_for(entry, provenance, overwrite):
+            if step := _step_for(entry, provenance, overwrite, encoding):
                 plan.steps.append(step)
             else:
                 plan.unchanged += 1
@@ -116,11 +117,11 @@ def _check_name(entry: Entry, seen: set[str]) -> None:
     seen.add(entry.path.lower())
 
 
-def _step_for(entry: Entry, provenance: Provenance, overwrite: bool) -> Step | None:
+def _step_for(entry: Entry, provenance: Provenance, overwrite: bool, encoding: str) -> Step | None:
     """None where the dossier already has this text."""
     file = row_for(entry.path)
     exported = provenance.files.get(file.key)
-    body = _text_of(entry, exported)
+    body = _text_of(entry, exported, encoding)
     if not file.deleted and file.body in (body, bodies.normalised(body)):
         return None
     if not overwrite and (reason := _why_stale(file, bodies.normalised(body), provenance)):
@@ -129,18 +130,15 @@ def _step_for(entry: Entry, provenance: Provenance, overwrite: bool) -> Step | N
     return Step(entry.path, body, file.current_version)
 
 
-def _text_of(entry: Entry, exported: Exported | None) -> str:
+def _text_of(entry: Entry, exported: Exported | None, encoding: str) -> str:
     data = entry.read(BYTES_LIMIT)
     if not data:
         raise Refusal("invalid_body", _("This file is empty."))
     if len(data) > BYTES_LIMIT:
         message = _("This file has over %(limit)d characters. Split it in several.")
         raise Refusal("invalid_body", message % {"limit": bodies.BODY_LIMIT})
-    try:
-        # What an export wrote is UTF-8, however unlike text it looks.
-        return data.decode() if exported and exported.sha256 == digest(data) else decode_text(data)
-    except (NotText, UnicodeDecodeError):
-        raise Refusal("invalid_body", _("This is not a text file.")) from None
+    is_as_exported = exported and exported.sha256 == digest(data)
+    return decode_text(data, "utf-8" if is_as_exported else encoding)
 
 
 def _why_stale(file: File, body: str, provenance: Provenance) -> str:

@@ -12,11 +12,13 @@ from django.shortcuts import redirect
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from office.admin.encoding_choice import ChoosesEncoding
 from office.admin.pages import FormPage
 from office.admin.uploads import drop_upload, get_upload
 from office.imports import ImportReport
 from office.refusals import Refusal
 from office.row_reports import line_name, secret_problem
+from office.tables import is_workbook
 
 ROWS_SHOWN = 5
 _ROWS_LOOKED_AT = 100
@@ -62,7 +64,7 @@ class ChoicesForm(forms.Form):
         return [self.cleaned_data.get(f"column_{index}", guess) for index, guess in enumerate(self.guesses)]
 
 
-class ImportPreview(FormPage, Generic[File]):
+class ImportPreview(ChoosesEncoding, FormPage, Generic[File]):
     """Imports only with the choices whose counts were shown; other choices give a new preview."""
 
     title = _("Check before importing")
@@ -83,6 +85,10 @@ class ImportPreview(FormPage, Generic[File]):
     def uploaded(self) -> bytes:
         return get_upload(actor=self.actor, id=self.kwargs["upload"]).read_bytes()
 
+    @property
+    def is_text(self) -> bool:
+        return not is_workbook(self.uploaded)
+
     @cached_property
     def guessed(self) -> File:
         return self.read(self.uploaded, None)
@@ -93,8 +99,12 @@ class ImportPreview(FormPage, Generic[File]):
         except Refusal as refusal:
             if refusal.code == "forbidden":
                 raise
-            drop_upload(actor=self.actor, id=self.kwargs["upload"])
             messages.error(request, refusal.message)
+            if self.encoding:  # the file may be sound, and only the choice wrong
+                query = request.GET.copy()
+                del query["encoding"]
+                return redirect(f"{request.path}?{query.urlencode()}")
+            drop_upload(actor=self.actor, id=self.kwargs["upload"])
             return redirect(self.upload_page)
 
     def get_form_kwargs(self) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from office.tables.cells import Cell, Row, Table, cell_text, tidy
 from office.tables.columns import Column, Value, shortened_problem, type_column, type_fitting_cells
 from office.tables.limits import MAX_BYTES, MAX_ROWS, check_row_count, check_size
 from office.tables.numbers import SHORTENED
-from office.tables.reading import read_table
+from office.tables.reading import is_workbook, read_table
 from office.tables.writing import CONTENT_TYPES, is_unchanged, write_table
 
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "check_row_count",
     "check_size",
     "is_unchanged",
+    "is_workbook",
     "read_table",
     "shortened_problem",
     "tidy",

@@ -23,7 +23,9 @@ _BOOLEANS = dict.fromkeys(["true", "vrai", "yes", "oui"], True) | dict.fromkeys(
 _PHONE_HEADER = re.compile(
     r"(?:(?:numero|no|n) (?:de )?)?(?:tel|telephone|phone|mobile|portable|gsm|fax)\b.*|.* phone"
 )
-_FORMULA_ERROR = re.compile(r"#(?:N/A|(?:DIV/0|REF|VALUE|VALEUR|NUM|NOMBRE|NULL?)!|(?:NAME|NOM)\?)")
+_FORMULA_ERROR = re.compile(
+    r"#(?:N/A|(?:DIV/0|REF|VALUE|VALEUR|NUM|NOMBRE|NULL?|SPILL|CALC)!|(?:NAME|NOM)\?)"
+)
 _SERIAL = re.compile(r"[1-5][0-9]{4}")
 _EXCEL_EPOCH = date(1899, 12, 30)
 _CODE_HEADER = re.compile(r"\b(?:code|codes|cp|npa|zip|postcode|postal|siret|siren|iban|ean|isbn|sku)\b")

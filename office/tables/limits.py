@@ -11,6 +11,8 @@ MAX_ROWS = 100_000
 # A few bytes can describe a vast, empty grid.
 MAX_CELLS = 20_000_000
 MAX_LINES = 2_000_000
+# calamine holds a sheet's whole rectangle, at 32 bytes a cell, empty or not.
+MAX_SHEET_CELLS = 5_000_000
 # The header is looked for in this many rows.
 TOP_ROWS = 30
 
@@ -33,7 +35,7 @@ def check_row_count(count: int) -> None:
         raise Refusal("too_large", message % {"limit": MAX_ROWS}, limit=MAX_ROWS)
 
 
-def check_grid(*, cells: int = 0, lines: int = 0) -> None:
-    if cells > MAX_CELLS or lines > MAX_LINES:
+def check_grid(*, cells: int = 0, lines: int = 0, max_cells: int = MAX_CELLS) -> None:
+    if cells > max_cells or lines > MAX_LINES:
         message = _("This table is too large. Delete its empty rows and columns, or split it.")
-        raise Refusal("too_large", message, limit=MAX_CELLS if cells > MAX_CELLS else MAX_LINES)
+        raise Refusal("too_large", message, limit=max_cells if cells > max_cells else MAX_LINES)

@@ -1,23 +1,23 @@
 """Choose the format of a file of people."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import PurePath
 
 from django.utils.translation import gettext as _
 
 from office import tables
-from office.encodings import NotText, decode_text
+from office.encodings import decode_text
 from office.refusals import invalid_argument
 from people.formats.mapping import field_named
 from people.formats.rows import PeopleFile, PersonRow
 from people.formats.spreadsheets import people_from_table, people_to_table
-from people.formats.vcards import people_from_vcards, people_to_vcards
 
 CONTENT_TYPES = {**tables.CONTENT_TYPES, "vcf": "text/vcard; charset=utf-8"}
 
 
-def read_people(data: bytes, *, region: str, mapping: Sequence[str] | None = None) -> PeopleFile:
+def read_people(
+    data: bytes, *, region: str, mapping: Sequence[str] | None = None, encoding: str = ""
+) -> PeopleFile:
     """Read a CSV, XLSX or vCard file, told apart by content. `region` is how national numbers are read.
 
     `mapping` has a key of FIELD_LABELS for each column, and is guessed if left out.
@@ -25,17 +25,22 @@ def read_people(data: bytes, *, region: str, mapping: Sequence[str] | None = Non
     tables.check_size(len(data))
     if not data:  # what exporting nobody as vCards gives
         return PeopleFile([], notices=[_("This file is empty.")])
-    with suppress(NotText):  # a workbook, or something that the table reader will refuse by name
-        text = decode_text(data)
-        if text.lstrip()[:20].upper().replace(" ", "").startswith("BEGIN:VCARD"):
-            return people_from_vcards(text, region=region)
-    table = tables.read_table(data, is_header=lambda header: field_named(header) is not None)
+    text = "" if tables.is_workbook(data) else decode_text(data, encoding)
+    if text.lstrip()[:20].upper().replace(" ", "").startswith("BEGIN:VCARD"):
+        from people.formats.vcards import people_from_vcards  # vobject is slow to import
+
+        return people_from_vcards(text, region=region, encoding=encoding)
+    table = tables.read_table(
+        data, encoding=encoding, is_header=lambda header: field_named(header) is not None
+    )
     return people_from_table(table, region=region, mapping=mapping)
 
 
 def write_people(people: Iterable[PersonRow], *, file_format: str, region: str) -> bytes:
     """A file, with ids and versions, that `read_people` reads back. The format is a key of CONTENT_TYPES."""
     if file_format == "vcf":
+        from people.formats.vcards import people_to_vcards
+
         return people_to_vcards(people)
     return people_to_table(people, file_format=file_format, region=region)
 

@@ -100,7 +100,7 @@ class Preview(ImportPreview[RecordsFile]):
         return {**super().get_form_kwargs(), "module_fields": fields}
 
     def read(self, data: bytes, mapping: list[str] | None) -> RecordsFile:
-        return read_records(data, module=self.name, mapping=mapping)
+        return read_records(data, module=self.name, mapping=mapping, encoding=self.encoding)
 
     def shown(self, row: RecordRow) -> list[tuple[str, str]]:
         return list(labelled_values(row.data).items())

@@ -12,14 +12,20 @@ class Command(ClasseurCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("source", type=Path, metavar="DIR_OR_ZIP")
+        parser.add_argument("--encoding", default="", help="such as cp850, where accents come out wrong")
         parser.add_argument("--dry-run", action="store_true", help="report without writing anything")
         parser.add_argument(
             "--overwrite", action="store_true", help="also replace newer work, and bring back deleted files"
         )
 
-    def handle(self, *, source: Path, dry_run: bool, overwrite: bool, **options: Any) -> None:
+    def handle(self, *, source: Path, encoding: str, dry_run: bool, overwrite: bool, **options: Any) -> None:
         self.finish_import(
             import_dossier(
-                actor=self.owner, source=source, dry_run=dry_run, overwrite=overwrite, progress=self.progress
+                actor=self.owner,
+                source=source,
+                encoding=encoding,
+                dry_run=dry_run,
+                overwrite=overwrite,
+                progress=self.progress,
             )
         )

@@ -16,6 +16,7 @@ class Command(ClasseurCommand):
         parser.add_argument("module")
         parser.add_argument("file", type=Path)
         parser.add_argument("--department", default="", metavar="ID", help="needed for a new module")
+        parser.add_argument("--encoding", default="", help="such as cp850, where accents come out wrong")
         parser.add_argument("--dry-run", action="store_true", help="report without writing anything")
         parser.add_argument(
             "--overwrite",
@@ -28,7 +29,7 @@ class Command(ClasseurCommand):
         report = import_records(
             actor=self.owner,
             module=module,
-            file=read_records(file.read_bytes(), module=module),
+            file=read_records(file.read_bytes(), module=module, encoding=options["encoding"]),
             department=options["department"],
             dry_run=options["dry_run"],
             overwrite=options["overwrite"],

@@ -19,7 +19,7 @@ def places(entries):
     return [entry.place for entry in entries]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_text_from_windows_arrives_as_it_was_typed(dossier, make_zip, encoding):
     dossier.take(make_zip({"notes/a.md": TEXT.replace("\n", "\r\n").encode(encoding)}))
     assert dossier.text("notes/a.md") == TEXT

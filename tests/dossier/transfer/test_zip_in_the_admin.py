@@ -68,3 +68,11 @@ def test_the_owner_overwrites_a_newer_text_from_a_phone(dossier, open_page, make
     page.get_by_role("button", name="Import 1 file").click()
     page.get_by_text("The import is done").wait_for()
     assert dossier.text("rules/offers.md") == "Lessons cost 35 euros."
+
+
+def test_the_encoding_chosen_in_the_preview_is_the_one_imported(dossier, owner_client, make_zip):
+    first = upload(owner_client, make_zip({"a.md": "Zoé".encode("cp850")}))
+    assert "?encoding=cp850" in first.text
+    preview = owner_client.get(f"{first.wsgi_request.path}?encoding=cp850")
+    confirm(owner_client, preview, "?encoding=cp850")
+    assert dossier.text("a.md") == "Zoé"

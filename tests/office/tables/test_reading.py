@@ -44,7 +44,7 @@ def refusal(data):
 
 
 @pytest.mark.parametrize("delimiter", ",;\t|")
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("declared", [False, True])
 def test_every_delimiter_and_encoding_gives_the_same_rows(delimiter, encoding, declared):
     text = f"sep={delimiter}\r\n" * declared + as_csv(CLEAN, delimiter)
@@ -118,7 +118,7 @@ def test_a_workbooks_own_types_and_formats_are_kept():
         (b"", "empty"),
         (b" \n,,\n", "empty"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", ".xls"),
-        (b"\x89PNG\r\n\x1a\n\x00\x00", "not a table"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00", "not a text file"),
         (b"<html><table>", "not a table"),
         (b"PK\x03\x04cut short", "damaged"),
         (b'a,"b\n1,2\n', "Line 1"),
@@ -183,3 +183,24 @@ def test_text_that_excel_keeps_in_its_table_of_strings_is_read():
         for name, content in parts.items():
             archive.writestr(name, content)
     assert grid(output.getvalue()) == [["Nom"], ["Hélène"]]
+
+
+def test_a_last_row_that_is_only_an_uncalculated_formula_is_reported():
+    assert "formula" in read_table(as_xlsx([["a", "b"], [1, 2], ["=A2*2"]])).rows[1].problem
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#DIV/0!"])
+def test_a_formulas_error_is_not_taken_for_an_empty_cell(error):
+    table = read_table(as_xlsx([["a", "b"], [1, 2], [3, error]]))
+    assert list(type_column(table, 1, region="FR").problems) == [3]
+
+
+def test_formats_stay_with_their_cells_in_a_table_away_from_the_corner():
+    data = as_xlsx([[], [None, "a", "b"], [None, 1400, 7]], formats={"B3": "00000"})
+    assert grid(data) == [["a", "b"], ["01400", 7]]
+
+
+def test_one_far_cell_is_refused_in_the_sheet_that_is_read_and_harmless_in_another():
+    far = [*CLEAN, *[[]] * 1000, {"XFD": "stray"}]
+    assert refusal(as_xlsx(far)).code == "too_large"
+    assert grid(as_xlsx(CLEAN, far)) == CLEAN

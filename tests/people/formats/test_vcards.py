@@ -90,3 +90,14 @@ def test_an_extension_is_kept_in_the_notes():
     (row,) = read("BEGIN:VCARD\nTEL:tel:+33-1-99-00-00-02;ext=12\nEND:VCARD")
     assert row.phones == ["+33199000002"]
     assert "x12" in row.notes
+
+
+def test_a_value_in_an_unnamed_charset_is_refused_until_the_encoding_is_named():
+    data = b"BEGIN:VCARD\nFN;encoding=quoted-printable:Zo=E9\nEND:VCARD"
+    assert "another encoding" in read_people(data, region="FR").rows[0].problem
+    assert read_people(data, region="FR", encoding="cp1252").rows[0].name == "Zoé"
+
+
+def test_escapes_are_read_as_google_writes_them_and_a_last_backslash_is_kept():
+    (row,) = read("BEGIN:VCARD\nFN:Bob\nNOTE:C:\\\nURL:https\\://example.com\nEND:VCARD")
+    assert row.notes == "C:\\\nWebsite: https://example.com"

@@ -79,3 +79,18 @@ def test_staff_import_and_export_only_in_their_departments(staff_client, add, de
     sent = {"module": "leads", "file": SimpleUploadedFile("a.csv", FILE)}
     preview = staff_client.post(reverse("admin:records_import"), sent).url
     assert staff_client.get(preview.replace("leads", "payments")).status_code == status
+
+
+def test_the_owner_corrects_the_encoding_in_the_preview(open_page, owner, owner_client, add):
+    add()
+    page = open_page(owner, width=PHONE)
+    page.goto(upload(owner_client, "client;ville\nZoé;Besançon".encode("cp850")))
+    page.get_by_text("Do the accents look wrong?").click()
+    page.get_by_role("link", name="UTF-8").click()
+    expect(page.get_by_text("not in the encoding utf-8")).to_be_visible()
+    page.get_by_text("Do the accents look wrong?").click()
+    page.get_by_role("link", name="MS-DOS").click()
+    assert_fits(page)
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_role("link", name="See the records")).to_be_visible()
+    assert Record.objects.latest("id").data == {"client": "Zoé", "ville": "Besançon"}
