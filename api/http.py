@@ -27,9 +27,8 @@ def read_body(request: HttpRequest, limit: int) -> bytes:
     try:
         body = (request.META["wsgi.input"] if is_chunked(request.META) else request).read(limit + 1)
     except UnreadablePostError:
-        raise Refusal(
-            "invalid_arguments", _("The request was cut short. Send it again."), fields={}
-        ) from None
+        message = _("The request was cut short. Send it again.")
+        raise Refusal("invalid_arguments", message, fields={}) from None
     check_size(len(body), limit)
     return body
 
@@ -40,22 +39,22 @@ def check_size(size: int, limit: int) -> None:
         raise Refusal("too_large", message, limit=limit)
 
 
-def json_object(body: bytes) -> dict[str, Any]:
+def json_or_none(body: bytes) -> Any:
     try:
-        value = parse_json(body) if body.strip() else {}
+        return parse_json(body)
     except TooManyValues:
-        raise too_many_values() from None
+        message = _("The request holds too many values. Send less at a time.")
+        raise Refusal("invalid_arguments", message, fields={}, limit=MOST_VALUES) from None
     except ValueError:
-        value = None
+        return None
+
+
+def json_object(body: bytes) -> dict[str, Any]:
+    value = json_or_none(body) if body.strip() else {}
     if not isinstance(value, dict):
         message = _("Send the arguments as one JSON object in UTF-8, nested 64 levels at most.")
         raise Refusal("invalid_arguments", message, fields={})
     return value
-
-
-def too_many_values() -> Refusal:
-    message = _("The request holds too many values. Send less at a time.")
-    return Refusal("invalid_arguments", message, fields={}, limit=MOST_VALUES)
 
 
 def unavailable() -> Refusal:

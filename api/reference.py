@@ -1,7 +1,6 @@
 """The API described: the OpenAPI document for programs, a page for people."""
 
 from contextlib import nullcontext
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -11,7 +10,6 @@ from django.views.decorators.http import require_safe
 from api.catalogue import OPERATIONS
 from api.schema import PREFIX, arguments_schema, openapi
 from office.addresses import absolute_url
-from office.catalogue.operation import Operation
 from office.company import company_locale, find_company
 from office.refusals import STATUS_BY_CODE
 
@@ -26,7 +24,7 @@ def openapi_document(request: HttpRequest) -> HttpResponse:
 @require_safe
 def reference_page(request: HttpRequest) -> HttpResponse:
     operations = [
-        (operation, _arguments(operation), list(operation.answer().fields))
+        (operation, arguments_schema(operation), list(operation.answer().fields))
         for operation in OPERATIONS.values()
     ]
     context = {"operations": operations, "prefix": PREFIX, "base": absolute_url(""), "codes": STATUS_BY_CODE}
@@ -41,11 +39,3 @@ def operations_table() -> str:
         names = ", ".join(f"`{name}{'' if field.required else '?'}`" for name, field in fields.items())
         rows.append(f"| `{operation.name}` | {operation.method} {operation.route} | {names} |")
     return "\n".join(rows)
-
-
-def _arguments(operation: Operation) -> list[dict[str, Any]]:
-    schema = arguments_schema(operation)
-    required = schema.get("required", [])
-    return [
-        {**about, "name": name, "required": name in required} for name, about in schema["properties"].items()
-    ]

@@ -20,34 +20,33 @@ from office.refusals import Refusal
 
 class RouteView(AgentView):
     http_method_names = ["get", "post", "put", "patch", "delete"]
-    allow = ""
+    allow: tuple[str, ...] = ()
 
     def http_method_not_allowed(self, request: Any, *args: Any, **kwargs: Any) -> Any:
         if not self.allow:
             raise Refusal("not_found", _("There is no such route. They are all in /api/v1/openapi.json."))
-        message = _("This route takes %(methods)s.") % {"methods": self.allow}
-        self.headers["Allow"] = self.allow
+        self.headers["Allow"] = allow = ", ".join(self.allow)
+        message = _("This route takes %(methods)s.") % {"methods": allow}
         raise Refusal("method_not_allowed", message)
 
 
 def routes() -> list[URLPattern]:
     """Fixed routes come first, so that `/records/summary` is not taken for a record's id."""
-    handlers: dict[str, dict[str, Any]] = {}
+    views: dict[str, type[RouteView]] = {}
     for operation in sorted(OPERATIONS.values(), key=lambda operation: "{" in operation.route):
         # drf-spectacular leaves the last slash out of the schema when it is in a group.
         pattern = "^v1" + re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", operation.route) + "(?:/)?$"
-        handlers.setdefault(pattern, {})[operation.method.lower()] = _handler(operation)
-    views: dict[str, type[RouteView]] = {
-        pattern: type("Route", (RouteView,), {**methods, "allow": ", ".join(methods).upper()})
-        for pattern, methods in handlers.items()
-    }
-    return [re_path(pattern, view.as_view()) for pattern, view in {**views, "^v1/": RouteView}.items()]
+        view = views.setdefault(pattern, type("Route", (RouteView,), {}))
+        setattr(view, operation.method.lower(), _handler(operation))
+        view.allow += (operation.method,)
+    views["^v1/"] = RouteView
+    return [re_path(pattern, view.as_view()) for pattern, view in views.items()]
 
 
 def _handler(operation: Operation) -> Callable[..., HttpResponse]:
     @extend_schema(
         operation_id=operation.name,
-        description=operation.description,  # type: ignore[arg-type]
+        description=operation.description,
         tags=[operation.route.split("/")[1]],
         request=None,
         responses={

@@ -37,13 +37,9 @@ def _generated(language: str) -> tuple[Schema, dict[str, Schema]]:
         entry = document["paths"][PREFIX + operation.route][operation.method.lower()]
         described = entry["responses"].pop("arguments").get("content", {}).get("application/json", {})
         given = _inlined(described.get("schema", {}), shapes)
-        arguments[operation.name] = {
-            "type": "object",
-            "properties": {},
-            **given,
-            "additionalProperties": False,
-        }
-        entry.update(_placed_arguments(operation, arguments[operation.name]), security=[{"token": []}])
+        schema = {"type": "object", "properties": {}, **given, "additionalProperties": False}
+        entry.update(_placed_arguments(operation, schema), security=[{"token": []}])
+        arguments[operation.name] = schema
     for operation in OPERATIONS.values():
         shapes.pop(operation.arguments.__name__, None)
     return document, arguments
@@ -62,18 +58,11 @@ def _placed_arguments(operation: Operation, arguments: Schema) -> Schema:
         parameters.append(
             {"name": name, "in": "path" if in_route else "query", "required": name in required, **value}
         )
-    placed: Schema = {"parameters": parameters}
-    if in_body:
-        body = {
-            **arguments,
-            "properties": in_body,
-            "required": [name for name in required if name in in_body],
-        }
-        placed["requestBody"] = {
-            "required": bool(body["required"]),
-            "content": {"application/json": {"schema": body}},
-        }
-    return placed
+    if not in_body:
+        return {"parameters": parameters}
+    body = {**arguments, "properties": in_body, "required": [name for name in required if name in in_body]}
+    content = {"application/json": {"schema": body}}
+    return {"parameters": parameters, "requestBody": {"required": bool(body["required"]), "content": content}}
 
 
 def _inlined(schema: Any, shapes: dict[str, Schema]) -> Any:

@@ -7,9 +7,8 @@ from typing import Any
 from django.http import HttpRequest
 
 from api.catalogue import OPERATIONS
-from api.http import check_size, read_body, too_many_values
+from api.http import check_size, json_or_none, read_body
 from office.catalogue.operation import REQUEST_LIMIT
-from office.jsontext import TooManyValues, parse_json
 
 LARGEST_REQUEST = max(operation.request_limit for operation in OPERATIONS.values())
 
@@ -28,13 +27,7 @@ def read_message(request: HttpRequest) -> Message:
     The SDK would call a lone surrogate or deep nesting a parse error, and copy a deploy several times.
     """
     body = read_body(request, LARGEST_REQUEST)
-    try:
-        posted = parse_json(body)
-    except TooManyValues:
-        raise too_many_values() from None
-    except ValueError:
-        posted = None
-    match posted:
+    match posted := json_or_none(body):
         case {"method": "tools/call", "id": _, "params": dict(params)}:
             arguments = params.pop("arguments", None)
             if arguments is None or isinstance(arguments, dict):
