@@ -1,5 +1,7 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.urls import reverse
 
 from dossier.models import File
 from people.models import Person
@@ -19,3 +21,8 @@ def test_each_import_command_follows_the_encoding_it_is_given(owner, tmp_path):
     assert "Zoé;Sète" in File.objects.get(path="a.md").body
     with pytest.raises(CommandError, match="encoding is unknown"):
         call_command("import_dossier", file.parent, "--encoding", "klingon")
+
+
+def test_the_preview_of_people_follows_the_chosen_encoding(owner_client):
+    url = owner_client.post(reverse("admin:import_people"), {"file": SimpleUploadedFile("a.csv", DOS)}).url
+    assert "Zoé" in owner_client.get(url, {"encoding": "cp850"}).text
