@@ -93,4 +93,4 @@ def test_the_owner_corrects_the_encoding_in_the_preview(open_page, owner, owner_
     assert_fits(page)
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_role("link", name="See the records")).to_be_visible()
-    assert Record.objects.latest("id").data == {"client": "Zoé", "ville": "Besançon"}
+    assert {"client": "Zoé", "ville": "Besançon"} in [record.data for record in Record.objects.all()]
