@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from office.models import Actor, Event
-from office.models.actors import Scope
 from office.refusals import invalid_argument
+from office.registry.subjects import subjects
 from office.text import is_storable
 
 NOTE_LIMIT = 1000
@@ -48,9 +48,5 @@ def checked_note(note: str, *, required: bool = True) -> str:
 
 def events_for(actor: Actor) -> QuerySet[Event]:
     """What this actor may know of, newest first."""
-    events = Event.objects.select_related("actor").order_by("-id")
-    if not actor.is_owner:
-        events = events.exclude(kind__in=[Event.Kind.AGENT, Event.Kind.ACCOUNT])
-    if Scope.PEOPLE not in actor.scopes:
-        events = events.exclude(kind=Event.Kind.PERSON)
-    return events
+    hidden = [kind for kind, subject in subjects().items() if not subject.is_visible_to(actor)]
+    return Event.objects.select_related("actor").exclude(kind__in=hidden).order_by("-id")

@@ -57,7 +57,7 @@ else:
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-INSTALLED_APPS = [
+PROJECT_APPS = [
     "classeur",
     "api",
     "api.oauth",
@@ -71,6 +71,9 @@ INSTALLED_APPS = [
     "records",
     "people",
     "office",
+]
+INSTALLED_APPS = [
+    *PROJECT_APPS,
     "unfold.apps.BasicAppConfig",
     "classeur.apps.DeskAdminConfig",
     "django.contrib.auth",

@@ -11,7 +11,7 @@ from django.urls import path, reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from desk.activity.timeline import difference, entry_for
+from desk.activity.timeline import entry_for
 from desk.activity.undo import all_done_by, one_change, plan_undo, undo
 from office.activity import events_for
 from office.admin.pages import Crumb, Page, Text
@@ -81,7 +81,7 @@ class UndoPage(Page):
         steps = [
             (
                 step,
-                difference(step.subject, step.subject.row.version, step.back_to)
+                step.subject.difference(step.version, step.back_to)
                 if number < MOST_DIFFERENCES_SHOWN
                 else None,
             )

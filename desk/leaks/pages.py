@@ -1,5 +1,5 @@
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from django import forms
@@ -18,6 +18,7 @@ from office.admin.pages import Action, Crumb, FormPage, Page, Text
 from office.company import current_company
 from office.guard import KIND_LABELS
 from office.models import Actor, AllowedValue, BlockedWrite
+from office.registry.subjects import subjects
 from office.screening import forget_allowed_value
 
 MOST_FLAGGED_SHOWN = 200
@@ -97,10 +98,9 @@ class RescanPage(Page):
         return [(_("Guard"), reverse("admin:guard"))]
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        versions = list(islice(rescan.flagged_versions(), MOST_FLAGGED_SHOWN))
-        proposals = list(islice(rescan.flagged_proposals(), MOST_FLAGGED_SHOWN))
-        is_cut = MOST_FLAGGED_SHOWN in (len(versions), len(proposals))
-        return super().get_context_data(versions=versions, proposals=proposals, is_cut=is_cut)
+        found = [list(islice(rescan.flagged(kind), MOST_FLAGGED_SHOWN)) for kind in subjects().values()]
+        is_cut = MOST_FLAGGED_SHOWN in map(len, found)
+        return super().get_context_data(flagged=list(chain(*found)), is_cut=is_cut)
 
 
 class PurgeVersion(AboutFile, FormPage):
@@ -120,7 +120,7 @@ class PurgeVersion(AboutFile, FormPage):
         return super().get_context_data(
             is_current=self.row.version == self.file.current_version,
             copies=copies,
-            proposals=purge.proposals_holding(self.row, copies),
+            quoting=purge.quoting(self.row, copies),
             kept=purge.current_copies(self.row),
             **kwargs,
         )

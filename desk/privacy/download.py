@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from desk.privacy.mentions import files_mentioning, find_places, own_record_ids
+from desk.privacy.mentions import files_mentioning, find_places
 from desk.privacy.traces import Traces
 from office.actors import require_owner
 from office.company import current_company
@@ -14,6 +14,7 @@ from people.details import Details
 from people.models import Person, Suggestion
 from people.queries import get_person
 from records.models import Record
+from records.subjects import RecordSubject
 
 
 def data_held_on(*, actor: Actor, id: str | UUID) -> dict[str, Any]:
@@ -21,7 +22,7 @@ def data_held_on(*, actor: Actor, id: str | UUID) -> dict[str, Any]:
     require_owner(actor)
     person = get_person(id, or_deleted=True)
     traces = Traces(person)
-    records = Record.objects.filter(id__in=own_record_ids(traces)).select_related("module").order_by("serial")
+    records = RecordSubject.rows.filter(id__in=RecordSubject.belonging_to(traces.ids)).order_by("serial")
     versions = Person.history.filter(id__in=traces.ids).order_by("history_id")
     suggestions = Suggestion.objects.filter(person__in=traces.ids)
     return {

@@ -12,15 +12,13 @@ from desk.privacy.traces import Traces
 from office.activity import log_event
 from office.actors import require_owner
 from office.admin.uploads import drop_old_uploads
-from office.models import Actor, BlockedWrite, Event
+from office.models import Actor, Event
+from office.registry.subjects import subjects
+from office.registry.text import Holds, text_tables
 from office.transactions import flush_deleted_text, writing
-from people.models import Person, Suggestion
+from people.models import Person
 from people.queries import get_person
-from people.versions import Change, check_version, write_versions
-from records.models import Record
-from records.modules import mark_changed
-from records.services import relink_records
-from records.storing import log_record
+from people.versions import check_version
 
 # Leaves room for what keeps an erased key unique.
 _KEY_KEPT = 180
@@ -37,8 +35,9 @@ def erase_person(*, actor: Actor, id: str | UUID, base_version: int, also: Colle
         check_version(person, base_version)
         traces = Traces(person)
         rewritten = [place for place in survey.places_now(traces) if _rewrite(place, traces, also)]
-        _renew_records(actor, _keys(rewritten, Event.Kind.RECORD), traces, note)
-        _renew_people(actor, _keys(rewritten, Event.Kind.PERSON), note)
+        for kind, subject in subjects().items():
+            subject.renew(actor, [place.key for place in rewritten if place.kind == kind], note, traces.rows)
+        _drop_passing_mentions(traces)
         _delete_rows(traces)
         log_event(actor, Event.Action.ERASED, Event.Kind.PERSON, person.id)
     flush_deleted_text()
@@ -64,48 +63,31 @@ def _rewrite(place: Place, traces: Traces, also: Collection[str]) -> bool:
     eraser = traces.own if place.is_own else traces.possible if place.id in also else traces.certain
     changes = [(row, row.without(eraser, certain=traces.certain)) for row in place.rows]
     for row, values in changes:
-        if values.get("key"):
-            values["key"] = f"{values['key'][:_KEY_KEPT]}-{place.key[-12:]}"
+        for name in filter(values.get, row.table.holding(Holds.KEY)):
+            values[name] = f"{values[name][:_KEY_KEPT]}-{place.key[-12:]}"
         _store(row, values)
     return any(values for _row, values in changes)
 
 
 def _store(row: Row, values: dict[str, Any]) -> None:
     # The mark may be longer than the name that it replaces.
-    limits = {name: row.table.rows.model._meta.get_field(name).max_length for name in values}
+    limits = {name: row.table.model._meta.get_field(name).max_length for name in values}
     fitted = {name: value[: limits[name]] for name, value in values.items() if limits[name]}
-    row.table.rows.filter(pk=row.pk).update(**values | fitted)
+    row.table.model._base_manager.filter(pk=row.pk).update(**values | fitted)
 
 
-def _keys(places: list[Place], kind: str) -> list[str]:
-    return [place.key for place in places if place.kind == kind]
-
-
-def _renew_records(actor: Actor, ids: list[str], traces: Traces, note: str) -> None:
-    """Each takes one new version, so that a form or an export from before cannot write the name back."""
-    records = list(Record.objects.filter(id__in=ids).exclude(person__in=traces.ids).select_related("module"))
-    for record in records:
-        if not record.deleted:
-            record.next_version(actor=actor, note=note)
-            record.save()
-            log_record(actor, record, Event.Action.CHANGED, note)
-    for module in {record.module for record in records}:
-        mark_changed(module)
-    for row in traces.rows:
-        relink_records(actor=actor, person=row, to=None, note=note)
-    Record.history.filter(person__in=traces.ids).update(person=None)
-
-
-def _renew_people(actor: Actor, ids: list[str], note: str) -> None:
-    people = Person.objects.filter(id__in=ids, deleted=False)
-    write_versions([Change(person, Event.Action.CHANGED) for person in people], actor=actor, note=note)
+def _drop_passing_mentions(traces: Traces) -> None:
+    for table in text_tables():
+        rows = table.model._base_manager
+        for name in table.holding(Holds.DISPOSABLE, Holds.HINT):
+            ids = [pk for pk, text in rows.values_list("pk", name) if traces.certain.spans(text)]
+            if table.fields[name] is Holds.HINT:
+                rows.filter(pk__in=ids).update(**{name: ""})
+            else:
+                rows.filter(pk__in=ids).delete()
 
 
 def _delete_rows(traces: Traces) -> None:
-    typed_for_others = [each.id for each in Suggestion.objects.all() if traces.certain.spans(str(each))]
-    Suggestion.objects.filter(id__in=typed_for_others).delete()
-    blocked = [each.id for each in BlockedWrite.objects.all() if traces.certain.spans(each.place)]
-    BlockedWrite.objects.filter(id__in=blocked).update(place="")
     # A deletion writes one more history row, which needs its version number free.
     Person.history.filter(id__in=traces.ids).delete()
     Person.objects.filter(id__in=traces.ids).delete()

@@ -2,54 +2,23 @@
 
 import json
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet, Value
 
-from approvals.models import Proposal
 from desk.privacy.traces import Eraser, Traces
-from dossier.models import Deploy, File
+from dossier.models import File
 from office.diffs import by_field
-from office.models import Event, Task
-from people.models import Person
-from records.content import parse_uuid
-from records.models import Record
+from office.models import Event
+from office.registry.subjects import Subject, subject_of, subjects
+from office.registry.text import Holds, Table, text_tables
 
-Kind = Event.Kind
-REASON = "history_change_reason"
-# In other people's rows these are their own, whatever they have in common with the person.
-_IDENTITY = {"name", "emails", "phones"}
+_REWRITTEN = (Holds.PROSE, Holds.NAME, Holds.KEY, Holds.ADDRESS, Holds.ARGUMENTS, Holds.TAGS, Holds.CONTACTS)
 # In an event's details and a proposal's change, these name a file, a module or a site.
 _ADDRESSES = {"path", "to", "from", "about", "module", "site"}
-
-
-@dataclass(frozen=True)
-class Table:
-    rows: QuerySet[Any]
-    fields: tuple[str, ...]
-    # Which place a row belongs to: its kind (none if the row says) and the field that holds its key.
-    kind: str | None
-    key: str = "id"
-
-
-def tables(among: Collection[str] | None = None) -> list[Table]:
-    """`among` holds keys, and narrows the tables that can be very long to the rows about those."""
-    ids = Q() if among is None else Q(id__in=[id for id in map(parse_uuid, among) if id])
-    keys = Q() if among is None else Q(key__in=among)
-    about_person = ("name", "emails", "phones", "organisation", "tags", "notes")
-    events = Event.objects.filter(keys).exclude(kind__in=[Kind.AGENT, Kind.ACCOUNT])
-    return [
-        Table(Record.objects.filter(ids), ("data", "key"), Kind.RECORD),
-        Table(Record.history.filter(ids), ("data", "key", REASON), Kind.RECORD),
-        Table(Person.objects.filter(ids), about_person, Kind.PERSON),
-        Table(Person.history.filter(ids), (*about_person, REASON), Kind.PERSON),
-        Table(Task.objects.all(), ("title", "details"), Kind.TASK),
-        Table(Proposal.objects.all(), ("note", "reply", "target", "change", "text"), Kind.PROPOSAL),
-        Table(File.history.all(), (REASON,), Kind.FILE, key="key"),
-        Table(Deploy.objects.all(), ("note",), Kind.SITE, key="site__name"),
-        Table(events, ("note", "details"), None, key="key"),
-    ]
 
 
 @dataclass(frozen=True)
@@ -61,19 +30,20 @@ class Row:
     def without(self, eraser: Eraser, *, certain: Eraser) -> dict[str, Any]:
         """The new value of each field that changes."""
         erased = {
-            name: _without(name, value, certain if name in _IDENTITY else eraser)
+            name: _without(self.table.fields[name], value, eraser, certain)
             for name, value in self.values.items()
         }
         return {name: value for name, value in erased.items() if value != self.values[name]}
 
 
-def _without(name: str, value: Any, eraser: Eraser) -> Any:
-    if name in ("emails", "phones", "tags"):
+def _without(holds: Holds, value: Any, eraser: Eraser, certain: Eraser) -> Any:
+    eraser = certain if holds in (Holds.NAME, Holds.CONTACTS) else eraser
+    if holds in (Holds.CONTACTS, Holds.TAGS):
         return [item for item in value if not eraser.spans(item)]
     erased = eraser.value(value)
-    if erased == value or (name == "target" and _leads_somewhere(value)):
+    if erased == value or (holds is Holds.ADDRESS and _leads_somewhere(value)):
         return value
-    if name in ("details", "change") and isinstance(value, dict):
+    if holds is Holds.ARGUMENTS:
         erased |= {part: value[part] for part in _ADDRESSES & value.keys() if _leads_somewhere(value[part])}
     return erased
 
@@ -81,7 +51,7 @@ def _without(name: str, value: Any, eraser: Eraser) -> Any:
 def _leads_somewhere(address: object) -> bool:
     """An address stays as long as what it names. Only a path can name nothing: that of a file proposed."""
     is_path = isinstance(address, str) and "." in address
-    return not is_path or File.objects.filter(key=str(address).lower()).exists()
+    return not is_path or bool(subject_of(Event.Kind.FILE, str(address).lower()))
 
 
 @dataclass
@@ -100,18 +70,14 @@ class Place:
     def id(self) -> str:
         return f"{self.kind}:{self.key}"
 
-
-def own_record_ids(traces: Traces) -> set[str]:
-    """Records that are linked to the person, or that were and have been linked to nobody since."""
-    once_linked = Record.history.filter(person__in=traces.ids).values("id")
-    linked = Record.objects.filter(person__in=traces.ids) | Record.objects.filter(
-        id__in=once_linked, person=None
-    )
-    return {str(id) for id in linked.values_list("id", flat=True)}
+    @property
+    def title(self) -> str:
+        subject = subject_of(self.kind, self.key) if self.kind in subjects() else None
+        return subject.title if subject else f"{Subject.section} · {self.key}"
 
 
 def find_places(traces: Traces, *, among: Collection[str] | None = None) -> list[Place]:
-    own = own_record_ids(traces)
+    own = {key for kind in subjects().values() for key in kind.belonging_to(traces.ids)}
     places: dict[tuple[str, str], Place] = {}
     for kind, key, row in _candidates(traces, own, among):
         place = places.setdefault((kind, key), Place(kind, key, is_own=key in own))
@@ -142,14 +108,32 @@ def _candidates(
     traces: Traces, own: Collection[str], among: Collection[str] | None
 ) -> Iterator[tuple[str, str, Row]]:
     themselves = {str(id) for id in traces.ids}
-    for table in tables(among):
-        columns = ["pk", table.key, "pk" if table.kind else "kind", *table.fields]
-        for pk, key, kind, *values in table.rows.order_by().values_list(*columns).iterator():
+    for table in text_tables():
+        if not (fields := table.holding(*_REWRITTEN)):
+            continue
+        its_kind = table.subject.kind if table.subject else table.model._meta.model_name
+        # An event says itself what it is about.
+        columns = ["pk", table.via, "kind" if table.model is Event else Value(its_kind), *fields]
+        for pk, key, kind, *values in _rows(table, among).order_by().values_list(*columns).iterator():
             key = str(key)
             if key not in themselves and (
                 key in own or traces.may_be_in(json.dumps(values, ensure_ascii=False))
             ):
-                yield table.kind or kind, key, Row(table, pk, dict(zip(table.fields, values, strict=True)))
+                yield kind, key, Row(table, pk, dict(zip(fields, values, strict=True)))
+
+
+def _rows(table: Table, among: Collection[str] | None) -> QuerySet[Any]:
+    """`among` holds keys, and narrows a long table to the rows about those."""
+    rows: QuerySet[Any] = table.model._base_manager.all()
+    if table.model is Event:
+        rows = rows.exclude(kind__in=[Event.Kind.AGENT, Event.Kind.ACCOUNT])
+    if among is None or not table.is_long:
+        return rows
+    keys = []
+    for key in among:
+        with suppress(ValidationError):
+            keys.append(table.model._meta.get_field(table.via).to_python(key))
+    return rows.filter(**{f"{table.via}__in": keys})
 
 
 def _excerpt(values: dict[str, Any], erased: dict[str, Any], eraser: Eraser) -> str:

@@ -18,7 +18,6 @@ from desk.privacy.download import data_held_on
 from desk.privacy.erasure import erase_person
 from desk.privacy.mentions import files_mentioning, find_places
 from desk.privacy.merging import merge_people
-from desk.privacy.titles import titled
 from desk.privacy.traces import Traces
 from office.admin.pages import Crumb, FormPage, Page
 from people.admin.base import AboutPerson
@@ -130,9 +129,9 @@ class Erase(AboutPerson, FormPage):
             person=self.person,
             traces=traces,
             linked=Record.objects.filter(person__in=traces.ids, deleted=False).count(),
-            certain=titled(certain[:PLACES_SHOWN]),
+            certain=certain[:PLACES_SHOWN],
             more_certain=len(certain[PLACES_SHOWN:]),
-            doubtful=titled(doubtful[:PLACES_SHOWN]),
+            doubtful=doubtful[:PLACES_SHOWN],
             more_doubtful=len(doubtful[PLACES_SHOWN:]),
             files=files_mentioning(traces),
             **kwargs,

@@ -33,11 +33,9 @@ def purge(client, path, version):
 
 def test_a_scan_finds_what_slipped_through_without_showing_it(owner_client, slipped):
     page = owner_client.get(reverse("admin:rescan"))
-    assert [(found.path, found.is_current) for found in page.context["versions"]] == [
-        ("a.md", False),
-        ("b.md", True),
-    ]
-    assert len(page.context["proposals"]) == 1
+    *versions, proposal = [text for text, _findings in page.context["flagged"]]
+    assert [(found.label, found.badge) for found in versions] == [("a.md", "Version 1"), ("b.md", "Current")]
+    assert f'action="{proposal.purge_url}"' in page.text
     assert KEY not in page.text
 
 

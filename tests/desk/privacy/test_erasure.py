@@ -157,8 +157,9 @@ def test_the_preview_shows_what_goes_what_is_unsure_and_what_is_left(owner_clien
     api.ok("write", path="thanks.md", body="Thanks to Éloïse Kervadec", base_version=0, note="Thanks")
     url = reverse("admin:erase_person", args=[eloise.id])
     page = owner_client.get(url)
-    assert [place.certain for _title, place in page.context["certain"]] == ["Gift from Eloise Kervadec"]
-    [(_title, unsure)] = page.context["doubtful"]
+    assert [place.certain for place in page.context["certain"]] == ["Gift from Eloise Kervadec"]
+    [unsure] = page.context["doubtful"]
+    assert unsure.title in page.text
     assert "thanks.md" in page.text
     assert "Older backups" in page.text
 

@@ -1,0 +1,94 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from dossier.checks import Change
+from dossier.models import Asset, Deploy, File, Folder, SearchEntry, Site, SiteFile
+from dossier.paths import department_of, is_site_path
+from dossier.reading import live_files
+from dossier.services import apply_change, restore_file
+from dossier.sites.deploys import roll_back
+from office.activity import log_event
+from office.models import Actor, Event
+from office.registry.subjects import Scanned, Step, Turn
+from office.registry.text import Holds, declare_text, exempt
+from office.registry.versions import VersionedSubject
+
+
+class FileSubject(VersionedSubject):
+    kind, rows, key_field = Event.Kind.FILE, File.objects.defer("body"), "key"
+    icon, noun = "description", _("the file")
+
+    def __init__(self, row: File) -> None:
+        super().__init__(row)
+        self.can_be_undone = not is_site_path(row.key)
+
+    def url_at(self, version: int) -> str:
+        return reverse("admin:file_version", args=[version, self.row.path])
+
+    def restore(self, owner: Actor, version: int, note: str) -> None:
+        restore_file(
+            actor=owner, path=self.row.path, version=version, base_version=self.row.current_version, note=note
+        )
+
+    def delete(self, owner: Actor, note: str) -> None:
+        change = Change(path=self.row.path, base_version=self.row.version, delete=True)
+        apply_change(actor=owner, change=change, note=note)
+
+    def turn(self, step: Step) -> Turn:
+        # The guard reads it, to let the other files in.
+        is_needed = self.row.key == "company.json" and not step.deletes
+        return Turn.RESTORE_NEEDED if is_needed else super().turn(step)
+
+    @classmethod
+    def scanned(cls) -> Iterator[Scanned]:
+        current = dict(live_files().values_list("id", "version"))
+        versions = File.history.filter(purged=False).order_by("key", "-version")
+        columns = ("id", "path", "version", "body", "history_change_reason")
+        for id, path, version, body, note in versions.values_list(*columns).iterator(chunk_size=100):
+            parts = {"body": body, "path": path, "note": note or ""}
+            if current.get(id) == version:
+                yield Scanned(path, reverse("admin:file", args=[path]), str(_("Current")), parts)
+            else:
+                badge = _("Version %(version)d") % {"version": version}
+                yield Scanned(path, "", badge, parts, reverse("admin:purge_version", args=[version, path]))
+
+    @classmethod
+    def purge_version(cls, actor: Actor, past: Any) -> None:
+        if is_site_path(past.key) and (note := past.history_change_reason):
+            # A site's file takes its note from the deploy, which keeps copies of its own.
+            site = past.key.split("/")[1]
+            Deploy.objects.filter(site__name=site, note=note).update(note="")
+            Event.objects.filter(kind=Event.Kind.SITE, key=site, note=note).update(note="")
+        emptied = {"body": "", "description": "", "length": 0, "history_change_reason": "", "purged": True}
+        File.history.filter(pk=past.pk).update(**emptied)
+        about = {"kind": cls.kind, "key": past.key, "version": past.version}
+        Event.objects.filter(**about).update(note="")
+        log_event(actor, Event.Action.PURGED, target=past.path, department=department_of(past.key), **about)
+
+
+class SiteSubject(VersionedSubject):
+    kind, rows, key_field = Event.Kind.SITE, Site.objects.all(), "name"
+    icon, noun = "language", _("the site")
+
+    def content_at(self, version: int) -> Any:
+        files = self.row.files_at(version).values_list("path", "since")
+        return {path: _("Version %(version)d") % {"version": since} for path, since in files} or None
+
+    def restore(self, owner: Actor, version: int, note: str) -> None:
+        roll_back(actor=owner, site=self.row.name, version=version, base_version=self.row.version, note=note)
+
+    def delete(self, owner: Actor, note: str) -> None:
+        self.restore(owner, 0, note)
+
+
+_PATH: dict[str, Any] = {"key": Holds.IDENTIFIER, "path": Holds.IDENTIFIER}
+declare_text(File, FileSubject, body=Holds.CONTENT, description=Holds.DERIVED, **_PATH)
+declare_text(SearchEntry, FileSubject, via="file__key", terms=Holds.DERIVED, words=Holds.DERIVED)
+declare_text(Folder, **_PATH)
+declare_text(Site, SiteSubject, name=Holds.IDENTIFIER, host=Holds.IDENTIFIER)
+declare_text(Deploy, SiteSubject, via="site__name", note=Holds.PROSE)
+declare_text(SiteFile, SiteSubject, via="site__name", **_PATH)
+exempt(Asset, "digest", "content", reason="an image or a font, and its hash")

@@ -1,0 +1,86 @@
+"""Every field that holds text, and a check that none is forgotten."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from django.apps import apps
+from django.conf import settings
+from django.core.checks import Error
+from django.db.models import Model
+
+from office.registry.subjects import Subject, subjects
+
+_TEXT_TYPES = {"CharField", "SlugField", "TextField", "JSONField", "BinaryField", "FileField"}
+
+
+class Holds(Enum):
+    """What a field holds, which says how a value is taken out of it."""
+
+    PROSE = auto()  # Any text or JSON: a mark takes the value's place.
+    NAME = auto()  # As PROSE, but someone's own, whatever they have in common with another person.
+    KEY = auto()  # As PROSE, and it must stay unique.
+    ADDRESS = auto()  # As PROSE, unless it names a file, a module or a site that exists.
+    ARGUMENTS = auto()  # A JSON object of PROSE and ADDRESS parts.
+    TAGS = auto()  # A list: the item goes.
+    CONTACTS = auto()  # As TAGS, but someone's own.
+    HINT = auto()  # The field is emptied.
+    DISPOSABLE = auto()  # The row is deleted.
+    CONTENT = auto()  # The company's own words, which an erasure leaves to the owner.
+    IDENTIFIER = auto()  # Other rows or addresses depend on it, so it can't be rewritten in place.
+    DERIVED = auto()  # Made again from other fields whenever those are saved.
+
+
+@dataclass(frozen=True)
+class Table:
+    model: Any
+    fields: dict[str, Holds]
+    # What a row belongs to, and the lookup that gives that subject's key.
+    subject: type[Subject] | None
+    via: str
+    # Too long to read while others wait to write. Each of its writes must log an event.
+    is_long: bool
+
+    def holding(self, *wanted: Holds) -> list[str]:
+        return [name for name, holds in self.fields.items() if holds in wanted]
+
+
+_tables: list[Table] = []
+_exempt: dict[tuple[type[Model], str], str] = {}
+
+
+def declare_text(
+    model: Any, subject: type[Subject] | None = None, *, via: str = "", is_long: bool = False, **fields: Holds
+) -> None:
+    """Declares the model's history with it."""
+    via = via or (subject.key_field if subject else "pk")
+    _tables.append(Table(model, fields, subject, via, is_long))
+    if history := getattr(model, "history", None):
+        _tables.append(
+            Table(history.model, fields | {"history_change_reason": Holds.PROSE}, subject, via, is_long)
+        )
+
+
+def exempt(model: type[Model], *fields: str, reason: str) -> None:
+    """For fields that can hold nothing that anyone typed."""
+    _exempt.update({(model, name): reason for name in fields})
+
+
+def text_tables() -> list[Table]:
+    """Subject by subject, then those that belong to none."""
+    order = [*subjects().values(), None]
+    return sorted(_tables, key=lambda table: order.index(table.subject))
+
+
+def check_text_is_declared(**_options: Any) -> list[Error]:
+    """A field with choices holds only the project's own words, and needs neither."""
+    known = {(table.model, name) for table in text_tables() for name in table.fields}
+    known |= {field for field, reason in _exempt.items() if reason}
+    hint = "Call declare_text() or exempt() in the app's subjects.py, or an erasure would miss it."
+    return [
+        Error("This field holds text, and is neither declared nor exempt.", hint, field, "office.E001")
+        for model in apps.get_models()
+        if model._meta.app_config.name in settings.PROJECT_APPS
+        for field in model._meta.local_fields
+        if field.get_internal_type() in _TEXT_TYPES and not field.choices and (model, field.name) not in known
+    ]
