@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
+from uuid import UUID, uuid4
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from office.models import Actor, Event
@@ -16,11 +17,13 @@ from office.text import is_storable
 NOTE_LIMIT = 1000
 
 _batch: ContextVar[list[Event] | None] = ContextVar("batch", default=None)
+_group: ContextVar[UUID | None] = ContextVar("group", default=None)
 
 
 def log_event(actor: Actor, action: str, kind: str, key: object, *, target: str = "", **fields: Any) -> None:
     """Call it in the transaction of the change. `fields` are the event's own: note, version, details…"""
     event = Event(actor=actor, action=action, kind=kind, key=str(key), target=target or str(key), **fields)
+    event.group = _group.get()
     if (batch := _batch.get()) is None:
         event.save()
     else:
@@ -37,6 +40,22 @@ def batched_events() -> Iterator[list[Event]]:
     finally:
         _batch.reset(token)
     Event.objects.bulk_create(events)
+
+
+@contextmanager
+def grouped_events() -> Iterator[UUID]:
+    """Makes one act of the events logged inside it, over any number of transactions. The outermost wins."""
+    group = _group.get() or uuid4()
+    token = _group.set(group)
+    try:
+        yield group
+    finally:
+        _group.reset(token)
+
+
+def first_of_each_group(events: QuerySet[Event]) -> QuerySet[Event]:
+    earlier = events.filter(group=OuterRef("group"), id__lt=OuterRef("id"))
+    return events.filter(Q(group=None) | ~Exists(earlier))
 
 
 def checked_note(note: str, *, required: bool = True) -> str:

@@ -11,9 +11,9 @@ from django.urls import path, reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from desk.activity.timeline import entry_for
+from desk.activity.timeline import entries_for
 from desk.activity.undo import all_done_by, one_change, plan_undo, undo
-from office.activity import events_for
+from office.activity import events_for, first_of_each_group
 from office.admin.pages import Crumb, Page, Text
 from office.models import Actor, Agent, Department, Event
 from office.refusals import Refusal
@@ -45,6 +45,8 @@ class SinceForm(forms.Form):
 
 
 class Timeline(Page):
+    """Each act as one entry, or the events of one `group`."""
+
     template_name = "desk/activity/timeline.html"
     title = _("Activity")
 
@@ -59,10 +61,10 @@ class Timeline(Page):
         if not department:
             # A move is two events, of which a department may see only one.
             events = events.exclude(kind=Event.Kind.FILE, action=Event.Action.MOVED, details__has_key="to")
-        page = self.paginate(events, 25)
-        return super().get_context_data(
-            filters=filters, who=actor, page=page, entries=list(map(entry_for, page))
-        )
+        group = kwargs.get("group")
+        page = self.paginate(events.filter(group=group) if group else first_of_each_group(events), 25)
+        entries = entries_for(page, among=Event.objects.none() if group else events)
+        return super().get_context_data(filters=filters, who=actor, page=page, entries=entries, **kwargs)
 
 
 class UndoPage(Page):
@@ -106,6 +108,13 @@ class UndoOne(UndoPage):
         return one_change(get_object_or_404(Event, pk=self.kwargs["pk"]))
 
 
+class UndoGroup(UndoPage):
+    title = _("Undo these changes")
+
+    def events(self) -> QuerySet[Event]:
+        return Event.objects.filter(group=self.kwargs["group"])
+
+
 class UndoAgent(UndoPage):
     @cached_property
     def agent(self) -> Agent:
@@ -130,5 +139,7 @@ class UndoAgent(UndoPage):
 urlpatterns = [
     path("activity/", Timeline.as_view(), name="activity"),
     path("activity/<int:pk>/undo/", UndoOne.as_view(), name="undo"),
+    path("activity/group/<uuid:group>/", Timeline.as_view(), name="activity_group"),
+    path("activity/group/<uuid:group>/undo/", UndoGroup.as_view(), name="undo_group"),
     path("activity/agent/<int:pk>/undo/", UndoAgent.as_view(), name="undo_agent"),
 ]

@@ -1,6 +1,9 @@
 """Events in the owner's words: a name and a link where the log has an id, and what changed."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from django.db.models import Count, QuerySet
 
 from office.models import Event
 from office.registry.subjects import Difference, subjects
@@ -15,6 +18,14 @@ class Entry:
     url: str = ""
     difference: Difference | None = None
     can_undo: bool = False
+    # How many more events its group has.
+    others: int = 0
+
+
+def entries_for(events: Sequence[Event], *, among: QuerySet[Event]) -> list[Entry]:
+    groups = among.filter(group__in={event.group for event in events} - {None}).order_by()
+    sizes = dict(groups.values_list("group").annotate(Count("id")))
+    return [replace(entry_for(event), others=sizes.get(event.group, 1) - 1) for event in events]
 
 
 def entry_for(event: Event) -> Entry:

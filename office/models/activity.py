@@ -54,9 +54,15 @@ class Event(models.Model):
     department = models.CharField(max_length=200, blank=True)
     note = models.TextField(blank=True)
     details = models.JSONField(default=dict)
+    # Shared by the events of one act, such as a batch, which the owner sees and undoes as one.
+    group = models.UUIDField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["kind", "key"])]
+        indexes = [
+            models.Index(fields=["kind", "key"]),
+            models.Index(fields=["at"]),
+            models.Index(fields=["group", "id"], condition=models.Q(group__isnull=False), name="event_group"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.action} {self.kind} {self.target}"

@@ -1,0 +1,31 @@
+from django.urls import reverse
+
+from dossier.reading import find_file
+from dossier.services import write_file
+from office.activity import grouped_events
+
+
+def write(actor, path):
+    write_file(actor=actor, path=path, body="Text", base_version=0, note="Because")
+
+
+def entries(client, url="/admin/activity/", **filters):
+    return [(entry.label, entry.others) for entry in client.get(url, filters).context["entries"]]
+
+
+def test_a_group_is_one_entry_that_opens_and_is_undone_as_one(api, owner_client):
+    with grouped_events() as group:
+        write(api.agent, "a.md")
+        with grouped_events():
+            write(api.agent, "departments/sales/b.md")
+            write(api.agent, "departments/sales/c.md")
+    write(api.agent, "d.md")
+
+    assert entries(owner_client, actor=api.agent.pk) == [("d.md", 0), ("a.md", 2)]
+    assert entries(owner_client, department="sales") == [("departments/sales/b.md", 1)]
+    assert len(entries(owner_client, reverse("admin:activity_group", args=[group]))) == 3
+    assert [event["target"] for event in api.ok("history")["events"]][1] == "departments/sales/c.md"
+
+    url = reverse("admin:undo_group", args=[group])
+    owner_client.post(url, {"seen": owner_client.get(url).context["plan"].fingerprint})
+    assert [path for path in ("a.md", "departments/sales/c.md", "d.md") if find_file(path)] == ["d.md"]
