@@ -32,7 +32,7 @@ def find_cards(text: Text) -> Iterator[Hit]:
     for card in _CARD.finditer(text.plain):
         digits = re.sub(r"\D", "", card[0])
         if _ISSUER.match(digits) and _is_meant_as_card(text, card, digits):
-            yield Hit(card.start(), "card_number", digits)
+            yield Hit(card.start(), "card_number", digits, card.end())
 
 
 def _is_meant_as_card(text: Text, card: re.Match[str], digits: str) -> bool:

@@ -9,7 +9,7 @@ from office.guard.text import Text
 class Cue(Enum):
     PHONE = "phone"
     IDENTIFIER = "identifier"
-    CODE = "code"  # a drawing's coordinates, a link's path
+    MEASURE = "measure"
     NONE = "none"
 
 
@@ -42,9 +42,23 @@ _FILLER = re.compile(
           | client | fournisseur | bancaire | interne | intracom\w* )*+""",
     re.VERBOSE,
 )
-_DRAWING = re.compile(
-    r"""\b(?:d|points|viewbox|values|transform|path)"?[=:(][ ]?["'`][^"'`]*$
-    | ^(?=.*[a-z])[\d .,acmlhqstvz-]{200}$                  # far into a long path""",
+_MEASURE = r"""(?<![a-z])(?:
+      mesures? | measure(?:ment)?s? | mensurations? | releves? | readings? | dimensions? | cotes
+    | valeurs | values | temperatures? | hauteurs? | largeurs? | longueurs? | profondeurs? | epaisseurs?
+    | diametres? | poids | humidit[ey] | [a-z]+metrie
+    | heights? | widths? | lengths? | depths? | weights? | volumes? | dos(?:e|age)s? | pressions? | scores?
+    | quantit\w+ | effectifs? | tirage | horaires
+    | (?:en[ ]|in[ ]|\()(?:[kcm]m|[km]?g|[cm]l|°[cf]?|%|kwh?|ms|min(?:utes)?)
+)(?![a-z])"""
+_MEASURE_WORD = re.compile(_MEASURE, re.VERBOSE)
+# A name or a comma would start another subject: "Mesures chez Nora, 01…".
+_MEASURE_LEAD = re.compile(rf"(?i:{_MEASURE}) [a-zà-ÿ ']{{0,25}} [ :=|)\"+]*$", re.VERBOSE)
+_WITHOUT_ACCENTS = str.maketrans("éèÉ", "eeE")
+_PHONE_HEADING = re.compile(
+    r"""(?!.*(?:id\b|code|ventes|sales|total|prix|price))
+    .{0,24}? (?<![a-z])
+    (?:tels?|(?:tele|cell)?phones?|portable|mobile|gsm|cell|natel|fixe|fax|whatsapp|contact) (?:number)?
+    (?![a-z]) .{0,24}""",
     re.VERBOSE,
 )
 _NUMBERED = re.compile(r"(?:\bn°|\bno\.|\bnr\.?|://\S*[/=]|\[`)[ :]*$")
@@ -52,14 +66,21 @@ _NUMBERED = re.compile(r"(?:\bn°|\bno\.|\bnr\.?|://\S*[/=]|\[`)[ :]*$")
 
 def cue_before(text: Text, start: int) -> Cue:
     """Read the nearest telling word: on the line, or else at the head of the column."""
-    if _DRAWING.search(text.before(start, 200)):
-        return Cue.CODE
     # "Commande de Nora, 06…" gives no order number: the word for an identifier must come right before.
     cue, is_right_before = _last_cue(text.before(start, 40))
     if cue is Cue.PHONE or is_right_before:
         return cue
-    above = {word.lastgroup for word in _CUE.finditer(text.heading_above(start))}
-    return Cue.PHONE if "phone" in above else Cue.IDENTIFIER if above else Cue.NONE
+    heading = text.heading_above(start)
+    if above := {word.lastgroup for word in _CUE.finditer(heading)}:
+        return Cue.PHONE if "phone" in above else Cue.IDENTIFIER
+    lead = text.plain[start - len(text.before(start, 50)) : start].translate(_WITHOUT_ACCENTS)
+    is_measure = _MEASURE_WORD.search(heading) or _MEASURE_LEAD.search(lead or text.top_of_list(start))
+    return Cue.MEASURE if is_measure else Cue.NONE
+
+
+def is_under_phone_heading(text: Text, start: int) -> bool:
+    """Whether the column is named for phone numbers and nothing else: not "contact_id" or "mobile sales"."""
+    return bool(_PHONE_HEADING.fullmatch(text.heading_above(start) or text.top_of_list(start)))
 
 
 def follows_phone_word(text: Text, start: int) -> bool:

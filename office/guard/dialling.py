@@ -1,11 +1,12 @@
 """Decides whether some groups of digits, as they are written, make a phone number."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 import phonenumbers
 
-from office.guard.cues import Cue, cue_before, follows_number_sign, follows_phone_word
+from office.guard.cues import Cue, cue_before, follows_number_sign, follows_phone_word, is_under_phone_heading
 from office.guard.text import Text
 from office.phones import parse_phone
 
@@ -34,6 +35,7 @@ _PLANS = {
 }
 _BRACKETED_AREA_CODE = re.compile(r"[2-9]\d\d\) ?[2-9]\d\d-\d{4}")
 _MOBILE_IN_PAIRS = re.compile(r"0[67](?:[ -]\d\d){4}|0[67](?:\.\d\d){4}")
+_PAIRS_AFTER_CODE = re.compile(r"(?:33|21[23]|262|59[046])([ .-])[67](?:\1\d\d){4}")
 _BELGIAN_COMPANY_NUMBER = re.compile(r"0\d{3}\.\d{3}\.\d{3}")
 _DECIMAL = re.compile(r"\d{1,3}\.\d{4,7}")
 _THOUSANDS = re.compile("[123]3+")
@@ -53,28 +55,42 @@ class Figures(NamedTuple):
         return "".join(str(len(group)) for group in self.groups)
 
 
-def read_after_plus(figures: Figures) -> str | None:
+def read_after_plus(text: Text, figures: Figures) -> str | None:
     if _DECIMAL.fullmatch(figures.typed):
         return None
-    is_grouped_as_phone = len(figures.digits) > 9 and not _THOUSANDS.fullmatch(figures.sizes)
-    return parse_phone(f"+{figures.digits}", "ZZ") if is_grouped_as_phone else _international(figures.digits)
+    digits = figures.digits.removeprefix("00")
+    is_grouped_as_phone = len(digits) > 9 and not _THOUSANDS.fullmatch(figures.sizes)
+    number = parse_phone(f"+{digits}", "ZZ") if is_grouped_as_phone else _international(digits)
+    if number and len(figures.groups) > 3 and cue_before(text, figures.start) is Cue.MEASURE:
+        return number if _starts_with_country_code(figures, number) else None
+    return number
 
 
 def read_without_plus(text: Text, figures: Figures, region: str) -> str | None:
     digits = figures.digits
     exit_code = re.match("(?:00|011)(?=[1-9])" if region in ("US", "CA") else "00(?=[1-9])", digits)
     if exit_code and figures.typed.startswith(exit_code[0]):
-        cue = cue_before(text, figures.start)
-        is_dialled = (
-            len(digits) > 11 and not follows_number_sign(text, figures.start) and "00000" not in digits
-        )
-        is_phone = cue is Cue.PHONE or (cue is Cue.NONE and is_dialled)
-        return _international(digits[exit_code.end() :]) if is_phone else None
+        number = _international(digits[exit_code.end() :])
+        return number if number and _is_dialled_abroad(text, figures, number) else None
     if _BRACKETED_AREA_CODE.fullmatch(figures.typed):
         return parse_phone(digits, "US")
     if _is_national(digits, region):
         return parse_phone(digits, region) if _is_meant_as_phone(text, figures, region) else None
     return _without_prefix(text, figures, region)
+
+
+def _is_dialled_abroad(text: Text, figures: Figures, number: str) -> bool:
+    cue = cue_before(text, figures.start)
+    # No reference sets a country's code apart, and then has a number of that country.
+    if cue is Cue.PHONE or (cue is not Cue.MEASURE and _starts_with_country_code(figures, number)):
+        return True
+    is_long = len(figures.digits) > 11 and "00000" not in figures.digits
+    return cue is Cue.NONE and is_long and not follows_number_sign(text, figures.start)
+
+
+def _starts_with_country_code(figures: Figures, number: str) -> bool:
+    first = next(group for group in figures.groups if group != "00")
+    return " " in figures.typed and int(first) == phonenumbers.parse(number).country_code
 
 
 def _international(digits: str) -> str | None:
@@ -96,9 +112,11 @@ def _is_national(digits: str, region: str) -> bool:
 
 def _is_meant_as_phone(text: Text, figures: Figures, region: str) -> bool:
     cue = cue_before(text, figures.start)
-    if cue is Cue.PHONE or (cue is not Cue.CODE and _MOBILE_IN_PAIRS.fullmatch(figures.typed)):
+    if cue is Cue.PHONE:
         return True
-    if cue is not Cue.NONE:
+    if _MOBILE_IN_PAIRS.fullmatch(figures.typed):
+        return not (cue is Cue.MEASURE and _steps_are_within(20, figures.groups))
+    if cue is not Cue.NONE or is_series(figures.groups):
         return False
     if len(figures.groups) > 1:
         are_round = all(group.endswith("0") and group[0] != "0" for group in figures.groups)  # 250 300 4500
@@ -106,6 +124,19 @@ def _is_meant_as_phone(text: Text, figures: Figures, region: str) -> bool:
     # A leading zero tells unbroken digits from an amount or a timestamp. Senegal has none to go by.
     is_no_amount = figures.typed[0] == "0" or (region == "SN" and not figures.typed.endswith("0"))
     return is_no_amount and not follows_number_sign(text, figures.start)
+
+
+def is_series(groups: list[str]) -> bool:
+    """Measurements, sizes or weeks: figures that vary little or by equal steps, or many that go one way."""
+    if len(groups) < 5 or len({len(group) for group in groups}) > 1 or len(groups[0]) == 1:
+        return False
+    steps = {int(later) - int(earlier) for earlier, later in pairwise(groups)}
+    goes_one_way = len(groups) > 5 and (min(steps) > 0 or max(steps) <= 0)
+    return len(steps) == 1 or goes_one_way or _steps_are_within(7, groups)
+
+
+def _steps_are_within(limit: int, groups: list[str]) -> bool:
+    return all(abs(int(later) - int(earlier)) <= limit for earlier, later in pairwise(groups))
 
 
 def _has_usual_groups(figures: Figures, region: str) -> bool:
@@ -122,10 +153,17 @@ def _without_prefix(text: Text, figures: Figures, region: str) -> str | None:
     digits = figures.digits
     if digits[0] == "0":
         return None
-    if len(digits) > 10 and (
-        re.fullmatch("[23]12222", figures.sizes) or follows_phone_word(text, figures.start)
-    ):
-        return _international(digits)
-    if region in _PLANS and _is_national(f"0{digits}", region) and len(digits) > 8:
-        return parse_phone(f"0{digits}", region) if follows_phone_word(text, figures.start) else None
-    return None
+    is_named = follows_phone_word(text, figures.start) or is_under_phone_heading(text, figures.start)
+    if is_named and _is_national(f"0{digits}", region):
+        return parse_phone(f"0{digits}", region)
+    if len(digits) <= 10 or not (is_named or _is_french_style(text, figures)):
+        return None
+    return _international(digits)
+
+
+def _is_french_style(text: Text, figures: Figures) -> bool:
+    """33 6 39 98 12 47. With no word to say so, only the codes of the countries that write it this way."""
+    return (
+        bool(_PAIRS_AFTER_CODE.fullmatch(figures.typed))
+        and cue_before(text, figures.start) is not Cue.MEASURE
+    )

@@ -3,7 +3,10 @@
 import html
 import re
 import unicodedata
+from collections.abc import Callable
 from urllib.parse import unquote
+
+from office.guard.rewriting import Edit, Rewriting
 
 # Stands for a line break that was written as an escape, so that line numbers stay those of the original.
 SOFT_BREAK = "\v"
@@ -33,6 +36,8 @@ _TAG = re.compile(
 )
 _TAG_MEANINGS = {"inline": "", "cell": " | ", "row": " |" + SOFT_BREAK, "block": SOFT_BREAK}
 _QUOTATION_MARK = re.compile(r"\n>[> ]*")
+_CARRIAGE_RETURN = re.compile(r"\r(\n?)")
+_WITH_ACCENTS = re.compile(r".[\u0300-\u036f]{1,4}")
 # Only marks that come in pairs: the stars of j***@g***.com are a mask.
 _EMPHASIS = (
     ("***", re.compile(r"\*(?<![\w*]\*)\*\*([^*\n]{1,300}+)\*\*\*")),
@@ -59,24 +64,32 @@ _LOOK_ALIKES = {
 _LOOK_ALIKE = re.compile(f"[{''.join(_LOOK_ALIKES)}]")
 
 
-def reveal(text: str) -> str:
-    """Return `text` as a reader would see it, with exactly the same number of line feeds."""
-    if "%" in text:
-        text = _PERCENT.sub(lambda escape: _on_one_line(unquote("%" + escape[1])), text)
-    if "\\" in text:
-        text = _BACKSLASH_ESCAPE.sub(_unescape, text)
-    if "&" in text:
-        text = _ENTITY.sub(lambda entity: _on_one_line(html.unescape("&" + entity[1])), text)
-    if not text.isascii():
-        text = _LOOK_ALIKE.sub(lambda sign: _LOOK_ALIKES[sign[0]], unicodedata.normalize("NFC", text))
-    if "<" in text:
-        text = _TAG.sub(lambda tag: _TAG_MEANINGS[tag.lastgroup or "inline"], text)
-    if "\n>" in text:
-        text = _QUOTATION_MARK.sub("\n", text)
+def reveal(original: str) -> Rewriting:
+    """Rewrite a text as a reader would see it, with exactly the same number of line feeds."""
+    seen = Rewriting(original)
+
+    def replace(clue: str, pattern: re.Pattern[str], meaning: Callable[[re.Match[str]], str]) -> None:
+        if clue in seen.text:
+            seen.apply((*match.span(), meaning(match)) for match in pattern.finditer(seen.text))
+
+    replace("%", _PERCENT, lambda escape: _on_one_line(unquote("%" + escape[1])))
+    replace("\\", _BACKSLASH_ESCAPE, _unescape)
+    replace("&", _ENTITY, lambda entity: _on_one_line(html.unescape("&" + entity[1])))
+    if not seen.text.isascii():
+        if not unicodedata.is_normalized("NFC", seen.text):
+            replace("", _WITH_ACCENTS, lambda letter: unicodedata.normalize("NFC", letter[0]))
+        replace("", _LOOK_ALIKE, lambda sign: _LOOK_ALIKES[sign[0]])
+    replace("<", _TAG, lambda tag: _TAG_MEANINGS[tag.lastgroup or "inline"])
+    replace("\n>", _QUOTATION_MARK, lambda _: "\n")
     for mark, emphasis in _EMPHASIS:
-        if mark in text:
-            text = emphasis.sub(lambda emphasised: emphasised[1], text)
-    return text.replace("\r\n", "\n").replace("\r", SOFT_BREAK)
+        if mark in seen.text:
+            seen.apply(edit for match in emphasis.finditer(seen.text) for edit in _without_marks(match))
+    replace("\r", _CARRIAGE_RETURN, lambda ending: ending[1] or SOFT_BREAK)
+    return seen
+
+
+def _without_marks(emphasised: re.Match[str]) -> tuple[Edit, Edit]:
+    return (emphasised.start(), emphasised.start(1), ""), (emphasised.end(1), emphasised.end(), "")
 
 
 def _unescape(escape: re.Match[str]) -> str:

@@ -66,7 +66,8 @@ _PLACEHOLDER = re.compile(
         (?: (?:first|last|full|sur|user|your|my|f|l)?[._-]?name | first | last | flast | pr[eé]nom | p?nom
             | initiale?s? | [fp](?=[._-](?:last|nom)) )
         (?: [._-]?(?:(?:last|first|sur)?[._-]?name|last|first|pr[eé]nom|nom|l) )?
-      | (?:your|votre|ton|mon|my)?[._-]?(?:e-?mail|adresse|address|nom) | you | vous | toi | user
+      | (?:[._-]?(?:your|votre|ton|mon|my|e?-?mail|courriel|adresse|address|nom)){2,4}
+      | e-?mail | adresse | address | your | votre | you | vous | toi | user
       | utilisateur | someone | somebody | j(?:ohn|ane)?[._-]?doe | x+(?:\.[xy]+)? | foo | ex[ae]mple
     )@
     | [@.](?:
@@ -77,6 +78,15 @@ _PLACEHOLDER = re.compile(
       | acme(?:-?(?:corp|inc|co))? | test | x{2,} | xyz | foo | competitor | prospect | client | customer
     )\.(?:co\.)?[a-z]+$
     | \.(?:example|exemple|test|invalid|localhost|local|tld|ext)$""",
+    re.VERBOSE,
+)
+
+# A form's hint shows what an address looks like. Elsewhere, these could be someone's.
+_HINT = re.compile(r"""placeholder["']?[ ]?[=:][ {]{0,2}["'`][^"`=>]*$""")
+_SAMPLE = re.compile(
+    r"""^(?: ton | mon | my | me | moi | contact | info | hello | bonjour
+        | (?:jean|marie|pierre|john|jane|joe|[jm])[._-]?(?:dupon[dt]|durand|martin|tremblay|smith|bloggs) )@
+    | @(?:e?-?mail|courriel|adresse|address|work)\.[a-z.]+$""",
     re.VERBOSE,
 )
 
@@ -98,25 +108,29 @@ def _address_around(text: Text, match: re.Match[str]) -> Hit | None:
     start = end - len(mailbox)
     address = f"{text.plain[start:end]}@{text.plain[match.start('domain') : match.end()]}".lower()
     is_tight = match.start("domain") == end + 1
+    length = len(address)
     if is_tight and "." in match["domain"].split()[0]:
         address = re.split(" (?:dot|point) ", address)[0]
-    address = _FILE_ENDING.sub(r"\1", _SPELLED_DOT.sub(".", address))
+    address = _FILE_ENDING.sub(r"\1", address)
+    typed_end = match.end() - (length - len(address))
+    address = _SPELLED_DOT.sub(".", address)
     if (
         _NOT_MAIL.search(address)
         or _PLACEHOLDER.search(address)
+        or (_SAMPLE.search(address) and _HINT.search(text.before(start, 60)))
         or _NOT_MAIL_AFTER.search(text.before(start, 80))
     ):
         return None
     if is_tight or _is_spelled_address(text, match, start, address):
-        return Hit(start, "email", address)
+        return Hit(start, "email", address, typed_end)
     return None
 
 
 def _is_spelled_address(text: Text, match: re.Match[str], start: int, address: str) -> bool:
     """Tell "odile at postwren dot com" from "find us at postwren.com" and "follow @postwren.shop"."""
-    if match[0][0] not in "@ ":
-        return True
     mailbox, _, domain = address.partition("@")
+    if match[0][0] not in "@ ":
+        return mailbox not in ("if", "for", "while")  # if(a)list.push, in a minified script
     if _NOT_A_MAILBOX.fullmatch(mailbox) or not _COMMON_ENDING.search(domain):
         return False
     before = text.before(start, 40)

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
+from office.guard.excerpts import Excerpt, excerpt_of
+from office.guard.rewriting import Span
+
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
@@ -33,6 +36,14 @@ class Finding:
     line: int
     kind: str
     value: str = field(repr=False)
+    # The text that was scanned, and where the value is typed in it.
+    text: str = field(default="", repr=False, compare=False)
+    span: Span = field(default=(0, 0), compare=False)
+
+    @property
+    def excerpt(self) -> Excerpt:
+        """The value in its sentence. It is as confidential as the value."""
+        return excerpt_of(self.text, *self.span)
 
     @property
     def is_secret(self) -> bool:
@@ -49,3 +60,8 @@ class Hit(NamedTuple):
     start: int
     kind: str
     value: str
+    typed_end: int | None = None  # where the value was not typed as it is reported
+
+    @property
+    def end(self) -> int:
+        return self.typed_end or self.start + len(self.value)

@@ -88,6 +88,11 @@ _PRIVATE_KEY = re.compile(
         [\s>"',+]{0,20} (?P<body>[A-Za-z0-9+/=]{20,})""",
     re.VERBOSE,
 )
+_REST_OF_PRIVATE_KEY = re.compile(
+    r"""[\s"',+/=A-Za-z0-9]{0,13000}+ -{3,5}[ ]?END[A-Z\d ]{1,40}-{3,5}
+    | (?:[\s"',]{1,20}[A-Za-z0-9+/=]{20,}){1,200}""",
+    re.VERBOSE,
+)
 # Each with a word that must be in the text, which is cheaper to look for.
 _CREDENTIALS = {
     "://": re.compile(
@@ -124,7 +129,14 @@ def find_private_keys(text: Text) -> Iterator[Hit]:
             if not is_placeholder_key(key["body"]):
                 # A key's first line is much the same in all keys of a type, so the value takes in the rest.
                 body = text.plain[key.start("body") : key.end() + 400].partition("--")[0]
-                yield Hit(key.start(), "private_key", "".join(body.split()))
+                start, end = _block_around(text, key)
+                yield Hit(start, "private_key", "".join(body.split()), end)
+
+
+def _block_around(text: Text, key: re.Match[str]) -> tuple[int, int]:
+    header = re.search(r"-*begin [a-z\d ]*$", text.before(key.start(), 40))
+    rest = _REST_OF_PRIVATE_KEY.match(text.plain, key.end())
+    return key.start() - (len(header[0]) if header else 0), (rest or key).end()
 
 
 def find_credentials(text: Text) -> Iterator[Hit]:

@@ -8,8 +8,8 @@ from office.guard.findings import Hit
 from office.guard.labels import Label, find_labels
 from office.guard.mentions import Mention, Tie, find_mentions, is_expression
 from office.guard.text import Text
+from office.guard.wifi import is_wifi_key
 
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _LOGIN_PAIR = re.compile(r"[^\n/]{2,100}+(?<=[ ])/[ ](?P<password>[^\s|]{6,80})")
 _RECOVERY_CODE = re.compile(
     r"""[\s:=|\[,"'`]
@@ -30,11 +30,13 @@ def find_labelled_secrets(text: Text) -> Iterator[Hit]:
     for label in find_labels(text):
         if label.family in ("login", "account"):
             yield from _password_beside_login(text, label)
+        elif label.family.startswith("wifi"):
+            yield from _wifi_keys(text, label)
         elif label.family == "recovery_code":
             yield from _recovery_codes(text, label)
         else:
             yield from _values(text, label)
-        if label.family in ("password", "passphrase", "recovery_code"):
+        if label.family in ("password", "wifi_password", "passphrase", "recovery_code"):
             yield from _word_list(text, label)
 
 
@@ -43,6 +45,20 @@ def _values(text: Text, label: Label) -> Iterator[Hit]:
     for mention in find_mentions(text, label):
         if is_secret(mention) and not is_expression(text, mention):
             yield Hit(mention.start, kind, mention.value)
+
+
+def _wifi_keys(text: Text, label: Label) -> Iterator[Hit]:
+    """The plainer the label, the plainer the key may be."""
+    is_secret = {"wifi_password": _is_wifi_password, "wifi_code": _is_short_password}.get(label.family)
+    for mention in find_mentions(text, label):
+        is_key = is_wifi_key(text, mention) or (is_secret and is_secret(mention))
+        if is_key and not is_expression(text, mention):
+            yield Hit(mention.start, "password", mention.value)
+
+
+def _is_wifi_password(mention: Mention) -> bool:
+    """A word alone under the label is as good as stated."""
+    return _is_password(mention._replace(tie=Tie.STATED) if mention.tie == Tie.ANNOUNCED else mention)
 
 
 def _is_password(mention: Mention) -> bool:
@@ -76,7 +92,7 @@ def _is_pin(mention: Mention) -> bool:
     if not values.looks_like_pin(mention.value):
         is_set_apart = mention.tie >= Tie.ANNOUNCED and (mention.alone or mention.quoted)
         return is_set_apart and values.looks_like_password(mention.value)
-    if _YEAR.fullmatch(mention.value):
+    if values.is_year(mention.value):
         return mention.tie >= Tie.ANNOUNCED or (mention.tie == Tie.ADJACENT and mention.alone)
     return mention.tie > Tie.NEAR or mention.alone
 
@@ -84,7 +100,7 @@ def _is_pin(mention: Mention) -> bool:
 def _is_code_of_lock(mention: Mention) -> bool:
     """Stricter, because an alarm also has a price and a model."""
     is_set_apart = mention.tie == Tie.TYPED or (mention.tie >= Tie.ANNOUNCED and mention.alone)
-    return is_set_apart and values.looks_like_pin(mention.value) and not _YEAR.fullmatch(mention.value)
+    return is_set_apart and values.looks_like_pin(mention.value) and not values.is_year(mention.value)
 
 
 def _is_card_code(mention: Mention) -> bool:
@@ -130,7 +146,7 @@ def _word_list(text: Text, label: Label) -> Iterator[Hit]:
     phrase = _WORD_LIST.match(text.plain, label.end, label.end + 400)
     if not phrase or not values.looks_like_passphrase(phrase["words"]):
         return
-    if label.family != "password" or _APP_PASSWORD.fullmatch(phrase["words"]):
+    if not label.family.endswith("password") or _APP_PASSWORD.fullmatch(phrase["words"]):
         kind = "recovery_code" if label.family == "recovery_code" else "password"
         yield Hit(phrase.start("words"), kind, phrase["words"])
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from office.guard.links import is_media_parameter, is_part_of_an_address
 from office.guard.text import Text
 
 # Every label starts with one of these. Plain letters keep the search through the whole text fast.
@@ -11,7 +12,7 @@ _STEM = re.compile(
     r"""a(?:pi|cc(?:es|ount)|uth|larm) | b(?:earer|asic)
     | c(?:o(?:d|mbina|mpte|nne[cx]|ffre)|v[vc]|rypto|le(?![ar])|redential|adenas)
     | digicode | identifiant | jeton | key | lo(?:g.?in|ckbox) | m(?:ots?.?de|dp|\.d\.p) | nip
-    | p(?:ass|w|sk|hrase|in|uk) | s(?:ecret|eed|ess|ig=) | token | wi-?fi""",
+    | p(?:ass|w|sk|hrase|in|uk) | s(?:ecret|eed|ess|ig=) | token | w(?:i.?fi|lan|pa)""",
     re.VERBOSE,
 )
 _LABEL = re.compile(
@@ -26,7 +27,8 @@ _LABEL = re.compile(
           pass(?:wor[dt]|wd)s? | pwd | mdp | m\.d\.p\.? | mots?[ _-]?de[ _-]?passe | psk
         | (?:cle|code)[ _](?:du[ ])?(?:wi-?fi|wpa2?|wep|(?:de[ ]securite[ ])?reseau)
         | (?:(?<=wifi[ _])|(?<=wi-fi[ ])|(?<=wpa[ _])|(?<=wpa2[ ])|(?<=network[ ]))(?:key|code) )
-    | (?P<login> log[ -]?ins? | identifiants? | credentials | wi-?fi | access? )
+    | (?P<login> log[ -]?ins? | identifiants? | credentials | access? )
+    | (?P<wifi> wi[ -]?fi | wlan | wpa[23]? )
     | (?P<account> compte | account | connexion | connecter )
     | (?P<lock> alarme? | cadenas | coffre-fort | key(?:pad|[ ]?safe|[ ]?box) | lockbox )
     | (?P<card_code> cv[vc]2? | cryptogramme | code[ ]de[ ]securite | (?<=security[ ])code )
@@ -45,25 +47,27 @@ _LABEL = re.compile(
 )
 _GLUED_PREFIX = re.compile(r"(?:pg|db|user|admin|root|auth|access|client|app|key|door)$")
 
-# "Code" alone says nothing: something that locks must be near.
-LOCK = re.compile(
-    r"""(?<![a-z])(?:
+_LOCKS = r"""
       portes?|portail|portillon|alarme?|coffre|cadenas|interphone|immeuble|grille|rideau|serrure|clavier
-    |garage|boite[ ]a[ ]cle[fs]*|entree|ouverture|(?:de)?verrouillage|desarmement
+    |garage|boit(?:e|ier)[ ]a[ ]cle[fs]*|entree|ouverture|(?:de)?verrouillage|desarmement
     |(?:la|ma|sa)[ ]carte|carte[ ](?:bleue|bancaire|sim)|cb|tpe
     |(?:du|le)[ ](?:local|telephone|portable|depot|parking|hall|casier)|la[ ](?:caisse|tablette|reserve|cave)
-    |saisir|saisissez|tape[rz]|compose[rz]
     |doors?|gate|safe|(?:pad|un)?lock(?:er|box)?|key[ ]?(?:pad|box|safe)|entry|entrance|access|security
     |building|intercom|disarm|voicemail|shutter
-    )(?![a-z])""",
+"""
+# "Code" alone says nothing: something that locks must be near.
+LOCK = re.compile(rf"(?<![a-z])(?: {_LOCKS} | saisir|saisissez|tape[rz]|compose[rz] )(?![a-z])", re.VERBOSE)
+OPENING = re.compile(
+    rf"""(?<![a-z])(?: {_LOCKS} | digicode | r?entrer | ouvrir | acceder | deverrouiller
+    | (?:se|vous)[ ]connecter | (?:get|log|sign)[ ]in | to[ ](?:open|enter) )(?![a-z])""",
     re.VERBOSE,
 )
-_OTHER_CODE = re.compile(
+OTHER_CODE = re.compile(
     r"""(?<![a-z])(?:
       postal|promo\w*|reduc\w*|remise|cadeau|fidelite|parrain\w*|client|article|produit|barres?|ape|naf|insee
-    |douan\w+|couleur|ral|erreur|source|guichet|code[ ]banque|comptable|tarif\w*|ref\w*|porte-cle[fs]*
+    |douan\w+|couleur|ral|erreur|source|guichet|code[ ]banque|comptable|tarif\w*|ref(?:erence)?s?
     |post|zip|discount|coupon|gift|product|item|error|status|colou?r|area|country|sort|tax|hs|qr|sku|early
-    |booking|paint|dress|gamme
+    |booking|paint|dress|gamme|porte-cle[fs]*
     )(?![a-z])""",
     re.VERBOSE,
 )
@@ -74,7 +78,7 @@ _NOT_SECRET_KEY = re.compile(
     re.VERBOSE,
 )
 _PASS_AS_A_WORD = re.compile(r"(?:boarding|day|season|ski|guest|event|se|me|my)[ _]$")
-_WIFI = re.compile("wi-?fi|ssid|(?:reseau|network) ?:")
+WIFI = re.compile(r"wi[ -]?fi|wlan|wpa|ssid|(?:reseau|network) ?:|(?:\bla |live|free|\bb|mdp )box\b")
 _PIN_AS_A_WORD = re.compile(
     r"s?[ ](?:the|an?|it|this|that|your|our|to|them|badges?|maritime|massif|\d+[ ]?(?:x|mm))\b"
 )
@@ -91,9 +95,10 @@ def find_labels(text: Text) -> Iterator[Label]:
     for stem in _STEM.finditer(text.folded):
         if stem.start() >= end and (match := _LABEL.match(text.folded, stem.start())):
             label = Label(*match.span(), match.lastgroup or "")
-            if _is_wifi_key(text, label):
-                label = label._replace(family="short_password")
-            if _is_whole_word(text, label) and _is_meant(text, label):
+            if not _is_whole_word(text, label) or _belongs_to_a_link(text, label):
+                continue
+            label = _near_wifi(text, label)
+            if _is_meant(text, label):
                 end = label.end
                 yield label
 
@@ -109,8 +114,23 @@ def _is_whole_word(text: Text, label: Label) -> bool:
     return is_camel_case or bool(_GLUED_PREFIX.search(text.before(start, 6)))
 
 
-def _is_wifi_key(text: Text, label: Label) -> bool:
-    return label.family == "key" and bool(_WIFI.search(text.folded, max(0, label.start - 60), label.start))
+def _belongs_to_a_link(text: Text, label: Label) -> bool:
+    return is_part_of_an_address(text, label.start, label.end) or is_media_parameter(text, label.start)
+
+
+def _near_wifi(text: Text, label: Label) -> Label:
+    """Beside the word "wifi" or under it, a password, a code or a key is the network's."""
+    if label.family not in ("password", "short_password", "code", "key"):
+        return label
+    rest_of_line = text.folded[label.end : label.end + 20].partition("\n")[0]
+    if not WIFI.search(text.folded, max(0, label.start - 80), label.end + len(rest_of_line)):
+        return label
+    if label.family == "password":
+        return label._replace(family="wifi_password")
+    is_another = OTHER_CODE.search(text.before(label.start, 8) + " " + rest_of_line) or (
+        label.family == "code" and _opens_a_lock(text, label)
+    )
+    return label if is_another else label._replace(family="wifi_code")
 
 
 def _is_name_of_a_field(text: Text, label: Label) -> bool:
@@ -122,7 +142,7 @@ def _is_name_of_a_field(text: Text, label: Label) -> bool:
 def _opens_a_lock(text: Text, label: Label) -> bool:
     before = text.before(label.start, 45)
     after = re.split(r"[\n:=.,]", text.folded[label.end : label.end + 45], maxsplit=1)[0]
-    if _OTHER_CODE.search(f"{before[-14:]} {after[:20]}"):
+    if OTHER_CODE.search(f"{before[-14:]} {after[:20]}"):
         return False
     is_the_code = before.endswith(("the ", "le ")) and re.match(r" (?:is|est) (?:le )?\d", after)
     return bool(is_the_code or LOCK.search(f"{before} {after}"))

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from office.guard.labels import LOCK, Label
+from office.guard.labels import LOCK, WIFI, Label
+from office.guard.links import LINK
 from office.guard.text import Text
 
 _REACH = 90  # how far from its label a value may start
@@ -33,9 +34,14 @@ class Mention(NamedTuple):
 
 _TOKEN = re.compile(
     r"""[ \t]*+(?:
-        (?P<sign> -> | [:=|>]+ | -(?=[ ]) )
+        \[ (?P<taken_for_an_address>[^\s\]]{1,80}) \]\(mailto:[^\s)]{1,80}\)
+      | (?P<link>"""
+    + LINK
+    + r""")
+      | (?P<sign> -> | [:=|>]+ | -(?=[ ]) )
       | " (?P<double>[^"\n]{1,200}) " | ' (?P<single>[^'\n]{1,200}) '(?!\w)
       | ` (?P<ticks>[^`\n]{1,200}) ` | «[ ]?(?P<french>[^»\n]{1,200}?)[ ]?»
+      | (?P<groups> [\dA-F]{4}(?:[ ][\dA-F]{4}){3,15}(?:[ ][\dA-F]{2})? (?![\w:/]) )
       | (?P<digits> \d{1,4}(?:[ ]\d{1,4}){1,5} (?![\w:/]) )
       | (?P<word> [^\s|"`«»<:=]+ (?: (?<=\w):(?=\d\d)\w+ | =+(?![\w"']) )* | <[^\s<>]{1,40}> )
       | (?P<other> [^\n] )
@@ -79,6 +85,7 @@ _UNIT = re.compile(
 )
 _END = re.compile(r'[ \t]*(?:\n|\||$|[.!](?:[\s"<]|$)|#[ ]|</|\(|"(?:[,}\]\n]|$))')
 _NEXT_LINE = re.compile(r"[ \t]*\n(?:[ \t]*(?:```\w*)?\n){0,3}[ \t]*(?:[-*>|][ ]?)?")
+_SECOND_LINE = re.compile(r"[^\n]{1,40}\n[ \t]{0,9}(?:[-*][ ])?(?P<value>\S{1,63}+)(?=[ ]*\n|$)")
 _LIST_ITEM = re.compile(
     r"\s{0,9}\n[ \t]{0,9}(?:[-*][ ])?[^\n:#|]{1,40}:[ ]`?(?P<value>[^\s`]{4,80}+)`?(?=\n|$)"
 )
@@ -118,7 +125,10 @@ def _after(text: Text, label: Label, position: int) -> Iterator[Mention]:
         word = text.folded[token.start(group) : token.end(group)]
         if word == text.folded[label.start : label.end]:
             return  # the label again, which has a search of its own
-        if group == "sign":
+        if group == "link":
+            origin += len(token[0]) if origin < label.end + _REACH else 0  # a link takes no room on the page
+            tie = Tie.NEAR if tie > Tie.ADJACENT else tie
+        elif group == "sign":
             if has_sign and word == "|":
                 return
             tie, has_sign = Tie.ANNOUNCED if has_sign else _tie_of_sign(text, origin, token), True
@@ -128,10 +138,10 @@ def _after(text: Text, label: Label, position: int) -> Iterator[Mention]:
             is_glued = token.start(group) == origin  # user:password@host
             if not is_glued and not (tie == Tie.NEAR and word.isalpha()):
                 yield from _mention(text, token, tie)
-            if _ends_the_search(text, token, word, has_sign):
+            if _ends_the_search(text, token, word, has_sign and label.family != "wifi"):
                 return
             tie = Tie.NEAR
-    yield from _on_next_line(text, label, position, tie)
+    yield from _on_next_line(text, label, position, tie, is_short=position - origin < 40)
 
 
 def _token_at(text: Text, position: int) -> re.Match[str] | None:
@@ -153,6 +163,9 @@ def _tie_of_word(text: Text, label: Label, token: re.Match[str], word: str) -> T
         return Tie.TYPED
     if label.family == "code" and LOCK.fullmatch(word.rpartition("'")[2]):
         return Tie.ADJACENT  # what it opens is part of the label: "code de la porte 4471"
+    if label.family in ("wifi_password", "wifi_code") and WIFI.fullmatch(word):
+        # Part of the label too. "Mdp wifi" is a jotting, where no sentence follows.
+        return Tie.STATED if text.folded.startswith("mdp", label.start) else Tie.ADJACENT
     if _CHANGE_PREPOSITION.match(text.folded, token.start("word")):
         sentence = f"{text.before(label.start, 40)} {text.folded[label.end : token.end()]}"
         return Tie.ANNOUNCED if _CHANGE.search(sentence) else None
@@ -168,12 +181,15 @@ def _ends_the_search(text: Text, token: re.Match[str], word: str, has_sign: bool
     return bool(_ABOUT.fullmatch(word.strip("(),"))) and (has_sign or not names_the_owner)
 
 
-def _on_next_line(text: Text, label: Label, position: int, tie: Tie) -> Iterator[Mention]:
+def _on_next_line(text: Text, label: Label, position: int, tie: Tie, *, is_short: bool) -> Iterator[Mention]:
     """Under a heading or a line that ends in a colon, a value stands alone."""
-    is_heading = position - label.end < 40 and len(text.before(label.start, 40)) < 30
+    is_heading = is_short and len(text.before(label.start, 40)) < 30
     gap = _NEXT_LINE.match(text.plain, position, position + _REACH)
     if gap and (tie >= Tie.ANNOUNCED or is_heading) and (token := _token_at(text, gap.end())):
         yield from (mention for mention in _mention(text, token, Tie.ANNOUNCED) if mention.alone)
+        # The network's name may come first.
+        if label.family == "wifi" and (under := _SECOND_LINE.match(text.plain, gap.end())):
+            yield Mention(under.start("value"), under["value"], Tie.NEAR, alone=True)
     if gap and is_heading and re.match(r"\w+s\b", text.folded[label.start : label.end]):
         yield from _in_list(text, position)
 
@@ -208,6 +224,8 @@ def _mention(text: Text, token: re.Match[str], tie: Tie) -> Iterator[Mention]:
     group = token.lastgroup or ""
     start, value, quoted = token.start(group), token[group], group in _QUOTED
     if not quoted:
+        if value.endswith("]]"):
+            return  # the last word of a page's name
         if value.startswith("(") and tie <= Tie.ADJACENT:
             start, value = start + 1, value[1:]
         if text.plain.startswith(("=", ":"), token.end()):

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from office.guard.dialling import Figures, read_after_plus, read_without_plus
+from office.guard.cues import follows_phone_word
+from office.guard.dialling import Figures, is_series, read_after_plus, read_without_plus
 from office.guard.findings import Hit
 from office.guard.text import Text
 
@@ -29,14 +30,15 @@ _GLUED_BEFORE = re.compile(
     re.VERBOSE,
 )
 _GLUED_AFTER = re.compile(
-    r"""[a-wyz]\w?\b | [a-f\d]{3} | [._-]\d | -[a-f\d]{4} | [,.]\d\d?[ ]?\$
-    | [ ]?(?:[$£%]|(?:f[ ]?cfa|cfa|xof|eur|euros?|usd|chf|mad|dhs?|dirhams?|francs?|[kcm]m|kg)\b)
+    r"""[a-wyz]\w?\b | [a-f\d]{3} | (?!\.0\b)[._-]\d | -[a-f\d]{4} | [,.]\d\d?[ ]?\$
+    | [ ]?(?:[$£%]|(?:f[ ]?cfa|cfa|xof|eur|euros?|usd|chf|mad|dhs?|dirhams?|francs?)\b)
+    | [ ]?(?:°|(?:[kcm]m|[km]g|[cm]l|kwh|db|px|litres|metres|grammes|degres)\b)
     | [ ](?:janvier|fevrier|mars|avril|mai|juin|juillet|aout|(?:septem|octo|novem|decem)bre)\b""",
     re.VERBOSE,
 )
 _EUROS = re.compile(r"(?:[,.]\d\d?)?[ ]?€")
 _PLACEHOLDER = re.compile(
-    r"1234567|2345678|98765432|102030405|611223344|(\d)\1{6}$|(\d\d)\2{3}$|^\+1(?:555|[01])"
+    r"1234567|2345678|98765432|102030405|601020304|610203040|611223344|123456$|5550000$|(\d)\1{6}$|(\d\d)\2{3}$|^\+1(?:555|[01])"
 )
 
 
@@ -45,19 +47,22 @@ def find_phones(text: Text, region: str) -> Iterator[Hit]:
         start = run.start()
         for part in re.finditer(r"[0-9][^#]{6,}[0-9]", _without_dates(text, run)):
             groups = list(_GROUP.finditer(text.plain, start + part.start(), start + part.end()))
-            if not _is_sorted_list(groups):
+            if not _is_long_series(text, groups):
                 yield from _numbers_among(text, groups, region)
 
 
-def _is_sorted_list(groups: Groups) -> bool:
-    """Weeks, sizes or districts: more pairs than a number has, each above the last."""
-    pairs = [group[0] for group in groups]
-    return len(pairs) > 5 and all(len(pair) == 2 for pair in pairs) and pairs == sorted(set(pairs))
+def _is_long_series(text: Text, groups: Groups) -> bool:
+    """More figures than a number has, some of which would read as one."""
+    start = groups[0].start()
+    if len(groups) <= 5 or _PLUS.search(text.before(start, 12)) or follows_phone_word(text, start):
+        return False
+    return is_series([group[0] for group in groups])
 
 
 def _without_dates(text: Text, run: re.Match[str]) -> str:
     """Blank with "#" the dates in a run, and the halves of times (14h30, 14:30) at its ends."""
     figures = _DATE_OR_HOURS.sub(lambda date: "#" * len(date[0]), run[0])
+    figures = re.sub(r"(?<=\d{8})\.0$", "", figures)  # a spreadsheet took the number for a quantity
     if re.match(r":\d|h\b|h\d", text.folded[run.end() : run.end() + 2]):
         figures = re.sub(r"[ ]\d\d?$", "", figures)
     if re.fullmatch(r"\d[:h]", text.before(run.start(), 2)):
@@ -72,11 +77,18 @@ def _numbers_among(text: Text, groups: Groups, region: str) -> Iterator[Hit]:
         if found := _number_at(text, groups, index, region):
             number, after = found
             if not _PLACEHOLDER.search(number):
-                yield Hit(groups[index].start(), "phone", number)
+                yield _hit(text, groups[index].start(), groups[after - 1].end(), number)
             index, strays = after, 0
         else:
             index += 1
             strays = 0 if _is_set_apart(groups, index) else strays + 1
+
+
+def _hit(text: Text, start: int, end: int, number: str) -> Hit:
+    """Takes in the plus and the opening bracket, which are part of the number as it is typed."""
+    opening = r"(?:\(?\+[ ]?|\+?[ ]?\()$" if ")" in text.plain[start:end] else r"\+[ ]?$"
+    lead = re.search(opening, text.before(start, 3))
+    return Hit(start - len(lead[0].lstrip()) if lead else start, "phone", number, end)
 
 
 def _number_at(text: Text, groups: Groups, index: int, region: str) -> tuple[str, int] | None:
@@ -89,7 +101,7 @@ def _number_at(text: Text, groups: Groups, index: int, region: str) -> tuple[str
     for after in reversed(_possible_ends(text, groups, index)):
         typed = text.plain[start : groups[after - 1].end()]
         figures = Figures(start, typed, [group[0] for group in groups[index:after]])
-        if number := read_after_plus(figures) if has_plus else read_without_plus(text, figures, region):
+        if number := read_after_plus(text, figures) if has_plus else read_without_plus(text, figures, region):
             return number, after
     return None
 

@@ -24,9 +24,10 @@ _REFERENCE = re.compile(
     r"""
       ^(?: [a-z]{2,12}:// | www\. | (?:mailto|env|vault|op|var|ref|arn|sha\d+): )       # a link
     | ^[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$                                         # an address
-    | ^[\w/.-]+\.(?:md|json|txt|pdf|env|kdbx|pem|html?|js|py|ya?ml|csv|xlsx|png|com|fr|org|net|io)
-       (?:[/\#].*)?$                                                                    # a file or site
-    | ^~?\.{0,2}/[\w.-]+(?:/|$) | ^[a-zà-ÿ_-]+(?:/[a-zà-ÿ_-]*)+$                        # a folder
+    | ^[\w/.-]+\.(?:md|json|txt|pdf|env|kdbx|pem|html?|js|py|ya?ml|csv|xlsx|docx|png|jpg|com|fr|org|net|io)
+       (?:[/\#?].*)?$ | ^(?:[a-z\d-]+\.)+[a-z]{2,4}/                                    # a file or site
+    | ^\#[a-z\dà-ÿ]+(?:[-_.]+[a-z\dà-ÿ]+)+$ | ^\^[a-z\d]{6}$ | \][(\]]                  # an anchor, a link
+    | ^~?\.{0,2}/[\w.-]+(?:/|$) | ^[a-zà-ÿ_-]+(?:/[a-zà-ÿ_-]*)+$ | ^(?:[\w-]+/){2,}$    # a folder
     | ^--?[a-z-]+$                                                                      # an option
     | ^[!+~]*[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$][\w$]*)*[(\[](?!\w+\)\w)                 # a call
     | ^(?![A-Z][a-z]+\.[A-Z][a-z]+$)[!+~]*[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$]+)+$        # an attribute
@@ -171,6 +172,10 @@ def looks_like_passphrase(value: str) -> bool:
     if not _WORDS.fullmatch(value) or _is_harmless(value):
         return False
     return len(_FUNCTION_WORD.findall(value)) * 4 <= len(re.findall("[ .-]", value))
+
+
+def is_year(value: str) -> bool:
+    return bool(re.fullmatch(r"(?:19|20)\d\d", value))
 
 
 def looks_like_pin(value: str) -> bool:

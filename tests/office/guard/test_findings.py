@@ -69,3 +69,23 @@ def test_scanning_for_secrets_leaves_contacts_out():
     findings = scan_secrets(f"odile@postwren.fr 06 39 98 12 47 {KEY}", Policy())
 
     assert [finding.value for finding in findings] == [KEY]
+
+
+@pytest.mark.parametrize(
+    ("text", "excerpt"),
+    [
+        (
+            "Bonjour. Appeler M. Roy au 06.39.98.12.47 le soir. Merci.",
+            ("Appeler M. Roy au ", "06.39.98.12.47", " le soir."),
+        ),
+        ("Écrire à Odile@Postwren.fr. Elle répond vite.", ("Écrire à ", "Odile@Postwren.fr", ".")),
+        ("# Accès\n\nDigicode :\n\n4471B\n\nFin", ("Digicode : ", "4471B", "")),
+        ("<h1>Nous</h1><p>Tél. <b>+33 6 39 98 12 47</b></p><p>Fin</p>", ("Tél. ", "+33 6 39 98 12 47", "")),
+        ("mot " * 500 + "0639981247" + " mot" * 500, ("…" + "mot " * 17, "0639981247", " mot" * 17 + "…")),
+    ],
+    ids=["sentence", "end of sentence", "next line", "html", "endless line"],
+)
+def test_a_finding_gives_its_value_as_typed_in_its_sentence(text, excerpt):
+    (finding,) = scan(text, Policy())
+
+    assert finding.excerpt == excerpt
