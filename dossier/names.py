@@ -1,5 +1,6 @@
 """The well-known files and fields in the owner's words."""
 
+import re
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
@@ -16,6 +17,17 @@ FILE_NAMES = {
     "rules/offers.md": _("your offers"),
     "rules/company.md": _("the facts about your company"),
     "rules/house-rules.md": _("your house rules"),
+}
+# By where a file is. The first that fits names it.
+NAMES_BY_PLACE = {
+    r"departments/[^/]+/goals\.md": _("the goals of “%(department)s”"),
+    r"departments/[^/]+/page\.md": _("the page of “%(department)s”"),
+    r"departments/[^/]+/roles/.+": _("the role “%(name)s”"),
+    r"skills/[^/]+/skill\.md": _("the skill “%(folder)s”"),
+    r"templates/.+": _("the template “%(name)s”"),
+    r"rules/.+": _("the rule “%(name)s”"),
+    r"connectors/.+": _("the tool “%(name)s”"),
+    r".+": _("the file “%(name)s”"),
 }
 FIELD_LABELS = {
     "company.json": {
@@ -40,13 +52,14 @@ FIELD_LABELS = {
 
 
 def plain_name(path: str) -> str:
-    """For use inside a sentence. A file that has no such name goes by its path."""
-    key, department = path.lower(), department_of(path)
-    if key == f"departments/{department}/goals.md" and (
-        found := Department.objects.filter(id=department).first()
-    ):
-        return str(_("the goals of “%(department)s”") % {"department": found.name})
-    return str(FILE_NAMES.get(key, path))
+    """For use inside a sentence."""
+    if path.lower() in FILE_NAMES:
+        return str(FILE_NAMES[path.lower()])
+    wording = str(next(name for place, name in NAMES_BY_PLACE.items() if re.fullmatch(place, path.lower())))
+    *_above, folder, name = re.sub(r"[-_]+", " ", f"/{path}").split("/")
+    found = "%(department)s" in wording and Department.objects.filter(id=department_of(path)).first()
+    department = found.name if found else folder.capitalize()
+    return wording % {"name": name.rpartition(".")[0], "folder": folder, "department": department}
 
 
 def with_labels(path: str, document: dict[str, Any]) -> dict[str, Any]:

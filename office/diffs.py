@@ -14,7 +14,8 @@ MOST_PIECES = 6000
 LONG_DIFF = 40_000
 # Each of a field's parts repeats its name, so below a longer name they stay together.
 LONGEST_NAME_SPLIT = 200
-_TOKEN = re.compile(r"\w+|\s|.", re.DOTALL)
+# A number is one word with its sign and separators: -5, 18,50, 1 200, 9:30, 2026-01-31.
+_WORD = re.compile(r"(?:[-+\u2212](?=\d))?\w+(?:(?<=\d)[-.,:/'’ \u00a0\u202f]\d\w*)*|.", re.DOTALL)
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
@@ -33,6 +34,11 @@ class Stretch:
 def lines_of(text: str) -> list[str]:
     """Unlike `splitlines`, breaks at line feeds alone, as the guard's line numbers do."""
     return _LINE.findall(text)
+
+
+def words_of(text: str) -> list[str]:
+    """With each space and mark between them."""
+    return _WORD.findall(text)
 
 
 def word_diff(before: str, after: str) -> list[Stretch]:
@@ -92,7 +98,7 @@ def by_field(value: Any, name: str = "") -> dict[str, str]:
 
 def _changed_words(before: str, after: str) -> list[Piece]:
     pieces = []
-    for old, new in _runs(_TOKEN.findall(before), _TOKEN.findall(after)):
+    for old, new in _runs(words_of(before), words_of(after)):
         if old == new:
             pieces.append(Piece("same", "".join(old)))
         else:

@@ -1,6 +1,5 @@
 """A file's text as the admin shows it. Agents write this text, so none of it may run or load anything."""
 
-import re
 from contextlib import suppress
 from typing import Any
 
@@ -8,31 +7,16 @@ import nh3
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
-from markdown_it import MarkdownIt
 
+from dossier.markdown import is_too_much_work, parser, sanitiser
 from dossier.names import with_labels
 from dossier.skills import description_of, without_front_matter
 from office.jsontext import is_too_deep, parse_json
 
 register = template.Library()
 
-# Past these, rendering takes seconds or gigabytes, and the text is shown as it was typed.
-MOST_MARKDOWN_WORK = 25_000
+# Past this, rendering takes seconds or gigabytes, and the text is shown as it was typed.
 MOST_TAGS_TIMES_LENGTH = 30_000_000
-_MARK = re.compile(r"[\n\r\[*_~`<>&\\]|[-+.)](?<!\w[-+.)])[ \t]|\d[.)][ \t]")
-
-# Raw HTML shows as text, and an image as a link: loading one would tell its host what the owner reads.
-# A link's definition shows too: it can hide a comment, and be repeated without bound.
-_markdown = (
-    MarkdownIt("commonmark", {"html": False})
-    .enable(["table", "strikethrough"])
-    .disable(["image", "reference"])
-)
-_sanitiser = nh3.Cleaner(
-    tags=nh3.ALLOWED_TAGS - {"img", "area", "map"},
-    url_schemes={"http", "https", "mailto", "tel"},
-    link_rel="noopener noreferrer nofollow",
-)
 _FRAME_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _TABLE_LAYOUT = ("align", "valign", "width", "height", "bgcolor", "colspan", "rowspan")
 _frame_sanitiser = nh3.Cleaner(
@@ -45,18 +29,14 @@ _frame_sanitiser = nh3.Cleaner(
 @register.filter
 def markdown(body: str) -> SafeString:
     text = without_front_matter(body) if description_of(body) else body
-    if _work_to_render(text) > MOST_MARKDOWN_WORK:
+    if is_too_much_work(text):
         return format_html('<pre class="typed">{}</pre>', text)
-    return mark_safe(f'<div class="markdown">{_sanitiser.clean(_markdown.render(text))}</div>')
+    return mark_safe(f'<div class="markdown">{sanitiser.clean(parser.render(text))}</div>')
 
 
-def _work_to_render(text: str) -> int:
-    """Counted in marks. Short rows are filled to their table's width; a quote scans to its block's end."""
-    work = len(_MARK.findall(text))
-    for block in text.split("\n\n"):
-        rows = re.split("[\r\n]", block)
-        work += len(rows) * max(row.count("|") for row in rows) + len(rows) * block.count(">") // 50
-    return work
+def is_too_much_html(body: str) -> bool:
+    """HTML repeats each tag left open in every paragraph that follows."""
+    return body.count("<") * len(body) > MOST_TAGS_TIMES_LENGTH
 
 
 @register.inclusion_tag("dossier/rendered.html")
@@ -66,8 +46,7 @@ def rendered(path: str, body: str) -> dict[str, Any]:
     if key.endswith(".md"):
         return {"markdown": body, "description": description_of(body)}
     is_template = key.startswith("templates/") and key.endswith(".html")
-    # HTML repeats each tag left open in every paragraph that follows.
-    if is_template and body.count("<") * len(body) <= MOST_TAGS_TIMES_LENGTH:
+    if is_template and not is_too_much_html(body):
         policy = f'<meta http-equiv="Content-Security-Policy" content="{_FRAME_POLICY}">'
         return {"frame": f"<!DOCTYPE html>{policy}{_frame_sanitiser.clean(body)}"}
     if key.endswith(".json"):

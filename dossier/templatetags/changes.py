@@ -1,0 +1,102 @@
+"""A file's changes as a reader sees them, over the exact source, which opens when reading would miss some."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from html import unescape
+from typing import Any
+
+import nh3
+from django import template
+from django.utils.html import escape
+
+from dossier.markdown import is_too_much_work, parser
+from dossier.markdown_diff import passages
+from dossier.names import with_labels
+from dossier.skills import without_front_matter
+from dossier.templatetags.dossier import is_too_much_html, rendered
+from office.diffs import by_field, word_diff
+from office.jsontext import is_too_deep, parse_json
+from office.templatetags.office import reveal
+
+register = template.Library()
+
+_WORD = re.compile(r"[^\W_]+")
+_TAG = re.compile(r"<[^<>]*>")
+_LINK = re.compile(r"<a [^<>]*>")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_LIST_NUMBER = re.compile(r"^ *\d{1,9}[.)] ", re.MULTILINE)
+_text_alone = nh3.Cleaner(tags=set())
+Shown = dict[str, Any]
+
+
+@register.inclusion_tag("dossier/changes.html")
+def changes(path: str, before: str, after: str) -> Shown:
+    show = {"md": _as_markdown, "json": _as_fields, "html": _as_page}.get(path.lower().rpartition(".")[2])
+    shown = show(path, before, after) if show and before != after else {}
+    changed = [
+        piece.text for stretch in word_diff(before, after) for piece in stretch.pieces if piece.kind != "same"
+    ]
+    hides_something = (
+        shown.get("hides_something")
+        or _COMMENT.findall(before) != _COMMENT.findall(after)
+        or any(reveal(text) != escape(text) for text in changed)
+    )
+    context = {"path": path, "before": before, "after": after, "is_rendered": bool(shown)}
+    return {**shown, **context, "hides_something": hides_something}
+
+
+def _as_markdown(path: str, before: str, after: str) -> Shown:
+    old, new = without_front_matter(before), without_front_matter(after)
+    if is_too_much_work(old) or is_too_much_work(new):
+        return {}
+    heads = [whole.removesuffix(text).strip("-\n") for whole, text in ((before, old), (after, new))]
+    marked = passages(old, new)
+    is_marked = any(re.search("<ins>|<del>", passage.html) for passage in marked)
+    return {
+        "heads": heads if heads[0] != heads[1] else None,
+        "passages": marked,
+        "hides_something": _hidden_in_markdown(old) != _hidden_in_markdown(new) or (old != new and not is_marked),
+    }
+
+
+def _hidden_in_markdown(text: str) -> object:
+    html = parser.render(text)
+    return _LINK.findall(html), _words(_LIST_NUMBER.sub("", text)) - _words(unescape(_TAG.sub(" ", html)))
+
+
+def _as_fields(path: str, before: str, after: str) -> Shown:
+    # A merge, or a site's file, may not be valid.
+    with suppress(ValueError):
+        old, new = documents = [parse_json(text or "{}") for text in (before, after)]
+        if all(isinstance(document, dict) and not is_too_deep(document) for document in documents):
+            hides = _hidden_in_json(before, old) != _hidden_in_json(after, new) or by_field(old) == by_field(new)
+            return {"documents": [with_labels(path, old), with_labels(path, new)], "hides_something": hides}
+    return {}
+
+
+def _hidden_in_json(text: str, document: dict[str, Any]) -> object:
+    """A key that is given twice shows once."""
+    return _words(text) - _words(" ".join(f"{name} {value}" for name, value in by_field(document).items()))
+
+
+def _as_page(path: str, before: str, after: str) -> Shown:
+    if is_too_much_html(before) or is_too_much_html(after):
+        return {}
+    texts = old, new = _text_of_page(before), _text_of_page(after)
+    hidden = [(_TAG.findall(page), _words(page) - _words(text)) for page, text in ((before, old), (after, new))]
+    return {
+        "has_preview": bool(after) and "frame" in rendered(path, after),
+        "texts": texts,
+        "hides_something": hidden[0] != hidden[1] or old == new,
+    }
+
+
+def _text_of_page(html: str) -> str:
+    spaced = re.sub(r"</(?:p|div|li|tr|h\d|title)>|<br", r"\n\g<0>", html).replace("</t", " </t")
+    lines = (" ".join(line.split()) for line in unescape(_text_alone.clean(spaced)).split("\n"))
+    return "\n".join(filter(None, lines))
+
+
+def _words(text: str) -> Counter[str]:
+    return Counter(_WORD.findall(text))
