@@ -2,15 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from approvals.file_changes import FileReview
 from approvals.kinds import KINDS, Review
 from approvals.models import Proposal
 from approvals.proposing import already_decided, close, get_proposal
+from approvals.rewording import reword
 from office.activity import NOTE_LIMIT
 from office.actors import require_owner
 from office.models import Actor
@@ -44,8 +44,13 @@ def fingerprint(review: Review) -> str:
     return hashlib.sha256(json.dumps([review.proposal.pk, review.shown]).encode()).hexdigest()
 
 
-def approve(*, actor: Actor, id: str | int, reply: str = "", seen: str = "") -> Proposal:
-    """Applies the proposal, once. If its target has moved on, `seen` must be the review's fingerprint."""
+def approve(
+    *, actor: Actor, id: str | int, reply: str = "", seen: str = "", choices: Mapping[str, str] | None = None
+) -> Proposal:
+    """Applies the proposal, once. If its target has moved on, `seen` must be the review's fingerprint.
+
+    `choices` are the owner's answers to what the review asks, such as which side of a clash to keep.
+    """
 
     def apply(proposal: Proposal) -> None:
         review = review_of(proposal)
@@ -55,26 +60,25 @@ def approve(*, actor: Actor, id: str | int, reply: str = "", seen: str = "") -> 
                 "What this proposal is about has changed meanwhile. Nothing was applied: review it again."
             )
             raise Refusal("stale_version", message)
-        review.apply(actor)
+        review.apply(actor, choices or {})
 
     return _decide(actor, id, Proposal.Status.APPROVED, reply, apply)
 
 
 def approve_edited(*, actor: Actor, id: str | int, body: str, base_version: int, reply: str = "") -> Proposal:
-    """A yes to the owner's own wording of a proposed text."""
+    """A yes to the owner's own wording of a lone proposed text."""
     with writing():
-        proposal = get_proposal(id)
-        review = review_of(proposal)
-        if not isinstance(review, FileReview) or review.change.removes_path:
-            raise invalid_argument("body", _("This proposal has no text to edit."))
-        # Not a second yes that can be ignored: the owner's words would be dropped in silence.
-        if not proposal.is_pending:
-            raise already_decided(proposal)
+        if len(get_proposal(id).change.get("changes", [])) > 1:
+            raise invalid_argument("body", _("This proposal has several changes: reword each, then say yes."))
+        reword(actor=actor, id=id, index=0, body=body, base_version=base_version)
+        return approve(actor=actor, id=id, reply=reply, seen=fingerprint(review_of(get_proposal(id))))
 
-        def apply(pending: Proposal) -> None:
-            FileReview(pending).apply_text(actor, body, base_version)
 
-        return _decide(actor, id, Proposal.Status.APPROVED, reply, apply)
+def keep_reply(*, actor: Actor, id: str | int, reply: str) -> None:
+    """Keeps what the owner has typed, unsent, while they are on another page."""
+    _check_reply(actor, reply)
+    with writing():
+        waiting().filter(pk=get_proposal(id).pk).update(reply=reply)
 
 
 def reject(*, actor: Actor, id: str | int, reply: str = "") -> Proposal:
@@ -94,12 +98,7 @@ def _decide(
     reply: str,
     apply: Callable[[Proposal], None] | None = None,
 ) -> Proposal:
-    require_owner(actor)
-    if len(reply) > NOTE_LIMIT or not is_storable(reply):
-        raise invalid_argument(
-            "reply", _("A reply has at most %(limit)d characters.") % {"limit": NOTE_LIMIT}
-        )
-    screen(actor=actor, place=_("Proposals"), parts={"reply": reply})
+    _check_reply(actor, reply)
     with writing():
         proposal = get_proposal(id)
         if proposal.is_pending:
@@ -109,3 +108,10 @@ def _decide(
         elif proposal.status != status:
             raise already_decided(proposal)
     return proposal
+
+
+def _check_reply(actor: Actor, reply: str) -> None:
+    require_owner(actor)
+    if len(reply) > NOTE_LIMIT or not is_storable(reply):
+        raise invalid_argument("reply", _("A reply has at most %(limit)d characters.") % {"limit": NOTE_LIMIT})
+    screen(actor=actor, place=_("Proposals"), parts={"reply": reply})

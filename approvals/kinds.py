@@ -1,6 +1,6 @@
 """A kind of proposal is declared once. The operations, the pages, the command and notices ask it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
@@ -19,13 +19,16 @@ class Review(Protocol):
 
     proposal: "Proposal"
     template_name: str
-    stale: bool
 
+    @property
+    def stale(self) -> bool: ...
     @property
     def can_approve(self) -> bool: ...
     @property
     def shown(self) -> object: ...
-    def apply(self, owner: Actor) -> None: ...
+    @property
+    def yes_label(self) -> str: ...
+    def apply(self, owner: Actor, choices: Mapping[str, str]) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -35,10 +38,10 @@ class Kind:
     usage: str | Promise  # told to an agent that gives another kind's arguments
     propose: Callable[..., tuple["Proposal", bool]]  # takes actor, note, replaces and the arguments
     answer: type[AnswerSerializer]  # describes the proposal's `change` and `text`
-    title: Callable[["Proposal", str], str]  # given the name by which to call the target
-    notice: str | Promise
+    title: Callable[["Proposal", bool], str]  # in the owner's words or, given True, with exact names
     stale_ids: Callable[[Sequence["Proposal"]], set[int]]
     review: Callable[["Proposal"], Review]
+    after_closing: Callable[["Proposal"], None] | None = None
 
 
 KINDS: dict[str, Kind] = {}

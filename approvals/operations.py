@@ -109,7 +109,7 @@ def without_bodies(proposals: Sequence[Proposal]) -> list[Answer]:
             "proposed_by": proposal.proposed_by.as_json(),
             "created_at": timestamp(proposal.created_at),
             "decided_at": timestamp(proposal.decided_at),
-            "reply": proposal.reply or None,
+            "reply": None if proposal.is_pending else proposal.reply or None,
             "edited": proposal.edited,
             "applied_version": proposal.applied_version,
             "purged": proposal.purged,
@@ -127,13 +127,14 @@ register(
         route="/proposals",
         description=_(
             "Ask for the owner’s yes, after approval_required. file_change takes path, base_version and "
-            "one of body, edits, to, delete; record_delete takes records. Nothing changes until the owner "
-            "approves: give them the answer’s url, and go on with other work."
+            "one of body, edits, to, delete; change_set takes changes, for what goes together; record_delete "
+            "takes records. Nothing changes until the owner approves: give them the answer’s url, and go on "
+            "with other work."
         ),
         arguments=ProposeArguments,
         answer=ProposalSerializer,
         handler=propose,
-        scopes=(Scope.FILES, Scope.RECORDS),
+        scopes=(Scope.FILES, Scope.RECORDS, Scope.SITES),
         creates=True,
     ),
     Operation(
@@ -169,7 +170,7 @@ register(
         arguments=ProposalIdArguments,
         answer=ProposalSerializer,
         handler=withdraw_proposal,
-        scopes=(Scope.FILES, Scope.RECORDS),
+        scopes=(Scope.FILES, Scope.RECORDS, Scope.SITES),
     ),
     order=40,
 )

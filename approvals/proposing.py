@@ -6,6 +6,7 @@ import json
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from approvals.kinds import KINDS
 from approvals.models import Proposal
 from office.activity import log_event
 from office.models import Actor, Event
@@ -31,17 +32,19 @@ def submit(draft: Proposal, *, replaces: str = "") -> tuple[Proposal, bool]:
         pending = Proposal.objects.filter(proposed_by=actor, status=Proposal.Status.PENDING)
         same = pending.filter(digest=draft.digest).first()
         replaced = _own(actor, replaces) if replaces else None
+        if not same:
+            # Answering a “no” or a request for changes is fine; the owner's decision stays as it is.
+            if replaced and replaced.status == Proposal.Status.APPROVED:
+                raise already_decided(replaced)
+            if pending.exclude(pk=replaced.pk if replaced else None).count() >= PENDING_LIMIT:
+                message = _("You have %(limit)d proposals waiting. Withdraw some, or wait for the owner.")
+                raise Refusal("limit_reached", message % {"limit": PENDING_LIMIT}, limit=PENDING_LIMIT)
+            # Saved first, so that what it shares with the one that it replaces is not released.
+            draft.save()
         if replaced and replaced != same and replaced.is_pending:
             close(replaced, actor, Proposal.Status.SUPERSEDED)
         if same:
             return same, False
-        # Answering a “no” or a request for changes is fine; the owner's decision stays as it is.
-        if replaced and replaced.status == Proposal.Status.APPROVED:
-            raise already_decided(replaced)
-        if pending.count() >= PENDING_LIMIT:
-            message = _("You have %(limit)d proposals waiting. Withdraw some, or wait for the owner.")
-            raise Refusal("limit_reached", message % {"limit": PENDING_LIMIT}, limit=PENDING_LIMIT)
-        draft.save()
         _log(draft, actor, Event.Action.PROPOSED, draft.note)
     return draft, True
 
@@ -62,6 +65,8 @@ def close(proposal: Proposal, actor: Actor, status: Proposal.Status, reply: str 
     proposal.decided_by, proposal.decided_at = actor, timezone.now()
     proposal.save()
     _log(proposal, actor, Event.Action(status.value), reply)
+    if after_closing := KINDS[proposal.kind].after_closing:
+        after_closing(proposal)
 
 
 def already_decided(proposal: Proposal) -> Refusal:

@@ -1,6 +1,6 @@
 """The `record_delete` proposal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TypedDict
 from uuid import UUID
@@ -21,7 +21,7 @@ from office.models.actors import Scope
 from office.refusals import invalid_argument
 from office.screening import screen
 from records.formatting import labelled_values
-from records.models import Record
+from records.models import Module, Record
 from records.modules import require_writable
 from records.reading import get_record
 from records.services import delete_record
@@ -79,12 +79,14 @@ def propose_record_deletion(
     return submit(draft, replaces=replaces)
 
 
-def _title(proposal: Proposal, _name: str) -> str:
+def _title(proposal: Proposal, exact: bool) -> str:
     count = len(proposal.change["records"])
     message = ngettext(
         "Delete %(count)d record in %(modules)s", "Delete %(count)d records in %(modules)s", count
     )
-    return message % {"count": count, "modules": proposal.target}
+    names = proposal.target.split(", ")
+    labels = {} if exact else {module.name: module.label for module in Module.objects.filter(name__in=names)}
+    return message % {"count": count, "modules": ", ".join(labels.get(name, name) for name in names)}
 
 
 def _base_versions(proposal: Proposal) -> dict[str, int]:
@@ -119,6 +121,7 @@ class RecordsReview:
         self.unchanged = [record for record in self.records if record.id in unchanged_ids]
         self.stale = proposal.is_pending and len(self.unchanged) < len(bases)
         self.can_approve = bool(self.unchanged)
+        self.yes_label = str(_("Delete the unchanged ones") if self.stale else _("Yes"))
         self.shown = [str(record.id) for record in self.unchanged]
 
     @property
@@ -134,7 +137,7 @@ class RecordsReview:
             for record in self.records
         ]
 
-    def apply(self, owner: Actor) -> None:
+    def apply(self, owner: Actor, choices: Mapping[str, str]) -> None:
         note, agent = self.proposal.note, self.proposal.proposed_by
         for record in self.unchanged:
             delete_record(actor=owner, id=record.id, base_version=record.version, note=note, credit=agent)
@@ -148,7 +151,6 @@ KIND = Kind(
     propose=partial(propose_record_deletion, records=[]),
     answer=RecordsAnswer,
     title=_title,
-    notice=_("%(agent)s proposes to delete records in %(target)s"),
     stale_ids=stale_ids,
     review=RecordsReview,
 )

@@ -68,19 +68,19 @@ def check_essentials(actor: Actor, change: Change) -> None:
         raise Refusal("approval_required", message, proposal_kind="file_change")
 
 
-def check_content(actor: Actor, change: Change, note: str) -> Checked:
+def check_content(actor: Actor, change: Change, note: str, policy: Policy | None = None) -> Checked:
     if change.removes_path and change.path.lower() == paths.COMPANY_FILE:
         raise Refusal("forbidden", _("company.json can be changed, but not moved or deleted."))
     # A name that slipped through must not keep its file from being renamed or deleted.
     parts = {"path": "" if change.removes_path else change.path, "to": change.to or "", "note": note}
     if change.delete:
-        screen(actor=actor, place=change.path, parts=parts, policy=(policy := company_policy()))
+        screen(actor=actor, place=change.path, parts=parts, policy=(policy := policy or company_policy()))
         return Checked("", policy, None)
 
     body = bodies.normalised(change.body) if change.body is not None else _from_base(actor, change, parts)
     company = check_body(change.paths[-1], body)
     # The new company.json judges itself, which is how a new public contact gets in.
-    policy = company_policy(company)
+    policy = company_policy(company) if company or not policy else policy
     screen(actor=actor, place=change.path, parts={"body": body, **parts}, policy=policy)
     return Checked(body, policy, company)
 

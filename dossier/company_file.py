@@ -1,6 +1,5 @@
 """`company.json`: its checks, and the company row that mirrors it."""
 
-import json
 import re
 import zoneinfo
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from django.core.validators import URLValidator, validate_email
 from django.utils.translation import gettext as _
 
 from office.company import COMPANY_ID, find_company
+from office.jsontext import pretty_json
 from office.models import Company
 from office.phones import parse_phone
 from office.refusals import Refusal
@@ -33,8 +33,11 @@ MAIN_TIME_ZONES = {
 
 
 def as_file_body(value: dict[str, Any]) -> str:
-    # Half a character can only be stored as the escape that it came as.
-    return json.dumps(value, ensure_ascii=False, indent=2).encode(errors="backslashreplace").decode() + "\n"
+    return pretty_json(value)
+
+
+def settings_of(company: Company) -> dict[str, str]:
+    return {name: getattr(company, name) for name in SETTINGS}
 
 
 def company_from(document: Any) -> Company:

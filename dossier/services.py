@@ -9,6 +9,7 @@ from dossier.reading import get_version
 from dossier.storage import Authorship, Content
 from office.activity import checked_note
 from office.actors import require_owner
+from office.guard import Policy
 from office.models import Actor, Event
 from office.transactions import writing
 
@@ -42,11 +43,11 @@ def apply_change(*, actor: Actor, change: Change, note: str, credit: Actor | Non
     return _apply(actor, change, Authorship(credit, note, details={"approved_by": actor.name}))
 
 
-def check_change(*, actor: Actor, change: Change, note: str) -> Checked:
-    """Checks a change as if the owner had said yes, and changes nothing."""
+def check_change(*, actor: Actor, change: Change, note: str, policy: Policy | None = None) -> Checked:
+    """Checks a change as if the owner had said yes, under the policy that will then hold. Changes nothing."""
     checked_note(note)
     check_place(actor, change)
-    checked = check_content(actor, change, note)
+    checked = check_content(actor, change, note, policy)
     check_base(storage.row_for(change.path), change)
     return checked
 

@@ -29,6 +29,11 @@ def parse_json(text: str | bytes) -> Any:
         raise ValueError("nested too deeply") from None
 
 
+def pretty_json(value: Any) -> str:
+    # Half a character can only be stored as the escape that it came as.
+    return json.dumps(value, ensure_ascii=False, indent=2).encode(errors="backslashreplace").decode() + "\n"
+
+
 def _integer(digits: str) -> int | float:
     return int(digits) if len(digits) <= _DIGITS_IN_A_DOUBLE else math.inf
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import Any
 
 from office.diffs import lines_of, words_of
@@ -110,33 +110,26 @@ def _side_by_side(base: list[str], ours: list[str], theirs: list[str]) -> str | 
     return "".join(lines + base[done:])
 
 
-def _merge_words(base: str, clash: _Clash) -> list[str | _Clash]:
-    was, ours, theirs = map(words_of, (base, clash.current, clash.proposed))
-    parts = list(_by_line(_changed_side(*region) for region in _regions(was, ours, theirs)))
-    # Changes that meet can spell a number or a word that neither side wrote: “1” before “ 200”.
-    texts = (text for part in parts for text in ([part] if isinstance(part, str) else vars(part).values()))
-    known = {*ours, *theirs}
-    is_sound = all(text[-1:] in ("", "\n") and known.issuperset(words_of(text)) for text in texts)
-    return parts if is_sound else [clash]
+def _merge_words(base: str, clash: _Clash) -> Iterator[str | _Clash]:
+    """A line that doesn't merge clashes whole, as each side wrote it."""
+    for regions in _by_line(_regions(*map(words_of, (base, clash.current, clash.proposed)))):
+        ours, theirs = ("".join(word for region in regions for word in region[side]) for side in (1, 2))
+        parts = [_changed_side(*region) for region in regions]
+        line = "".join(part for part in parts if isinstance(part, str))
+        # Changes that meet can spell a number that neither side wrote: “1” before “ 200”.
+        is_sound = line[-1:] in ("", "\n") and set(words_of(line)) <= {*words_of(ours), *words_of(theirs)}
+        yield line if is_sound and all(isinstance(part, str) for part in parts) else _Clash(ours, theirs)
 
 
-def _by_line(parts: Iterator[str | _Clash]) -> Iterator[str | _Clash]:
-    """Widens each clash to whole lines, which can be read, and chosen, on their own."""
-    ours: list[str] = []
-    theirs: list[str] = []
-    lines = []
-    for part in parts:
-        ours.append(part if isinstance(part, str) else part.current)
-        theirs.append(part if isinstance(part, str) else part.proposed)
-        if isinstance(part, str) and part.endswith("\n"):
-            lines.append(("".join(ours), "".join(theirs)))
-            ours, theirs = [], []
-    for agree, run in groupby([*lines, ("".join(ours), "".join(theirs))], lambda line: line[0] == line[1]):
-        passages = list(run)
-        if agree:
-            yield "".join(text for text, _same in passages)
-        else:
-            yield from (_Clash(*sides) for sides in passages)
+def _by_line(regions: Iterator[list[list[str]]]) -> Iterator[list[list[list[str]]]]:
+    """Gathers regions until all three sides are at the end of a line."""
+    line, last_words = [], ["\n"] * 3
+    for region in regions:
+        line.append(region)
+        last_words = [side[-1] if side else last for side, last in zip(region, last_words, strict=True)]
+        if set(last_words) == {"\n"}:
+            yield line
+            line = []
 
 
 def merge_json(base: str, current: str, proposed: str, choices: Choices | None = None) -> Merged:

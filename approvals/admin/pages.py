@@ -1,21 +1,21 @@
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from approvals import deciding
-from approvals.file_changes import FileReview
+from approvals.kinds import Review
 from approvals.models import Proposal
 from approvals.proposing import get_proposal
-from dossier.admin.changing import FileFormPage
-from dossier.admin.forms import EditForm, as_typed
-from dossier.models import File
+from approvals.rewording import drop_rewording
 from office.admin.pages import Crumb, FormPage, Framed, Page, Text
 from office.guard import Finding
 from office.refusals import Refusal
@@ -35,13 +35,15 @@ class ReplyForm(forms.Form):
 
 
 class DecisionForm(ReplyForm):
-    decision = forms.ChoiceField(choices=[(answer, answer) for answer in ("yes", "no", "changes")])
+    # One of the first three: the button that was tapped.
+    decision = forms.ChoiceField(choices=[(answer, answer) for answer in ("yes", "no", "changes")], required=False)
+    edit = forms.IntegerField(min_value=0, required=False)
+    drop = forms.IntegerField(min_value=0, required=False)
     seen = forms.CharField(required=False)
 
 
-class RewordingForm(ReplyForm, EditForm):
-    note = None  # type: ignore[assignment]  # Django's way to drop a field: the proposal has its own.
-    field_order = ["body", "reply"]
+def with_choices(url: str, choices: Mapping[str, object]) -> str:
+    return f"{url}?{urlencode(choices)}" if choices else url
 
 
 class BelowProposals(Framed):
@@ -51,8 +53,14 @@ class BelowProposals(Framed):
 
 class AboutProposal(BelowProposals):
     @cached_property
-    def review(self) -> deciding.Review:
+    def review(self) -> Review:
         return deciding.review_of(get_proposal(self.kwargs["pk"]))
+
+    @cached_property
+    def choices(self) -> dict[str, str]:
+        """What the owner has chosen so far. The address carries it to the editor and back."""
+        given = self.request.GET.dict() | self.request.POST.dict()
+        return {name: str(value) for name, value in given.items() if name.startswith("choice-")}
 
     def get_title(self) -> Text:
         return self.review.proposal.headline
@@ -71,6 +79,10 @@ class AboutProposal(BelowProposals):
 class ReviewPage(AboutProposal, FormPage):
     form_class = DecisionForm
     template_name = "approvals/review.html"
+    can_drop_rewordings = True
+
+    def get_initial(self) -> dict[str, Any]:
+        return {"reply": self.review.proposal.reply}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(seen=deciding.fingerprint(self.review), **kwargs)
@@ -80,49 +92,22 @@ class ReviewPage(AboutProposal, FormPage):
         return False
 
     def save(self, form: DecisionForm) -> HttpResponse:
-        answer = {"actor": self.actor, "id": self.kwargs["pk"], "reply": form.cleaned_data["reply"]}
-        match form.cleaned_data["decision"]:
+        given = form.cleaned_data
+        answer = {"actor": self.actor, "id": self.kwargs["pk"], "reply": given["reply"]}
+        match given["decision"]:
             case "yes":
-                return self.on_to_the_next(deciding.approve(**answer, seen=form.cleaned_data["seen"]))
+                return self.on_to_the_next(deciding.approve(**answer, seen=given["seen"], choices=self.choices))
             case "no":
                 return self.on_to_the_next(deciding.reject(**answer))
-        return self.on_to_the_next(deciding.request_changes(**answer))
-
-
-class RewordPage(AboutProposal, FileFormPage):
-    form_class = RewordingForm
-    template_name = "approvals/reword.html"
-    submit_label = _("Approve my version")
-
-    @property
-    def file_review(self) -> FileReview:
-        if not isinstance(self.review, FileReview) or self.review.change.removes_path:
-            raise Http404
-        return self.review
-
-    @cached_property
-    def file(self) -> File:
-        return self.file_review.file
-
-    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        proposal = self.review.proposal
-        return super().get(request, *args, **kwargs) if proposal.is_pending else redirect(proposal)
-
-    def get_crumbs(self) -> list[Crumb]:
-        return [*super().get_crumbs(), (self.review.proposal.target, self.review.proposal.get_absolute_url())]
-
-    def get_initial(self) -> dict[str, Any]:
-        return {**super().get_initial(), "body": self.file_review.after}
-
-    def save(self, form: RewordingForm) -> HttpResponse:
-        approved = deciding.approve_edited(
-            actor=self.actor,
-            id=self.kwargs["pk"],
-            body=as_typed(form.cleaned_data["body"], self.file_review.after),
-            base_version=form.base(),
-            reply=form.cleaned_data["reply"],
-        )
-        return self.on_to_the_next(approved)
+            case "changes":
+                return self.on_to_the_next(deciding.request_changes(**answer))
+        deciding.keep_reply(**answer)
+        if given["edit"] is not None:
+            editor = reverse("admin:proposal_edit", args=[self.kwargs["pk"]])
+            return redirect(with_choices(editor, {"item": given["edit"], **self.choices}))
+        if given["drop"] is not None:
+            drop_rewording(actor=self.actor, id=self.kwargs["pk"], index=given["drop"])
+        return redirect(with_choices(self.request.path, self.choices))
 
 
 class SeveralPage(BelowProposals, Page):

@@ -10,7 +10,6 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from approvals.kinds import KINDS
 from approvals.models import Proposal
 from desk.notices.channels import Notice
 from desk.notices.plain import plain
@@ -21,6 +20,7 @@ from records.models import MODULE_CAPACITY, Module
 from records.modules import nearly_full_modules
 
 MOST_LINES = 5
+LONGEST_TITLE = 160
 
 
 def gather_news(events: QuerySet[Event], warned_modules: list[str]) -> tuple[Notice | None, list[str]]:
@@ -47,8 +47,8 @@ def _proposals(events: QuerySet[Event]) -> Notice | None:
 
 
 def _summary(proposal: Proposal) -> str:
-    names = {"agent": plain(proposal.proposed_by.name), "target": plain(proposal.target)}
-    return str(KINDS[proposal.kind].notice) % names
+    names = {"agent": plain(proposal.proposed_by.name), "title": plain(proposal.headline, longest=LONGEST_TITLE)}
+    return _("%(agent)s proposes: %(title)s") % names
 
 
 def _forms(events: QuerySet[Event]) -> Notice | None:

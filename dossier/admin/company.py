@@ -15,7 +15,7 @@ from dossier.admin.company_form import CompanyForm
 from dossier.admin.forms import BasedForm
 from dossier.admin.places import crumbs_above
 from dossier.checks import Change
-from dossier.company_file import SETTINGS, as_file_body, usual_time_zone
+from dossier.company_file import as_file_body, settings_of, usual_time_zone
 from dossier.models import File
 from dossier.names import FIELD_LABELS
 from dossier.paths import COMPANY_FILE
@@ -41,7 +41,27 @@ class LinesField(forms.CharField):
         return [line.strip() for line in (value or "").splitlines() if line.strip()]
 
 
-class CompanyDetailsForm(CompanyForm, BasedForm):
+class DocumentForm(BasedForm):
+    """Shows a JSON file's text as fields, and gives the text that they make."""
+
+    def __init__(self, text: str, *, initial: dict[str, Any], **options: Any) -> None:
+        document = parse_json(text or "{}")
+        self.text, self.document = text, document if isinstance(document, dict) else {}
+        values = {name: value for name, value in self.document.items() if name in LABELS}
+        super().__init__(initial=values | initial, **options)
+        for name, value in values.items():
+            # An agent wrote here what one line of text would flatten.
+            is_a_line = value is None or (isinstance(value, str) and is_storable(value) and "\n" not in value)
+            if not is_a_line and not isinstance(self.fields.get(name), LinesField):
+                self.fields.pop(name, None)
+
+    def body(self) -> str:
+        changed = {name: self.cleaned_data[name] for name in self.changed_data if name in LABELS}
+        document = self.document | changed
+        return self.text if document == self.document and self.text else as_file_body(document)
+
+
+class CompanyDetailsForm(CompanyForm, DocumentForm):
     currency = forms.CharField(
         label=LABELS["currency"], max_length=3, help_text=_("Use a currency code, such as EUR.")
     )
@@ -63,12 +83,15 @@ def colour_field(label: Any) -> forms.CharField:
     return forms.CharField(label=label, help_text=advice, validators=[is_colour], required=False)
 
 
-class BrandForm(BasedForm):
+class BrandForm(DocumentForm):
     tagline = forms.CharField(label=LABELS["tagline"], required=False)
     primary_color = colour_field(LABELS["primary_color"])
     accent_color = colour_field(LABELS["accent_color"])
     font = forms.CharField(label=LABELS["font"], required=False)
     logo = forms.CharField(label=LABELS["logo"], help_text=_("The web address of the image."), required=False)
+
+
+FORMS_BY_FILE: dict[str, type[DocumentForm]] = {COMPANY_FILE: CompanyDetailsForm, "brand.json": BrandForm}
 
 
 class JsonFilePage(FileFormPage):
@@ -79,54 +102,27 @@ class JsonFilePage(FileFormPage):
     def file(self) -> File:
         return row_for(self.path)
 
-    @cached_property
-    def document(self) -> dict[str, Any]:
-        document = parse_json(self.file.body or "{}")
-        return document if isinstance(document, dict) else {}
-
-    @property
-    def values(self) -> dict[str, Any]:
-        """The document's fields, but for those named as the form's own are."""
-        return {name: value for name, value in self.document.items() if name not in BasedForm.base_fields}
-
     def get_crumbs(self) -> list[Crumb]:
         return crumbs_above("")
 
-    def get_initial(self) -> dict[str, Any]:
-        return {**self.values, **super().get_initial()}
+    def get_form(self, form_class: Any = None) -> DocumentForm:
+        return FORMS_BY_FILE[self.path](self.file.body, **self.get_form_kwargs())
 
-    def get_form(self, form_class: Any = None) -> Any:
-        form = super().get_form(form_class)
-        for name, value in self.values.items():
-            # An agent wrote here what one line of text would flatten.
-            is_a_line = value is None or (isinstance(value, str) and is_storable(value) and "\n" not in value)
-            if not is_a_line and not isinstance(form.fields.get(name), LinesField):
-                form.fields.pop(name, None)
-        return form
-
-    def save(self, form: BasedForm) -> HttpResponse:
-        changed = {
-            name: form.cleaned_data[name] for name in form.changed_data if name not in BasedForm.base_fields
-        }
-        document = {**self.document, **changed}
-        body = self.file.body if document == self.document and self.file.body else as_file_body(document)
-        self.apply(form, Change(path=self.path, body=body, base_version=form.base()))
+    def save(self, form: DocumentForm) -> HttpResponse:
+        self.apply(form, Change(path=self.path, body=form.body(), base_version=form.base()))
         return redirect(self.request.path)
 
 
 class CompanyPage(JsonFilePage):
     path = COMPANY_FILE
-    form_class = CompanyDetailsForm
     title = _("Company details")
 
     def get_initial(self) -> dict[str, Any]:
-        company = current_company()
-        return {**super().get_initial(), **{name: getattr(company, name) for name in SETTINGS}}
+        return super().get_initial() | settings_of(current_company())
 
 
 class BrandPage(JsonFilePage):
     path = "brand.json"
-    form_class = BrandForm
     title = _("Brand")
 
 

@@ -40,7 +40,7 @@ class Command(ClasseurCommand):
         proposals = list(waiting().defer("text"))
         stale = stale_ids(proposals)
         for proposal in proposals:
-            about = KINDS[proposal.kind].title(proposal, proposal.target)
+            about = KINDS[proposal.kind].title(proposal, True)
             about += f" ({_('out of date')})" if proposal.pk in stale else ""
             columns = [str(proposal.pk), about, proposal.proposed_by.name, proposal.note, proposal.url]
             self.stdout.write("  ".join(map(one_line, columns)))
