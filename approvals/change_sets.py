@@ -34,7 +34,9 @@ USAGE = _(
 
 class ChangeItem(Arguments):
     def get_fields(self) -> dict[str, Any]:
-        fields = {name: field for item in ITEMS.values() for name, field in item.arguments().get_fields().items()}
+        fields = {
+            name: field for item in ITEMS.values() for name, field in item.arguments().get_fields().items()
+        }
         for name in ITEMS["path"].arguments().fields:
             # A file_change's arguments of the same names already explain them.
             fields[name].help_text = None
@@ -81,7 +83,7 @@ def propose_change_set(
     screen(actor=actor, place=str(_("Proposals")), parts={"note": note}, policy=policy)
     whole = [checked[index] for index in range(len(changes))]
     draft = Proposal(
-        kind=KIND.name,
+        kind=Proposal.Kind.CHANGE_SET,
         proposed_by=actor,
         note=note,
         change={"changes": list(map(without_text, whole))},

@@ -113,5 +113,7 @@ def _decide(
 def _check_reply(actor: Actor, reply: str) -> None:
     require_owner(actor)
     if len(reply) > NOTE_LIMIT or not is_storable(reply):
-        raise invalid_argument("reply", _("A reply has at most %(limit)d characters.") % {"limit": NOTE_LIMIT})
+        raise invalid_argument(
+            "reply", _("A reply has at most %(limit)d characters.") % {"limit": NOTE_LIMIT}
+        )
     screen(actor=actor, place=_("Proposals"), parts={"reply": reply})

@@ -75,7 +75,9 @@ def propose_file_change(
     return submit(draft, replaces=replaces)
 
 
-def checked_arguments(actor: Actor, change: Change, note: str, policy: Policy | None = None) -> dict[str, Any]:
+def checked_arguments(
+    actor: Actor, change: Change, note: str, policy: Policy | None = None
+) -> dict[str, Any]:
     checked = check_change(actor=actor, change=change, note=note, policy=policy)
     if change.edits:
         # The proposal stores the edits themselves, and they may hold text that the result does not.

@@ -105,7 +105,7 @@ class FileItem(Item):
         if self.rewording:
             return Change(path=self.path, **self.rewording)
         texts = texts_of(self.proposal)
-        return Change(**self.given | (texts[self.index] if texts else {}))
+        return Change(**(texts[self.index] if texts else {}) | self.given)
 
     @cached_property
     def stale(self) -> bool:
@@ -133,6 +133,11 @@ class FileItem(Item):
     @property
     def applied_version(self) -> int | None:
         return self.proposal.applied_versions.get(str(self.index)) or self.proposal.applied_version
+
+    @property
+    def versions(self) -> set[int | None]:
+        """Those of the file that it started from, or made."""
+        return {self.given["base_version"], self.change.base_version, self.applied_version}
 
     @cached_property
     def before(self) -> str:
@@ -206,7 +211,9 @@ class FileItem(Item):
         if self.stale and change.removes_path:
             change = replace(change, base_version=self.file.version)
         elif self.stale:
-            change = Change(path=self.path, body=self.text_with(choices), base_version=self.file.current_version)
+            change = Change(
+                path=self.path, body=self.text_with(choices), base_version=self.file.current_version
+            )
             self.proposal.edited |= change.body != self.proposed
         self.proposal.edited |= bool(self.rewording)
         if self.file.deleted and change.body == "" and self.stale:

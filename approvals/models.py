@@ -16,6 +16,7 @@ class Proposal(models.Model):
 
         FILE_CHANGE = "file_change"
         RECORD_DELETE = "record_delete"
+        CHANGE_SET = "change_set"
 
     class Status(models.TextChoices):
         PENDING = "pending", _("Waiting")

@@ -4,7 +4,8 @@ from django.utils.translation import gettext as _
 
 from approvals.change_sets import policy_after
 from approvals.file_items import FileItem
-from approvals.items import items_of
+from approvals.items import ItemsReview
+from approvals.kinds import KINDS
 from approvals.models import Proposal
 from approvals.proposing import already_decided, get_proposal
 from dossier.checks import Change
@@ -16,7 +17,8 @@ from office.transactions import writing
 
 
 def text_item(proposal: Proposal, index: int) -> FileItem:
-    items = items_of(proposal) if proposal.kind != Proposal.Kind.RECORD_DELETE else []
+    review = KINDS[proposal.kind].review(proposal)
+    items = review.items if isinstance(review, ItemsReview) else []
     item = items[index] if 0 <= index < len(items) else None
     if not isinstance(item, FileItem) or item.change.removes_path:
         raise invalid_argument("body", _("This proposal has no text to edit."))
@@ -28,7 +30,9 @@ def reword(*, actor: Actor, id: str | int, index: int, body: str, base_version: 
     require_owner(actor)
     item = text_item(_pending(id), index)
     change = Change(path=item.path, body=body, base_version=base_version)
-    checked = check_change(actor=actor, change=change, note=item.proposal.note, policy=policy_after(item.proposal))
+    checked = check_change(
+        actor=actor, change=change, note=item.proposal.note, policy=policy_after(item.proposal)
+    )
     with writing():
         item = text_item(_pending(id), index)
         if item.questions or checked.body != item.after:

@@ -4,6 +4,8 @@ from typing import Self
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from approvals.file_items import FileItem
+from approvals.items import items_of, texts_of
 from approvals.models import Proposal
 from approvals.proposing import close
 from office.activity import log_event
@@ -28,34 +30,46 @@ class ProposalSubject(Subject):
         )
         for row in Proposal.objects.filter(purged=False).order_by("-id").iterator(chunk_size=100):
             purge_url = reverse("admin:purge_proposal", args=[row.pk])
-            yield Scanned(row.headline, row.get_absolute_url(), badge, _parts(row), purge_url, question)
+            yield Scanned(
+                row.headline, row.get_absolute_url(), badge, _parts(row, _bodies(row)), purge_url, question
+            )
 
     @classmethod
     def quoting(cls, versions: Collection[tuple[str, int]], holds: Callable[[Parts], bool]) -> list[Self]:
         """Those that made one of these versions, started from one, or hold its text."""
 
         def is_related(row: Proposal) -> bool:
-            own = (row.applied_version, row.change["base_version"])
-            return any((row.target.lower(), version) in versions for version in own)
+            files = [item for item in items_of(row) if isinstance(item, FileItem)]
+            return any((item.path.lower(), own) in versions for item in files for own in item.versions)
 
-        proposals = Proposal.objects.filter(kind=Proposal.Kind.FILE_CHANGE, purged=False)
-        return [cls(row) for row in proposals.iterator(100) if is_related(row) or holds(_parts(row))]
+        def holds_it(row: Proposal) -> bool:
+            return any(holds(_parts(row, [body])) for body in _bodies(row) or [""])
+
+        proposals = Proposal.objects.exclude(kind=Proposal.Kind.RECORD_DELETE).filter(purged=False)
+        return [cls(row) for row in proposals.iterator(100) if is_related(row) or holds_it(row)]
 
     def purge(self, actor: Actor) -> None:
         proposal = self.row
         if proposal.is_pending:
             close(proposal, actor, Proposal.Status.REJECTED)
-        proposal.text, proposal.purged = {}, True
+        proposal.text, proposal.rewordings, proposal.purged = {}, {}, True
         proposal.note = proposal.reply = proposal.digest = ""
         proposal.save()
         Event.objects.filter(kind=self.kind, key=proposal.pk).update(note="")
         log_event(actor, Event.Action.PURGED, self.kind, proposal.pk)
 
 
-def _parts(proposal: Proposal) -> Parts:
-    edits = (text for edit in proposal.text.get("edits", []) for text in (edit["old"], edit["new"]))
-    body = proposal.text.get("body") or "\n\n".join(edits)
-    return {"body": body, "note": proposal.note, "reply": proposal.reply}
+def _bodies(proposal: Proposal) -> list[str]:
+    """One for each file, and for each of the owner's rewordings."""
+    return [
+        given.get("body")
+        or "\n\n".join(edit[side] for edit in given.get("edits", []) for side in ("old", "new"))
+        for given in (*texts_of(proposal), *proposal.rewordings.values())
+    ]
+
+
+def _parts(proposal: Proposal, bodies: list[str]) -> Parts:
+    return {"body": "\n\n".join(bodies), "note": proposal.note, "reply": proposal.reply}
 
 
 declare_text(
@@ -66,6 +80,8 @@ declare_text(
     target=Holds.ADDRESS,
     change=Holds.ARGUMENTS,
     text=Holds.PROSE,
+    rewordings=Holds.PROSE,
     department=Holds.IDENTIFIER,
 )
 exempt(Proposal, "digest", reason="a hash")
+exempt(Proposal, "kind", "applied_versions", reason="the project's own words, and numbers")

@@ -65,7 +65,9 @@ def _opening(node: SyntaxTreeNode) -> str:
 
 def _changed(old: SyntaxTreeNode, new: SyntaxTreeNode) -> str:
     if new.nester_tokens:
-        opening, closing = (parser.renderer.render([token], parser.options, {}) for token in new.nester_tokens)
+        opening, closing = (
+            parser.renderer.render([token], parser.options, {}) for token in new.nester_tokens
+        )
         return f"{opening}{''.join(html for html, _changed in _aligned(old.children, new.children))}{closing}"
     before, after = _pieces(_html(old)), _pieces(_html(new))
     # Only the new text's tags are kept, so that they stay balanced.

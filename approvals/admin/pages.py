@@ -36,7 +36,9 @@ class ReplyForm(forms.Form):
 
 class DecisionForm(ReplyForm):
     # One of the first three: the button that was tapped.
-    decision = forms.ChoiceField(choices=[(answer, answer) for answer in ("yes", "no", "changes")], required=False)
+    decision = forms.ChoiceField(
+        choices=[(answer, answer) for answer in ("yes", "no", "changes")], required=False
+    )
     edit = forms.IntegerField(min_value=0, required=False)
     drop = forms.IntegerField(min_value=0, required=False)
     seen = forms.CharField(required=False)
@@ -96,7 +98,9 @@ class ReviewPage(AboutProposal, FormPage):
         answer = {"actor": self.actor, "id": self.kwargs["pk"], "reply": given["reply"]}
         match given["decision"]:
             case "yes":
-                return self.on_to_the_next(deciding.approve(**answer, seen=given["seen"], choices=self.choices))
+                return self.on_to_the_next(
+                    deciding.approve(**answer, seen=given["seen"], choices=self.choices)
+                )
             case "no":
                 return self.on_to_the_next(deciding.reject(**answer))
             case "changes":

@@ -32,7 +32,7 @@ class RewordPage(AboutProposal, FileFormPage):
     @cached_property
     def item(self) -> FileItem:
         try:
-            return text_item(self.review.proposal, parse_id(self.request.GET.get("item", "0")) or 0)
+            return text_item(self.review.proposal, parse_id(self.request.GET.get("item", "0")))
         except Refusal:
             raise Http404 from None
 
@@ -95,7 +95,9 @@ class RewordPage(AboutProposal, FileFormPage):
         return form
 
     def save(self, form: DocumentForm | EditForm) -> HttpResponse:
-        body = form.body() if isinstance(form, DocumentForm) else as_typed(form.cleaned_data["body"], self.text)
+        body = (
+            form.body() if isinstance(form, DocumentForm) else as_typed(form.cleaned_data["body"], self.text)
+        )
         words = {"actor": self.actor, "id": self.kwargs["pk"], "body": body, "base_version": form.base()}
         if self.is_alone:
             return self.on_to_the_next(deciding.approve_edited(**words, reply=form.cleaned_data["reply"]))

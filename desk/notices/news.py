@@ -47,7 +47,10 @@ def _proposals(events: QuerySet[Event]) -> Notice | None:
 
 
 def _summary(proposal: Proposal) -> str:
-    names = {"agent": plain(proposal.proposed_by.name), "title": plain(proposal.headline, longest=LONGEST_TITLE)}
+    names = {
+        "agent": plain(proposal.proposed_by.name),
+        "title": plain(proposal.headline, longest=LONGEST_TITLE),
+    }
     return _("%(agent)s proposes: %(title)s") % names
 
 

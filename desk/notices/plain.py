@@ -9,9 +9,9 @@ _ACTIVE = re.compile(r"[!#$%&*:<=>@\[\\\]^`{|}~]|(?<![^\W_])_|_(?![^\W_])")
 _FULL_WIDTH = ord("＠") - ord("@")
 
 
-def plain(text: str) -> str:
+def plain(text: str, longest: int = LONGEST) -> str:
     """One short line, with look-alikes in place of the characters that act."""
     line = "".join(c for c in " ".join(text.split()) if not unicodedata.category(c).startswith("C"))
-    if len(line) > LONGEST:
-        line = line[: LONGEST - 1] + "…"
+    if len(line) > longest:
+        line = line[: longest - 1] + "…"
     return _ACTIVE.sub(lambda match: chr(ord(match[0]) + _FULL_WIDTH), line)

@@ -56,7 +56,8 @@ def _as_markdown(path: str, before: str, after: str) -> Shown:
     return {
         "heads": heads if heads[0] != heads[1] else None,
         "passages": marked,
-        "hides_something": _hidden_in_markdown(old) != _hidden_in_markdown(new) or (old != new and not is_marked),
+        "hides_something": _hidden_in_markdown(old) != _hidden_in_markdown(new)
+        or (old != new and not is_marked),
     }
 
 
@@ -70,7 +71,9 @@ def _as_fields(path: str, before: str, after: str) -> Shown:
     with suppress(ValueError):
         old, new = documents = [parse_json(text or "{}") for text in (before, after)]
         if all(isinstance(document, dict) and not is_too_deep(document) for document in documents):
-            hides = _hidden_in_json(before, old) != _hidden_in_json(after, new) or by_field(old) == by_field(new)
+            hides = _hidden_in_json(before, old) != _hidden_in_json(after, new) or by_field(old) == by_field(
+                new
+            )
             return {"documents": [with_labels(path, old), with_labels(path, new)], "hides_something": hides}
     return {}
 
@@ -84,7 +87,9 @@ def _as_page(path: str, before: str, after: str) -> Shown:
     if is_too_much_html(before) or is_too_much_html(after):
         return {}
     texts = old, new = _text_of_page(before), _text_of_page(after)
-    hidden = [(_TAG.findall(page), _words(page) - _words(text)) for page, text in ((before, old), (after, new))]
+    hidden = [
+        (_TAG.findall(page), _words(page) - _words(text)) for page, text in ((before, old), (after, new))
+    ]
     return {
         "has_preview": bool(after) and "frame" in rendered(path, after),
         "texts": texts,
