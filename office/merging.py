@@ -1,5 +1,6 @@
 """Three-way merges: what two sides made of the same text, with the changes of both."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -68,10 +69,17 @@ def _merge_lines(base: list[str], current: list[str], proposed: list[str]) -> It
     for was, ours, theirs in _regions(base, current, proposed):
         if not isinstance(part := _changed_side(was, ours, theirs), _Clash):
             yield part
-        elif (both := _side_by_side(was, ours, theirs)) is not None:
-            yield both
-        else:
-            yield from _merge_words("".join(was), part)
+            continue
+        both = _side_by_side(was, ours, theirs)
+        parts = [both] if both is not None else list(_merge_words("".join(was), part))
+        # A line that both sides added can come out twice.
+        lines = Counter(lines_of("".join(each for each in parts if isinstance(each, str))))
+        repeated = lines - (Counter(ours) | Counter(theirs))
+        yield from [part] if repeated.keys() & _added_by_both(was, ours, theirs) else parts
+
+
+def _added_by_both(base: list[str], ours: list[str], theirs: list[str]) -> set[str]:
+    return set(ours) & set(theirs) - {*base, "\n"}
 
 
 def _regions(*sides: list[str]) -> Iterator[list[list[str]]]:
@@ -92,8 +100,7 @@ def _changed_side(was: list[str], ours: list[str], theirs: list[str]) -> str | _
 
 def _side_by_side(base: list[str], ours: list[str], theirs: list[str]) -> str | None:
     """Both sides' changes, if they are to neighbouring lines and never to the same."""
-    if set(ours) & set(theirs) - {*base, "\n"}:
-        # A line that both added would come out twice.
+    if _added_by_both(base, ours, theirs):
         return None
     changes = sorted(
         (start, end, side[first:last])

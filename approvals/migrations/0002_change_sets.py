@@ -4,25 +4,24 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('approvals', '0001_initial'),
+        ("approvals", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='proposal',
-            name='applied_versions',
+            model_name="proposal",
+            name="applied_versions",
             field=models.JSONField(default=dict),
         ),
         migrations.AddField(
-            model_name='proposal',
-            name='rewordings',
+            model_name="proposal",
+            name="rewordings",
             field=models.JSONField(default=dict),
         ),
         migrations.AlterField(
-            model_name='proposal',
-            name='kind',
+            model_name="proposal",
+            name="kind",
             field=models.CharField(max_length=20),
         ),
     ]

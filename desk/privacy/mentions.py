@@ -45,6 +45,8 @@ def _without(holds: Holds, value: Any, eraser: Eraser, certain: Eraser) -> Any:
         return value
     if holds is Holds.ARGUMENTS:
         erased |= {part: value[part] for part in _ADDRESSES & value.keys() if _leads_somewhere(value[part])}
+        if "changes" in value:
+            erased["changes"] = [_without(holds, item, eraser, certain) for item in value["changes"]]
     return erased
 
 

@@ -27,7 +27,7 @@ def test_the_owner_approves_one_proposal_and_merges_the_next_in_two_taps(
     with translation.override(language):
         for answer in (_("Yes"), _("Yes, merged")):
             assert_fits(page)
-            assert page.get_by_role("link", name=_("Edit"), exact=True).evaluate(LINES_OF_TEXT) == 1
+            assert page.get_by_role("button", name=_("Edit"), exact=True).evaluate(LINES_OF_TEXT) == 1
             page.get_by_role("button", name=answer, exact=True).click()
         page.get_by_text(_("Earlier")).wait_for()
     assert find_file(PATH).body == TEXT.replace("Warm", "Kind " + "w" * 200).replace("jargon", "slang")

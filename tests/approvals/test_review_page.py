@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from django.urls import reverse
@@ -51,7 +52,9 @@ def test_well_known_files_and_fields_go_by_the_owners_words_beside_their_path(ow
     assert "departments/sales/goals.md" in page
     body = json.dumps({"font": "Lora", "tagline": "Hidden?", "Tagline": "Decoy"})
     page = owner_client.get(propose(path="brand.json", base_version=0, body=body)["url"]).text
-    assert "<dt>Font</dt><dd>Lora</dd><dt>tagline</dt><dd>Hidden?</dd>" in page
+    assert "<dt>Font</dt><dd><ins>Lora</ins></dd><dt>tagline</dt><dd><ins>Hidden?" in re.sub(
+        r"\n *", "", page
+    )
 
 
 def test_an_answer_leads_on_to_the_next_proposal(api, propose, answer):
@@ -85,8 +88,8 @@ def test_a_conflict_is_shown_and_settled_by_editing(api, owner_client, propose, 
     proposal = propose()
     rewrite(TEXT.replace("Warm", "Brisk"))
     page = answer(proposal)("yes").text
-    assert "The file now says" in page
-    assert 'value="yes"' not in page
+    assert "Choose what to keep wherever" in page
+    assert find_file(PATH).version == 2
     edit = reverse("admin:proposal_edit", args=[proposal["id"]])
     assert "Mine</textarea>" in owner_client.post(edit, {"body": "Mine", "base_version": 1}).text
     owner_client.post(edit, {"body": "Mine", "base_version": 2})
@@ -120,7 +123,7 @@ def test_a_file_of_many_lines_is_merged(propose, rewrite, answer):
 def test_a_long_change_cannot_be_ticked_among_several(owner_client, propose):
     propose(body="Long. " * 10_000)
     page = owner_client.get(reverse("admin:proposals_several")).text
-    assert "This text is long" in page
+    assert "needs a closer look" in page
     assert 'name="approve"' not in page
 
 
@@ -143,5 +146,5 @@ def test_only_a_waiting_text_has_a_page_to_edit_it(api, owner_client, propose):
 def test_a_conflict_holds_only_the_paragraph_that_both_changed(owner_client, propose, rewrite):
     proposal = propose()
     rewrite(TEXT.replace("Warm", "Brisk").replace("Short", "Long"))
-    (conflict,) = owner_client.get(proposal["url"]).context["review"].conflicts
-    assert (conflict.current, conflict.proposed) == ("Brisk.\n", "Kind.\n")
+    (question,) = owner_client.get(proposal["url"]).context["review"].items[0].questions
+    assert (question.conflict.current, question.conflict.proposed) == ("Brisk.\n", "Kind.\n")

@@ -18,7 +18,7 @@ def test_the_owner_hears_of_a_proposal_everywhere_but_never_its_text(agent, by_h
     deliver_after(15)
     [posted], [mail] = hook.received, mailbox.received
     assert posted["title"] == mail["Subject"] == "Atelier Brumelle – 1 proposal is waiting"
-    expected = ["Claude proposes a change to rules/prices.md", proposal.url]
+    expected = ["Claude proposes: Create the rule “prices”", proposal.url]
     assert posted["message"].splitlines() == mail.get_content().splitlines() == expected
 
 
