@@ -37,7 +37,7 @@ class ChangeItem(Arguments):
         fields = {
             name: field for item in ITEMS.values() for name, field in item.arguments().get_fields().items()
         }
-        for name in ITEMS["path"].arguments().fields:
+        for name in ITEMS["path"].arguments().get_fields():
             # A file_change's arguments of the same names already explain them.
             fields[name].help_text = None
         return fields
@@ -102,7 +102,7 @@ def _is_company_file(given: Mapping[str, Any]) -> bool:
 
 def _checked(actor: Actor, given: Mapping[str, Any], note: str, policy: Policy) -> dict[str, Any]:
     sort = sort_of(given)
-    own = sort.arguments().fields
+    own = sort.arguments().get_fields()
     if any(value for name, value in given.items() if name not in own):
         raise invalid_argument("changes", USAGE)
     return sort.check(actor, {name: value for name, value in given.items() if name in own}, note, policy)
@@ -157,5 +157,6 @@ KIND = Kind(
     title=_title,
     stale_ids=stale_ids,
     review=ItemsReview,
+    is_undone_as_one=True,
     after_closing=_release,
 )

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -11,7 +12,7 @@ from approvals.kinds import KINDS, Review
 from approvals.models import Proposal
 from approvals.proposing import already_decided, close, get_proposal
 from approvals.rewording import reword
-from office.activity import NOTE_LIMIT
+from office.activity import NOTE_LIMIT, grouped_events
 from office.actors import require_owner
 from office.models import Actor
 from office.refusals import Refusal, invalid_argument
@@ -102,9 +103,8 @@ def _decide(
     with writing():
         proposal = get_proposal(id)
         if proposal.is_pending:
-            if apply:
-                apply(proposal)
-            close(proposal, actor, status, reply)
+            with grouped_events() if apply and KINDS[proposal.kind].is_undone_as_one else nullcontext():
+                close(proposal, actor, status, reply, apply)
         elif proposal.status != status:
             raise already_decided(proposal)
     return proposal

@@ -41,6 +41,7 @@ class Kind:
     title: Callable[["Proposal", bool], str]  # in the owner's words or, given True, with exact names
     stale_ids: Callable[[Sequence["Proposal"]], set[int]]
     review: Callable[["Proposal"], Review]
+    is_undone_as_one: bool = False
     after_closing: Callable[["Proposal"], None] | None = None
 
 

@@ -69,7 +69,7 @@ class ProposalsSerializer(Paged):
 
 
 def propose(actor: Actor, kind: str, note: str, replaces: str = "", **given: Any) -> Answer:
-    own = {name: given.pop(name) for name in KINDS[kind].arguments().fields if name in given}
+    own = {name: given.pop(name) for name in KINDS[kind].arguments().get_fields() if name in given}
     if extra := [name for name, value in given.items() if value]:
         usage = str(KINDS[kind].usage)
         raise Refusal("invalid_arguments", usage, fields={name: [usage] for name in extra})

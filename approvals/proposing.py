@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -36,7 +37,7 @@ def submit(draft: Proposal, *, replaces: str = "") -> tuple[Proposal, bool]:
             # Answering a “no” or a request for changes is fine; the owner's decision stays as it is.
             if replaced and replaced.status == Proposal.Status.APPROVED:
                 raise already_decided(replaced)
-            if pending.exclude(pk=replaced.pk if replaced else None).count() >= PENDING_LIMIT:
+            if pending.exclude(pk=replaced.pk if replaced else 0).count() >= PENDING_LIMIT:
                 message = _("You have %(limit)d proposals waiting. Withdraw some, or wait for the owner.")
                 raise Refusal("limit_reached", message % {"limit": PENDING_LIMIT}, limit=PENDING_LIMIT)
             # Saved first, so that what it shares with the one that it replaces is not released.
@@ -59,12 +60,20 @@ def withdraw(*, actor: Actor, id: str) -> Proposal:
     return proposal
 
 
-def close(proposal: Proposal, actor: Actor, status: Proposal.Status, reply: str = "") -> None:
-    """Ends a pending proposal. Runs inside `writing()`."""
+def close(
+    proposal: Proposal,
+    actor: Actor,
+    status: Proposal.Status,
+    reply: str = "",
+    apply: Callable[[Proposal], None] | None = None,
+) -> None:
+    """Ends a pending proposal. Runs inside `writing()`. The log gives the decision, then what it applied."""
+    _log(proposal, actor, Event.Action(status.value), reply)
+    if apply:
+        apply(proposal)
     proposal.status, proposal.reply = status, reply
     proposal.decided_by, proposal.decided_at = actor, timezone.now()
     proposal.save()
-    _log(proposal, actor, Event.Action(status.value), reply)
     if after_closing := KINDS[proposal.kind].after_closing:
         after_closing(proposal)
 

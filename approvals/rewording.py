@@ -37,7 +37,7 @@ def reword(*, actor: Actor, id: str | int, index: int, body: str, base_version: 
         item = text_item(_pending(id), index)
         if item.questions or checked.body != item.after:
             item.proposal.rewordings[str(index)] = {"body": checked.body, "base_version": base_version}
-            item.proposal.save(update_fields=["rewordings"])
+            item.proposal.save()
 
 
 def drop_rewording(*, actor: Actor, id: str | int, index: int) -> None:
@@ -45,7 +45,7 @@ def drop_rewording(*, actor: Actor, id: str | int, index: int) -> None:
     with writing():
         proposal = _pending(id)
         proposal.rewordings.pop(str(index), None)
-        proposal.save(update_fields=["rewordings"])
+        proposal.save()
 
 
 def _pending(id: str | int) -> Proposal:

@@ -18,6 +18,7 @@ from approvals.proposing import get_proposal
 from approvals.rewording import drop_rewording
 from office.admin.pages import Crumb, FormPage, Framed, Page, Text
 from office.guard import Finding
+from office.models import Event
 from office.refusals import Refusal
 
 MOST_ON_ONE_PAGE = 20
@@ -87,7 +88,11 @@ class ReviewPage(AboutProposal, FormPage):
         return {"reply": self.review.proposal.reply}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(seen=deciding.fingerprint(self.review), **kwargs)
+        yes = Event.objects.filter(
+            kind=Event.Kind.PROPOSAL, key=self.kwargs["pk"], action=Event.Action.APPROVED
+        )
+        group = yes.values_list("group", flat=True).first()
+        return super().get_context_data(seen=deciding.fingerprint(self.review), group=group, **kwargs)
 
     def can_vouch(self, finding: Finding) -> bool:
         """The text is the agent's."""
