@@ -10,6 +10,7 @@ from django.db import connection
 from classeur.backups.daily import back_up_if_due
 from desk.dashboard.storing import refresh_figures
 from desk.notices.delivery import deliver_due
+from dossier.search.embedding import embed_files
 from office.admin.uploads import drop_old_uploads
 from office.transactions import is_outage
 
@@ -22,6 +23,7 @@ def start_jobs() -> None:
     """A thread each, so that a long backup holds up no notice. Times are in seconds."""
     repeat(deliver_due, every=SHORT_PAUSE, retry=SHORT_PAUSE)
     repeat(refresh_figures, every=SHORT_PAUSE, retry=60)
+    repeat(embed_files, every=SHORT_PAUSE, retry=60)
     repeat(back_up_if_due, every=60, retry=1800)
     repeat(drop_old_uploads, every=600, retry=600)
 

@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 
 from django.utils.translation import gettext as _
 
+from dossier.expiry import expiry_problem
 from dossier.paths import is_skill
 from dossier.skills import format_problem
 from office.jsontext import NESTING_LIMIT, parse_json
@@ -97,6 +98,8 @@ def warnings_for(path: str, before: str, after: str) -> list[dict[str, str]]:
         warnings.append(warning("shrunk", message))
     if is_skill(path) and (problem := format_problem(path, after)):
         warnings.append(warning("invalid_skill", problem))
+    if problem := expiry_problem(after):
+        warnings.append(warning("invalid_valid_until", problem))
     return warnings
 
 

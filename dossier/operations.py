@@ -6,9 +6,12 @@ from rest_framework import serializers
 from dossier import reading
 from dossier.bodies import PAGE_LENGTH
 from dossier.checks import Change
+from dossier.expiry import has_passed, last_valid_day
 from dossier.paths import is_essential
-from dossier.search.results import search as search_files
+from dossier.search.meaning import State
+from dossier.search.results import find
 from dossier.services import apply_change
+from dossier.titles import title_of
 from office.catalogue.answers import AnswerSerializer, WarningSerializer
 from office.catalogue.arguments import Arguments, RawText, Text, Version, cursor_field
 from office.catalogue.operation import Answer, Created, Operation, register, timestamp
@@ -67,6 +70,8 @@ class ListedFileSerializer(AnswerSerializer):
     length = serializers.IntegerField()
     essential = serializers.BooleanField()
     updated_at = serializers.DateTimeField()
+    title = serializers.CharField()
+    expired = serializers.BooleanField()
 
 
 class SearchResultSerializer(AnswerSerializer):
@@ -74,6 +79,14 @@ class SearchResultSerializer(AnswerSerializer):
     version = serializers.IntegerField()
     snippet = serializers.CharField()
     offset = serializers.IntegerField()
+    title = serializers.CharField()
+    updated_at = serializers.DateTimeField()
+    expired = serializers.BooleanField()
+
+
+class OutlineSerializer(AnswerSerializer):
+    path = serializers.CharField()
+    title = serializers.CharField()
 
 
 class ReadSerializer(AnswerSerializer):
@@ -87,9 +100,14 @@ class ReadSerializer(AnswerSerializer):
     next_offset = serializers.IntegerField(required=False, allow_null=True)
     length = serializers.IntegerField(required=False)
     essential = serializers.BooleanField(required=False)
+    title = serializers.CharField(required=False)
+    updated_at = serializers.DateTimeField(required=False)
+    expired = serializers.BooleanField(required=False)
     files = ListedFileSerializer(many=True, required=False)
     folders = serializers.ListField(child=serializers.CharField(), required=False)
     results = SearchResultSerializer(many=True, required=False)
+    meaning = serializers.ChoiceField([state.value for state in State], required=False)
+    outline = OutlineSerializer(many=True, required=False)
     next_cursor = serializers.CharField(required=False, allow_null=True)
 
 
@@ -125,8 +143,7 @@ def read(
         )
     if chosen == ["list"]:
         return _listing(modes["list"], cursor)
-    results, next_cursor = search_files(modes["search"], cursor=cursor)
-    return {"results": [vars(result) for result in results], "next_cursor": next_cursor}
+    return _search(modes["search"], cursor)
 
 
 def _page(path: str, offset: int, version: int | None) -> Answer:
@@ -146,6 +163,9 @@ def _page(path: str, offset: int, version: int | None) -> Answer:
         "next_offset": end if end < shown.length else None,
         "length": shown.length,
         "essential": is_essential(path),
+        "title": title_of(file.path, shown.body),
+        "updated_at": timestamp(shown.updated_at),
+        "expired": has_passed(last_valid_day(shown.body)),
     }
 
 
@@ -158,10 +178,22 @@ def _listing(folder: str, cursor: str) -> Answer:
             "length": length,
             "essential": is_essential(path),
             "updated_at": timestamp(at),
+            "title": title,
+            "expired": has_passed(valid_until),
         }
-        for path, version, length, at in listing.files
+        for path, version, length, at, title, valid_until in listing.files
     ]
     return {"files": files, "folders": listing.folders, "next_cursor": listing.next_cursor}
+
+
+def _search(text: str, cursor: str) -> Answer:
+    found = find(text, cursor=cursor)
+    answer = {
+        "results": [{**vars(result), "updated_at": timestamp(result.updated_at)} for result in found.results],
+        "next_cursor": found.next_cursor,
+        "meaning": found.meaning.value,
+    }
+    return answer if found.outline is None else {**answer, "outline": found.outline}
 
 
 def change_file(actor: Actor, note: str, **change: Any) -> Answer:

@@ -11,6 +11,7 @@ from office.text import fold, is_storable
 PATH_LIMIT = 200
 COMPANY_FILE = "company.json"
 ROOT_FILES = ("AGENTS.md", "direction.md", COMPANY_FILE, "brand.json")
+HELP_FOLDER = "skills/get-help"
 KNOWN_FOLDERS = ("rules", "departments", "skills", "templates", "connectors", "sites")
 
 _NAME = re.compile(r"[A-Za-z0-9_-]+(?:\.[A-Za-z0-9_-]+)*")
@@ -45,6 +46,10 @@ def is_essential(path: str) -> bool:
 
 def is_skill(path: str) -> bool:
     return bool(re.fullmatch(r"skills/[^/]+/skill\.md", path.lower()))
+
+
+def is_help(path: str) -> bool:
+    return path.lower().startswith(f"{HELP_FOLDER}/")
 
 
 def department_of(path: str) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from dossier import paths
@@ -17,7 +18,7 @@ LIST_PAGE = 200
 
 @dataclass(frozen=True)
 class Listing:
-    # Each is (path, version, length, updated_at).
+    # Each is (path, version, length, updated_at, title, valid_until).
     files: list[tuple[Any, ...]]
     folders: list[str]
     next_cursor: str | None
@@ -40,6 +41,13 @@ def _bounds(folder: str) -> tuple[str, str]:
 
 def _files_between(after: str, before: str) -> QuerySet[File]:
     return live_files().filter(key__gt=after, key__lt=before).order_by("key")
+
+
+def expired_files() -> QuerySet[File]:
+    """The latest to expire first."""
+    return File.objects.filter(entry__valid_until__lt=timezone.localdate()).order_by(
+        "-entry__valid_until", "key"
+    )
 
 
 def folders_in(folder: str) -> QuerySet[Folder]:
@@ -125,9 +133,8 @@ def list_folder(folder: str, *, cursor: str = "") -> Listing:
 
 @Prepared
 def _listed_files(after: str, before: str) -> QuerySet[File, tuple[Any, ...]]:
-    return _files_between(after, before).values_list("path", "version", "length", "updated_at")[
-        : LIST_PAGE + 1
-    ]
+    columns = ("path", "version", "length", "updated_at", "entry__title", "entry__valid_until")
+    return _files_between(after, before).values_list(*columns)[: LIST_PAGE + 1]
 
 
 @Prepared

@@ -7,13 +7,13 @@ from pathlib import Path
 from django.utils.translation import gettext as _
 
 from dossier.models import File
+from dossier.paths import HELP_FOLDER, is_help
 from dossier.services import write_file
 from office.actors import system_actor
 from office.company import current_company
 from office.refusals import Refusal
 
 STARTER_FILES = Path(__file__).with_name("starter_files")
-HELP = "skills/get-help/"
 # What a starter file says where it waits for the owner's answer.
 PROMPTS = ("[To fill in", "[À compléter")
 
@@ -27,12 +27,11 @@ def install_starter_files(*, operations_table: str) -> None:
 def refresh_help_pages(*, operations_table: str) -> None:
     """Adds new pages and updates those that nobody changed or deleted."""
     actor = system_actor()
-    known = {
-        file.key: file for file in File.objects.filter(key__startswith=HELP).select_related("updated_by")
-    }
+    pages = File.objects.filter(key__startswith=f"{HELP_FOLDER}/").select_related("updated_by")
+    known = {file.key: file for file in pages}
     for path, body in _starter_files(operations_table):
         file = known.get(path.lower())
-        if path.startswith(HELP) and (file is None or (file.is_untouched_starter and file.body != body)):
+        if is_help(path) and (file is None or (file.is_untouched_starter and file.body != body)):
             # Someone may write the page at this very moment, and their text then stands.
             with suppress(Refusal):
                 version = file.version if file else 0

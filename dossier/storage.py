@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from dossier.models import File, Folder, SearchEntry
 from dossier.paths import department_of, folders_above, is_skill
 from dossier.reading import find_row
-from dossier.search.terms import indexed_text
+from dossier.search.entries import Entry, entry_for
 from dossier.skills import description_of
 from office.activity import log_event
 from office.models import Actor, Department, Event
@@ -25,13 +25,12 @@ class Content:
 
     body: str
     description: str
-    terms: str
-    words: str
+    entry: Entry
 
     @classmethod
     def of(cls, path: str, body: str) -> "Content":
         description = description_of(body) if is_skill(path) else ""
-        return cls(body, description, *indexed_text(path, description, body))
+        return cls(body, description, entry_for(path, body))
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def store(file: File, content: Content, by: Authorship) -> None:
         _enter_folders(file)
     file.deleted, file.body, file.description = False, content.body, content.description
     _save(file, by, Event.Action.CREATED if is_new else Event.Action.CHANGED)
-    entry = SearchEntry(file=file, terms=content.terms, words=content.words)
+    entry = SearchEntry(file=file, **vars(content.entry))
     entry.save(force_insert=is_new, force_update=not is_new)
     if department := department_of(file.key):
         _name_department(department, file)

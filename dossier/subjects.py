@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from dossier.checks import Change
-from dossier.models import Asset, Deploy, File, Folder, SearchEntry, Site, SiteFile
+from dossier.models import Asset, Deploy, Embedding, File, Folder, SearchEntry, Site, SiteFile
 from dossier.paths import department_of, is_site_path
 from dossier.reading import live_files
 from dossier.services import apply_change, restore_file
@@ -86,7 +86,16 @@ class SiteSubject(VersionedSubject):
 
 _PATH: dict[str, Any] = {"key": Holds.IDENTIFIER, "path": Holds.IDENTIFIER}
 declare_text(File, FileSubject, body=Holds.CONTENT, description=Holds.DERIVED, **_PATH)
-declare_text(SearchEntry, FileSubject, via="file__key", terms=Holds.DERIVED, words=Holds.DERIVED)
+declare_text(
+    SearchEntry, FileSubject, via="file__key", title=Holds.DERIVED, terms=Holds.DERIVED, words=Holds.DERIVED
+)
+exempt(SearchEntry, "digest", reason="a hash of the current text")
+exempt(Embedding, "model", reason="a setting")
+exempt(
+    Embedding,
+    *("digest", "signs", "starts", "passage_digests", "vectors"),
+    reason="numbers and hashes, which go with their file, or by forget_deleted_terms() after a change",
+)
 declare_text(Folder, **_PATH)
 declare_text(Site, SiteSubject, name=Holds.IDENTIFIER, host=Holds.IDENTIFIER)
 declare_text(Deploy, SiteSubject, via="site__name", note=Holds.PROSE)

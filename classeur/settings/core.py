@@ -19,6 +19,12 @@ try:
 except ValueError:
     raise SystemExit("CLASSEUR_RATE_LIMIT must be a number of calls a minute, or 0 for no limit.") from None
 
+CLASSEUR_EMBEDDINGS_URL: str = env.str("CLASSEUR_EMBEDDINGS_URL", default="").rstrip("/")
+CLASSEUR_EMBEDDINGS_MODEL: str = env.str("CLASSEUR_EMBEDDINGS_MODEL", default="")
+CLASSEUR_EMBEDDINGS_KEY: str = env.str("CLASSEUR_EMBEDDINGS_KEY", default="").strip()
+if CLASSEUR_EMBEDDINGS_URL and not CLASSEUR_EMBEDDINGS_URL.startswith(("http://", "https://")):
+    raise SystemExit("CLASSEUR_EMBEDDINGS_URL must look like https://models.example.com/v1.")
+
 DEBUG = False
 SECRET_KEY = env.str("CLASSEUR_SECRET_KEY", default="") or stored_secret_key(CLASSEUR_HOME)
 

@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.http import Http404
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from dossier import paths
 from dossier.admin.places import PURPOSES, AboutFile, crumbs_above
+from dossier.expiry import has_passed, last_valid_day
 from dossier.models import File
-from dossier.reading import files_below, folders_in, get_version
+from dossier.reading import expired_files, files_below, folders_in, get_version
 from dossier.search.results import search
 from dossier.services import restore_file
 from office.admin.pages import Action, Crumb, Page, Text
@@ -38,14 +39,16 @@ class FolderPage(Page):
         if self.folder and not paths.is_well_formed(self.folder):
             raise Http404
         deeper = Q(key__regex=rf"^.{{{len(self.folder) + 1}}}.*/") if self.folder else Q(key__contains="/")
-        page = self.paginate(
-            files_below(self.folder).exclude(deeper).defer("body").select_related("updated_by"), 200
-        )
+        files = files_below(self.folder).exclude(deeper).annotate(valid_until=F("entry__valid_until"))
+        page = self.paginate(files.defer("body").select_related("updated_by"), 200)
         return super().get_context_data(
             folder=self.folder,
             is_published=paths.is_site_path(f"{self.folder}/"),
             folders=[(folder, PURPOSES.get(folder.key)) for folder in folders_in(self.folder)],
-            files=[(file, PURPOSES.get(file.key), paths.is_essential(file.key)) for file in page],
+            files=[
+                (file, PURPOSES.get(file.key), paths.is_essential(file.key), has_passed(file.valid_until))
+                for file in page
+            ],
             page=page,
         )
 
@@ -75,6 +78,18 @@ class DeletedFiles(Page):
         return super().get_context_data(page=self.paginate(files))
 
 
+class ExpiredFiles(Page):
+    template_name = "dossier/expired.html"
+    title = _("Expired files")
+
+    def get_crumbs(self) -> list[Crumb]:
+        return crumbs_above("")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        files = expired_files().select_related("entry").defer("body", "entry__terms", "entry__words")
+        return super().get_context_data(page=self.paginate(files))
+
+
 class FilePage(AboutFile, Page):
     template_name = "dossier/file.html"
 
@@ -83,7 +98,9 @@ class FilePage(AboutFile, Page):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         form_page = FORM_PAGES.get(self.file.key)
+        last_day = last_valid_day(self.file.body)
         return super().get_context_data(
+            expired_after=last_day if has_passed(last_day) else None,
             is_essential=paths.is_essential(self.file.key),
             is_fixed=self.file.key == paths.COMPANY_FILE,
             edit_url=reverse(form_page) if form_page else reverse("admin:file_edit", args=[self.file.path]),

@@ -6,6 +6,7 @@ urlpatterns = [
     path("dossier/", browsing.FolderPage.as_view(), name="dossier"),
     path("dossier/search/", browsing.SearchPage.as_view(), name="dossier_search"),
     path("dossier/deleted/", browsing.DeletedFiles.as_view(), name="deleted_files"),
+    path("dossier/expired/", browsing.ExpiredFiles.as_view(), name="expired_files"),
     path("dossier/folder/<path:path>/", browsing.FolderPage.as_view(), name="folder"),
     path("dossier/file/<path:path>", browsing.FilePage.as_view(), name="file"),
     path("dossier/history/<path:path>", browsing.HistoryPage.as_view(), name="file_history"),

@@ -53,15 +53,3 @@ class Folder(models.Model):
     @property
     def name(self) -> str:
         return self.path.rpartition("/")[2]
-
-
-class SearchEntry(models.Model):
-    """A live file as search sees it. The database keeps its own full-text index of `terms`."""
-
-    file = models.OneToOneField(File, on_delete=models.CASCADE, primary_key=True, related_name="+")
-    terms = models.TextField()
-    # The folded words in order, for phrases: PostgreSQL's index forgets positions in long files.
-    words = models.TextField()
-
-    def __str__(self) -> str:
-        return str(self.file_id)

@@ -1,1 +1,1 @@
-"""Full-text search. Python makes the terms, so both databases find the same files."""
+"""Search by words, and by meaning. Python makes the terms and the scores, so both databases rank alike."""

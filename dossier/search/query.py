@@ -3,19 +3,24 @@
 import re
 from dataclasses import dataclass
 
-from dossier.search.terms import words_in
+from dossier.search.terms import pairs_in, words_in
 
 MOST_WORDS = 24
-_QUOTED = re.compile(r'"([^"]*)"|“([^”]*)”|«([^»]*)»')
-# They would make a question match only the longest files. A query of nothing else keeps them.
+LONGEST_PHRASE = 200
+_QUOTED = re.compile(r'"([^"]*)"|“([^”]*)”|«([^»]*)»|「([^」]*)」')
+# Questions are full of them and notes are not, so they would pass for rare and telling words.
+# A query of nothing else keeps them.
 _FILLER_WORDS = """
-    a about an and any are aren as at be by can could did didn do does doesn for from get has have how i
-    if in into is isn it its ll me my not of on or our re s should so t than that the their them there
-    these they this to us ve want was we were what when where which who why will with would you your
-    à ai au aux avec c ce ces cet cette comment d dans de des dois doit du elle en est et faire faut il
-    ils j je l la le les leur lui m ma mes mon n ne nos notre nous ou où par pas peut peux pour pourquoi
-    qu quand que quel quelle quelles quels qui quoi sa se ses son sont sur ta te tes tu un une vos
-    votre vous y
+    a about after am an and any anyone anything are aren as at be been before being but by can could did
+    didn do does doesn doing don for from get gets getting got had has have he her here him his how i if
+    in into is isn it its just ll m many me might much must my need not of on or our re s she should so
+    some someone something t than that the their them then there these they this those to us ve want was
+    we were what when where which while who whom whose why will with would you your
+    à ai as au aux avec avez avoir avons c ça ce cela ces cet cette chez combien comment d dans de des
+    devons dois doit doivent dont du elle elles en es est et être faire fais fait faut il ils j je l la
+    laquelle le lequel les leur leurs lui m ma mais me mes moi mon n ne nos notre nous ont ou où par pas
+    peut peuvent peux pour pourquoi pouvez pouvons puis qu quand que quel quelle quelles quelqu quels qui
+    quoi sa se ses si sommes son sont suis sur ta te tes tu un une veut veux vos votre voudrais vous y
 """
 _FILLERS = frozenset(_FILLER_WORDS.split())
 
@@ -24,15 +29,16 @@ _FILLERS = frozenset(_FILLER_WORDS.split())
 class Query:
     words: list[str]
     phrases: list[list[str]]
-
-    @property
-    def phrase_words(self) -> list[str]:
-        return list(dict.fromkeys(word for phrase in self.phrases for word in phrase))[:MOST_WORDS]
+    # A word or two, rather than a question.
+    is_keywords: bool
 
 
 def parse_query(text: str) -> Query:
-    phrases = [words for quoted in _QUOTED.findall(text) if (words := words_in("".join(quoted)))]
-    words = list(dict.fromkeys(words_in(text)))
+    quotations = [words_in("".join(quoted)) for quoted in _QUOTED.findall(text)]
+    phrases = [words[:LONGEST_PHRASE] for words in quotations if words]
+    pairs = pairs_in(text)
+    paired = set("".join(pairs))
+    words = list(dict.fromkeys([word for word in words_in(text) if word not in paired] + pairs))
     # Judged as typed, so that “thé” is not taken for “the”.
     telling = [word for word in words if word not in _FILLERS]
-    return Query((telling or words)[:MOST_WORDS], phrases[:MOST_WORDS])
+    return Query((telling or words)[:MOST_WORDS], phrases[:MOST_WORDS], is_keywords=len(words) <= 2)

@@ -1,17 +1,23 @@
-"""A page of search results: files with every word, then files with some."""
+"""A page of search results, best first."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from django.db.models import QuerySet
 
-from dossier.models import File
+from dossier.expiry import has_passed
+from dossier.models import File, SearchEntry
 from dossier.reading import live_files
-from dossier.search import index
-from dossier.search.index import Match, Word
+from dossier.search.meaning import Meaning, State, compare, state_of_the_vectors
+from dossier.search.order import Order, order_of
+from dossier.search.outline import outline
 from dossier.search.query import Query, parse_query
-from dossier.search.snippets import Highlighter
-from dossier.search.terms import IN_PATH, IN_TITLE, folded_word, terms_of
+from dossier.search.ranking import Matches, best_first, match_words
+from dossier.search.snippets import Highlighter, snippet_at
+from dossier.search.terms import folded_word
 from office.paging import decode_cursor, encode_cursor, is_id
 from office.prepared import Prepared
 
@@ -19,90 +25,121 @@ PAGE = 20
 # Scores shift as others write, so the cursor lists the files already given. After this many it would
 # grow too long, and the rest follow in the order of their ids.
 MOST_BY_RANK = 200
+# What words that stand close together add to a score, for each point of their rarity.
+WEIGHT_OF_NEARNESS = 0.5
+# With fewer matches, or less of the question in the best one, the outline comes too.
+FEW_MATCHES = 3
+WEAK_COVERAGE = 0.8
+FILES_A_PHRASE_CHECK = 200
 
 
 @dataclass(frozen=True)
 class Result:
     path: str
+    title: str
     version: int
+    updated_at: datetime
+    expired: bool
     snippet: str
     offset: int
 
 
+@dataclass(frozen=True)
+class Found:
+    results: list[Result]
+    next_cursor: str | None
+    meaning: State
+    outline: list[dict[str, str]] | None
+
+
 def search(text: str, *, cursor: str = "") -> tuple[list[Result], str | None]:
-    stage, after, *given = decode_cursor(cursor, _is_position) if cursor else (0, 0)
+    found = find(text, cursor=cursor)
+    return found.results, found.next_cursor
+
+
+def find(text: str, *, cursor: str = "") -> Found:
+    """The results, with what tells an agent how far to trust them."""
+    position = decode_cursor(cursor, _is_position) if cursor else [0, 0]
     query = parse_query(text)
     if not query.words:
-        return [], None
-    words = [_with_marks(word) for word in query.words]
-    stages = _stages(query, words)
-    if len(given) < MOST_BY_RANK:
-        ids = _next_by_rank(stages, words, given)
-        position = [0, 0, *given, *ids[:PAGE]]
-    else:
-        found = _next_by_id(stages, stage, after, set(given))
-        ids = [id for _stage, id in found]
-        position = [*found[PAGE - 1], *given] if len(found) > PAGE else []
-    return _results(query, ids[:PAGE]), encode_cursor(position) if len(ids) > PAGE else None
+        return Found([], None, state_of_the_vectors(), outline([], shown=()))
+    matches = match_words(query.words)
+    meaning = compare(text, by_words=matches.scores)
+    order = order_of(query, matches, meaning)
+    ids, next_position = _next_page(query, matches, order, position)
+    results = _results(ids, query, matches, meaning, order)
+    is_weak = not cursor and _is_weak(list(results), matches)
+    return Found(
+        list(results.values()),
+        encode_cursor(next_position) if next_position else None,
+        meaning.state,
+        outline(query.words, shown={result.path for result in results.values()}) if is_weak else None,
+    )
 
 
 def _is_position(position: Any) -> bool:
     return isinstance(position, list) and 2 <= len(position) <= 2 + MOST_BY_RANK and all(map(is_id, position))
 
 
-def _with_marks(word: str) -> Word:
-    return [mark + term for mark in ("", IN_PATH, IN_TITLE) for term in terms_of(word)]
+def _next_page(
+    query: Query, matches: Matches, order: Order, position: list[int]
+) -> tuple[list[int], list[int] | None]:
+    """A position is the place of the last file given by id, then the files that were given by rank."""
 
+    def place(file: int) -> list[int]:
+        return [int(file in order.last), file]
 
-def _stages(query: Query, words: list[Word]) -> list[Match]:
-    phrases = [" ".join(map(folded_word, phrase)) for phrase in query.phrases]
-    required: list[Word] = [terms_of(word) for word in query.phrase_words]
-    every = Match([*required, *words], phrases)
-    some = Match([*required, [term for word in words for term in word]], phrases)
-    return [every, some] if len(words) > 1 else [every]
-
-
-def _next_by_rank(stages: list[Match], words: list[Word], given: list[int]) -> list[int]:
-    ids: dict[int, None] = {}
+    after, given = position[:2], position[2:]
+    by_rank = len(given) < MOST_BY_RANK
+    files = order.files() if by_rank else sorted((f for f in order.scores if place(f) > after), key=place)
     already = set(given)
-    for match in stages:
-        best = index.ranked(match, words)
-        if len(best) == index.MOST_RANKED:
-            # Too many to rank them all: look first among those that have a rare word, or one in their title.
-            best = index.ranked(replace(match, every=[*match.every, _telling_terms(words)]), words) + best
-        ids.update(dict.fromkeys(id for id in best if id not in already))
-        if len(ids) > PAGE:
-            break
-    return list(ids)
+    ids = list(islice(_with_the_phrases(query, matches, (f for f in files if f not in already)), PAGE + 1))
+    if len(ids) <= PAGE:
+        return ids, None
+    return ids[:PAGE], [*after, *given, *ids[:PAGE]] if by_rank else [*place(ids[PAGE - 1]), *given]
 
 
-def _telling_terms(words: list[Word]) -> Word:
-    return [
-        term
-        for word, files in zip(words, index.frequencies(words), strict=True)
-        for term in word
-        if files < index.MOST_RANKED or term.startswith((IN_PATH, IN_TITLE))
-    ]
+def _with_the_phrases(query: Query, matches: Matches, files: Iterator[int]) -> Iterator[int]:
+    """Checked a few at a time, since the best files usually fill the page."""
+    if not query.phrases:
+        yield from files
+        return
+    entries = SearchEntry.objects.all()
+    for phrase in query.phrases:
+        entries = entries.filter(words__contains=f" {' '.join(map(folded_word, phrase))} ")
+    needed = [holders for word, holders in matches.holders.items() if any(word in p for p in query.phrases)]
+    possible = (file for file in files if all(file in holders for holders in needed))
+    while some := list(islice(possible, FILES_A_PHRASE_CHECK)):
+        yield from filter(set(entries.filter(pk__in=some).values_list("pk", flat=True)).__contains__, some)
 
 
-def _next_by_id(stages: list[Match], first: int, after: int, given: set[int]) -> list[tuple[int, int]]:
-    found = []
-    for stage in range(first, len(stages)):
-        match = replace(stages[stage], not_every=stages[0].every) if stage else stages[0]
-        ids = index.in_id_order(match, after=after if stage == first else 0, limit=len(given) + PAGE + 1)
-        found += [(stage, id) for id in ids if id not in given]
-    return found
-
-
-def _results(query: Query, ids: list[int]) -> list[Result]:
+def _results(
+    ids: list[int], query: Query, matches: Matches, meaning: Meaning, order: Order
+) -> dict[int, Result]:
+    """The snippets need the texts, which also show what the index can't: whether the words come together."""
     if not ids:
-        return []
-    highlighter = Highlighter(query)
-    files = _files.all(*ids)
-    found = {id: Result(path, version, *highlighter.snippet(body)) for id, path, version, body in files}
-    return [found[id] for id in ids if id in found]
+        return {}
+    highlighter = Highlighter(query, matches.rarities)
+    results, scores = {}, {}
+    for id, path, title, version, updated_at, valid_until, body in _files.all(*ids):
+        place = highlighter.best_place(body) if id in matches.scores else None
+        weight = place.weight if place else 0
+        is_telling = weight >= WEAK_COVERAGE * sum(matches.rarities.values()) or id not in meaning.starts
+        hit = place.start if place and is_telling else meaning.starts.get(id, 0)
+        results[id] = Result(
+            path, title, version, updated_at, has_passed(valid_until), *snippet_at(body, hit)
+        )
+        nearness = weight if len(query.words) > 1 else 0
+        scores[id] = order.scores[id] + order.word_scale * WEIGHT_OF_NEARNESS * nearness
+    return {id: results[id] for id in sorted(best_first(scores), key=order.last.__contains__)}
+
+
+def _is_weak(ids: list[int], matches: Matches) -> bool:
+    by_words = [id for id in ids if id in matches.scores]
+    return len(by_words) < FEW_MATCHES or matches.coverage(ids[0]) < WEAK_COVERAGE
 
 
 @Prepared
-def _files(*ids: int) -> QuerySet[File, tuple[int, str, int, str]]:
-    return live_files().filter(id__in=ids).values_list("id", "path", "version", "body")
+def _files(*ids: int) -> QuerySet[File, tuple[Any, ...]]:
+    columns = ("id", "path", "entry__title", "version", "updated_at", "entry__valid_until", "body")
+    return live_files().filter(id__in=ids).values_list(*columns)

@@ -1,60 +1,88 @@
 """Where in a file the searched words are, without stemming the whole file again."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
+from dataclasses import dataclass
 from itertools import islice
 
 from dossier.search.query import Query
-from dossier.search.terms import folded_word, terms_of, words_in
+from dossier.search.terms import UNSPACED_RUN, folded_word, terms_of, words_in
 from office.text import fold
 
 LENGTH = 200
 LEAD = 50
-MOST_HITS = 12
+MOST_CANDIDATES = 300
 
 _SPELLINGS: defaultdict[str, str] = defaultdict(str)
 for _letter in filter(str.isalpha, map(chr, [*range(0xC0, 0x180), *range(0xFB00, 0xFB05)])):
     _SPELLINGS[fold(_letter)] += _letter
 # Comes after a word's first letter: `re` skips quickly to a set of letters that begins a pattern, and
 # tries every position for one that begins with a look-behind, or ignores case.
-_WAS_FIRST = r"(?<![^\W_].)"
+_WAS_FIRST = r"(?<![0-9A-Za-zÀ-ÖØ-öø-\u052f].)"
+_REST_OF_A_WORD = r"[0-9A-Za-zÀ-ÖØ-öø-\u1fff\ufb00-\ufb04]*"
+
+
+@dataclass(frozen=True)
+class Place:
+    start: int
+    # The rarities of the different words that follow closely, added up.
+    weight: float
 
 
 class Highlighter:
-    def __init__(self, query: Query) -> None:
-        self.words = [set(terms_of(word)) for word in query.words]
+    def __init__(self, query: Query, rarities: dict[str, float]) -> None:
+        self.rarities = rarities
+        self.searched = {term: word for word in rarities for term in terms_of(word)}
+        self.known: dict[str, str | None] = {}
         # A cheap net for candidates; their stems then decide.
-        beginnings = "|".join(_any_spelling(folded_word(word)[:4]) for word in query.words)
-        self.candidate = re.compile(rf"(?:{beginnings})[\w\u0300-\u036f]*")
-        phrases = [
-            r"[\W_]{1,20}".join(_any_spelling(folded_word(word)) for word in words) for words in query.phrases
-        ]
-        self.phrase = re.compile(phrases[0]) if phrases else None
+        self.candidate = re.compile("|".join(map(_candidates_for, rarities)))
+        self.phrase = (
+            re.compile(r"[\W_]{0,20}".join(map(_whole, query.phrases[0]))) if query.phrases else None
+        )
 
-    def snippet(self, body: str) -> tuple[str, int]:
-        """A passage on one line, and the offset at which it starts."""
-        phrase = self.phrase.search(body) if self.phrase else None
-        hit = phrase.start() if phrase else self._densest(body)
-        lead = max(0, hit - LEAD)
-        start = body.rfind("\n", lead, hit) + 1 or (body.find(" ", lead, hit) + 1 or hit if lead else 0)
-        return " ".join(body[start : start + LENGTH].split()), start
-
-    def _densest(self, body: str) -> int:
-        """Of the first few hits, the one with the most different words close after it."""
-        hits: list[tuple[int, int]] = []
-        best, most = 0, 0
-        for candidate in islice(self.candidate.finditer(body), 20 * MOST_HITS):
-            terms = {term for word in words_in(candidate[0]) for term in terms_of(word)}
-            found = [(candidate.start(), number) for number, word in enumerate(self.words) if word & terms]
-            if not found:
+    def best_place(self, body: str) -> Place | None:
+        """The phrase, or else where the most telling words come close together."""
+        whole = sum(self.rarities.values())
+        if self.phrase and (phrase := self.phrase.search(body)):
+            return Place(phrase.start(), whole)
+        best = None
+        near: deque[tuple[int, str]] = deque()
+        for candidate in islice(self.candidate.finditer(body), MOST_CANDIDATES):
+            if not (word := self._searched_word(candidate[0])):
                 continue
-            hits += found
-            near = [hit for hit in hits if hit[0] > candidate.end() - (LENGTH - LEAD)] or found
-            if (count := len({number for _start, number in near})) > most:
-                best, most = near[0][0], count
-            if most == len(self.words) or len(hits) >= MOST_HITS:
+            while near and near[0][0] <= candidate.end() - (LENGTH - LEAD):
+                near.popleft()
+            near.append((candidate.start(), word))
+            words = {word for _start, word in near}
+            weight = sum(rarity for word, rarity in self.rarities.items() if word in words)
+            if best is None or weight > best.weight:
+                best = Place(near[0][0], weight)
+            if len(words) == len(self.rarities):
                 break
         return best
+
+    def _searched_word(self, candidate: str) -> str | None:
+        if candidate not in self.known:
+            terms = terms_of("".join(words_in(candidate)))
+            self.known[candidate] = next(filter(None, map(self.searched.get, terms)), None)
+        return self.known[candidate]
+
+
+def snippet_at(body: str, hit: int) -> tuple[str, int]:
+    """A passage on one line, and the offset at which it starts."""
+    lead = max(0, hit - LEAD)
+    start = body.rfind("\n", lead, hit) + 1 or (body.find(" ", lead, hit) + 1 or hit if lead else 0)
+    return " ".join(body[start : start + LENGTH].split()), start
+
+
+def _candidates_for(word: str) -> str:
+    if UNSPACED_RUN.match(word):
+        return word
+    return _any_spelling(folded_word(word)[:4]) + _REST_OF_A_WORD
+
+
+def _whole(word: str) -> str:
+    return word if UNSPACED_RUN.match(word) else _any_spelling(folded_word(word))
 
 
 def _any_spelling(folded: str) -> str:

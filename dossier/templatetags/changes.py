@@ -10,10 +10,10 @@ import nh3
 from django import template
 from django.utils.html import escape
 
+from dossier.front_matter import without_front_matter
 from dossier.markdown import is_too_much_work, parser
 from dossier.markdown_diff import passages
 from dossier.names import with_labels
-from dossier.skills import without_front_matter
 from dossier.templatetags.dossier import is_too_much_html, rendered
 from office.diffs import by_field, word_diff
 from office.jsontext import is_too_deep, parse_json

@@ -8,9 +8,10 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from dossier.front_matter import without_front_matter
 from dossier.markdown import is_too_much_work, parser, sanitiser
 from dossier.names import with_labels
-from dossier.skills import description_of, without_front_matter
+from dossier.skills import description_of
 from office.jsontext import is_too_deep, parse_json
 
 register = template.Library()

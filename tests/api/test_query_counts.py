@@ -11,8 +11,8 @@ CALLS = {
     "read": (3, "read", {"path": FILE["path"]}),
     "read an old version": (4, "read", {"path": FILE["path"], "version": 1}),
     "list": (4, "read", {"list": "notes"}),
-    # PostgreSQL needs one more, to count how rare each word is.
-    "search": (4 + (connection.vendor == "postgresql"), "read", {"search": "wax"}),
+    # The index's lists, the files that rank last, and the page's texts.
+    "search": (5, "read", {"search": "wax"}),
     "write": (8, "write", {**FILE, "body": "Soy wax", "base_version": 2}),
     "edit": (9, "edit", {**FILE, "edits": [{"old": "wax", "new": "wicks"}], "base_version": 2}),
     "create": (10, "write", {**FILE, "path": "notes/new.md", "body": "New", "base_version": 0}),

@@ -1,6 +1,11 @@
+import json
+
 import pytest
 
-from dossier.search import index, results
+from dossier.search import outline, results
+from dossier.storage import Authorship, Content, row_for, store
+
+EXPIRED = "---\nvalid_until: 2020-01-01\n---\n"
 
 
 @pytest.fixture
@@ -23,6 +28,12 @@ def found(api):
         ("thé", "Du thé vert"),
         ("1e5x", "Lot 1e5x"),
         ("москва", "Москва"),
+        ("予約", "陶芸教室の予約について"),
+        ("陶芸教室はいつですか", "陶芸教室の予約について"),
+        ("茶", "我们卖绿茶和咖啡"),
+        ("wifi", "店内のWiFiは無料"),
+        ("ガス", "ガス窯"),
+        ("예약", "예약을 받습니다"),
     ],
 )
 def test_search_ignores_case_accents_and_word_forms(api, write, query, text):
@@ -39,11 +50,57 @@ def test_nothing_but_quotes_is_syntax(found, query):
     assert found(query) == []
 
 
-def test_files_with_every_word_come_first_then_those_with_some(write, found):
-    write("candles.md", "# Candles\n" + "candles " * 20)
-    write("long.md", "Filler. " * 300 + "We deliver candles.")
-    write("other.md", "Nothing to see")
-    assert found("How do we deliver the candles?") == ["long.md", "candles.md"]
+def test_a_word_without_spaces_is_not_its_characters_in_any_order(write, found):
+    write("kyoto.md", "京都の店、ｶﾞｽ窯")
+    write("tokyo.md", "東京の都心の店")
+    assert found("京都") == found("ガス") == ["kyoto.md"]
+    assert found("「東京の都心」") == ["tokyo.md"]
+
+
+def test_the_longest_file_of_different_words_is_indexed_whole(write, found):
+    text = "".join(chr(0x4E00 + number * (1 + number // 20_000) % 20_011) for number in range(199_990))
+    write("long.md", text + "ラベンダー")
+    assert found("ラベンダー") == ["long.md"]
+
+
+def test_a_file_about_most_of_the_words_beats_a_long_one_that_mentions_them_all(write, found):
+    write("long.md", ("Filler. " * 500).join(["We deliver.", "Candles.", "Abroad."]))
+    write("short.md", "# Delivering candles\nWe deliver candles on Mondays.")
+    write("one.md", "Filler. " * 100 + "Abroad.")
+    assert found("Do we deliver candles abroad?") == ["short.md", "long.md", "one.md"]
+
+
+def test_words_that_come_together_beat_the_same_words_apart(write, found):
+    write("apart.md", "Gift. " + "Filler. " * 100 + "Card.")
+    write("together.md", "Filler. " * 100 + "Gift card.")
+    assert found("gift card") == ["together.md", "apart.md"]
+
+
+@pytest.mark.parametrize(("path", "start"), [("skills/get-help/references/a.md", ""), ("a.md", EXPIRED)])
+def test_help_and_expired_files_come_last_unless_clearly_meant(write, found, path, start):
+    write(path, f"{start}# Refund vouchers\nA refund, a refund: vouchers for each refund.")
+    write("ours.md", "Filler. " * 300 + "Ask for a refund.")
+    assert found("refund") == ["ours.md", path]
+    assert found("refund vouchers") == [path, "ours.md"]
+
+
+def test_few_or_weak_matches_bring_the_outline(api, write):
+    for name in "abc":
+        write(f"notes/{name}.md", f"# Wax {name}")
+    assert "outline" not in api.ok("read", search="wax")
+    for query in ("tallow", "sales", "wax melting temperature", ""):
+        assert {"path": "notes/b.md", "title": "Wax b"} in api.ok("read", search=query)["outline"]
+
+
+def test_an_outline_that_cannot_hold_all_keeps_each_folder_and_the_likely_titles(api, write, monkeypatch):
+    monkeypatch.setattr(outline, "LENGTH", 700)
+    for number in range(12):
+        write(f"a/n{number}.md", "# Été à l’atelier")
+    write("a/z.md", "# Refundability")
+    write("z/z.md", "# Far away")
+    lines = api.ok("read", search="refuse")["outline"]
+    assert 600 < len(json.dumps(lines)) <= 700
+    assert {"a/z.md", "z/z.md"} <= {line["path"] for line in lines}
 
 
 def test_a_word_in_the_path_or_title_outranks_a_mention(write, found):
@@ -68,12 +125,12 @@ def test_search_follows_the_current_text(api, write, found):
     assert found("rosemary") == []
 
 
-def test_an_old_file_about_a_common_word_is_still_first(write, found, monkeypatch):
-    monkeypatch.setattr(index, "MOST_RANKED", 5)
-    write("old.md", "# Wax\nAll about it.")
-    for number in range(8):
-        write(f"n{number}.md", "A passing word on wax.")
-    assert found("wax")[0] == "old.md"
+def test_an_old_best_match_stays_first_however_many_newer_files_have_the_word(owner, write, found):
+    write("old.md", "Wax, and more wax.")
+    for number in range(520):
+        path = f"n{number}.md"
+        store(row_for(path), Content.of(path, "A word on wax."), Authorship(owner, "Test"))
+    assert found("wax")[0] == found('"wax"')[0] == "old.md"
 
 
 def test_paging_gives_every_match_once_while_others_write(api, write, monkeypatch):

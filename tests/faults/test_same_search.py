@@ -30,11 +30,11 @@ def matches(api, query):
         page = api.ok("read", search=query, cursor=cursor or "")
         found += [(result["path"], result["snippet"], result["offset"]) for result in page["results"]]
         if not (cursor := page["next_cursor"]):
-            return sorted(found)
+            return found
     raise AssertionError("The pages never end.")
 
 
-def test_search_gives_the_same_matches_on_both_databases(api, tmp_path):
+def test_search_gives_the_same_matches_in_the_same_order_on_both_databases(api, tmp_path):
     sqlite = Installation(tmp_path, postgresql=None)
     try:
         token = sqlite.set_up()

@@ -7,12 +7,15 @@ from django.apps import apps
 
 from classeur.backups.restoring import restore_backup
 from classeur.backups.rows import Tally, rows_of
+from dossier.search.entries import entry_for
 from office.commands import needs_migrating
 from tests.classeur.backups.support import manifest_of
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "backup-format-1.zip"
 # Django adds rows to these for each model that a later release brings.
 GROWING = {"auth.permission", "contenttypes.contenttype"}
+# Made afresh from the files.
+INDEX = "dossier.searchentry"
 
 
 @pytest.mark.django_db(transaction=True)
@@ -22,9 +25,13 @@ def test_a_backup_of_format_1_is_restored_whole():
     assert not needs_migrating()
     models = {model._meta.label_lower: model for model in apps.get_models(include_auto_created=True)}
     tables = manifest_of(FIXTURE)["tables"]
-    for label in tables.keys() - GROWING:
+    for label in tables.keys() - GROWING - {INDEX}:
         tally = Tally()
         for row in rows_of(models[label], tables[label]["columns"]):
             tally.add(row)
         assert (tally.rows, tally.digest) == (tables[label]["rows"], tables[label]["digest"]), label
     assert tables["dossier.historicalfile"]["rows"] > 0
+    entries = models[INDEX].objects.select_related("file")
+    assert len(entries) == tables[INDEX]["rows"]
+    for entry in entries:
+        assert vars(entry_for(entry.file.path, entry.file.body)).items() <= vars(entry).items()
