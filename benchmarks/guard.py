@@ -44,6 +44,10 @@ HOSTILE = {
     "key prefixes": "eyJ-sk-",
     "URLs": "://a:",
     "table headings": "pin|" * 400 + "\n" + "|\n" * 24_000,
+    "links": "password [a](b) ![](a.png?token=",
+    "wifi": "wifi code\n",
+    "instructions": "tapez 447 ",
+    "drawings": 'd="M1 2 0639981247 ',
     "emphasis": " _a *b",
     "escapes": "\\u0041%41&amp;",
 }

@@ -23,9 +23,11 @@ def add_public_contacts(*, actor: Actor, contacts: Sequence[str]) -> None:
             raise invalid_argument("contact", _("Give an e-mail address or a phone number."))
     with writing():
         file = get_file(COMPANY_FILE)
-        company = parse_json(file.body)
-        company["public_contacts"] = list(dict.fromkeys([*(company.get("public_contacts") or []), *contacts]))
-        note = _("New public contact")
-        write_file(
-            actor=actor, path=file.path, body=as_file_body(company), base_version=file.version, note=note
-        )
+        body, note = with_public_contacts(file.body, contacts), _("New public contact")
+        write_file(actor=actor, path=file.path, body=body, base_version=file.version, note=note)
+
+
+def with_public_contacts(body: str, contacts: Sequence[str]) -> str:
+    company = parse_json(body)
+    company["public_contacts"] = list(dict.fromkeys([*(company.get("public_contacts") or []), *contacts]))
+    return as_file_body(company)

@@ -22,13 +22,20 @@ Scanner = Callable[[str, Policy], list[Finding]]
 class GuardRefusal(Refusal):
     """Also holds the findings themselves, for the owner's own form. They never reach an answer."""
 
-    def __init__(self, found: list[tuple[str, Finding]]) -> None:
+    def __init__(self, found: list[tuple[str, Finding]], *, to_agent: bool = False) -> None:
         self.found = sorted(found, key=lambda pair: not pair[1].is_secret)[:MOST_FINDINGS]
         if self.found[0][1].is_secret:
             code = "secret_found"
             advice = _(
                 "Nothing was saved: this seems to hold a secret (%(where)s). Keep it in a password manager, "
                 "and write here only where to find it."
+            )
+        elif not to_agent:
+            code = "contact_found"
+            advice = _(
+                "Nothing was saved: this holds someone’s contact details (%(where)s). Customers belong in "
+                "the people list. A supplier, a helpline or the company’s former details are accepted once "
+                "they are among the public contacts, which the Guard page lists."
             )
         else:
             code = "contact_found"
@@ -37,7 +44,8 @@ class GuardRefusal(Refusal):
                 "the people list. The company’s own details, a supplier or a helpline are accepted once "
                 "they are in company.json, under email, phone, website or public_contacts."
             )
-        where = "; ".join(describe(*pair) for pair in self.found[:MOST_FINDINGS_IN_A_MESSAGE])
+        places = list(dict.fromkeys(describe(*pair) for pair in self.found))
+        where = "; ".join(places[:MOST_FINDINGS_IN_A_MESSAGE])
         findings = [{"line": found.line, "kind": found.kind, "field": part} for part, found in self.found]
         super().__init__(code, advice % {"where": where}, findings=findings)
 
@@ -82,7 +90,7 @@ def screen(
     policy = policy or company_policy()
     if found := findings_in(parts, policy, scanner):
         _note_block(actor, place, [finding for _part, finding in found], policy)
-        raise GuardRefusal(found)
+        raise GuardRefusal(found, to_agent=actor.is_agent)
 
 
 def _note_block(actor: Actor, place: str, findings: list[Finding], policy: Policy) -> None:

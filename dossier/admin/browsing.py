@@ -13,10 +13,8 @@ from dossier.expiry import has_passed, last_valid_day
 from dossier.models import File
 from dossier.reading import expired_files, files_below, folders_in, get_version
 from dossier.search.results import search
-from dossier.services import restore_file
-from office.admin.pages import Action, Crumb, Page, Text
+from office.admin.pages import Crumb, Page, Text
 from office.models import Event
-from office.paging import parse_id
 
 # Files that have a form of their own.
 FORM_PAGES = {paths.COMPANY_FILE: "admin:company", "brand.json": "admin:brand"}
@@ -132,14 +130,3 @@ class VersionPage(AboutFile, Page):
         row = get_version(**self.kwargs)
         earlier = self.file.history.filter(version=row.version - 1).first()
         return super().get_context_data(row=row, earlier=earlier)
-
-
-class Restore(Action):
-    def perform(self) -> Text:
-        note = _("Back to version %(version)d") % self.kwargs
-        base_version = parse_id(self.request.POST.get("base_version", ""))
-        saved = restore_file(actor=self.actor, base_version=base_version, note=note, **self.kwargs)
-        return _("Restored, as a new version.") if saved.changed else _("The file already has this text.")
-
-    def next_url(self) -> str:
-        return reverse("admin:file", args=[self.kwargs["path"]])

@@ -1,5 +1,7 @@
 """The forms that create, edit, move and delete a file."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -10,8 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from dossier.admin.forms import BasedForm, EditForm, MoveForm, NewFileForm, as_typed
 from dossier.admin.places import AboutFile, crumbs_above
 from dossier.checks import Change
-from dossier.paths import is_well_formed
-from dossier.public_contacts import add_public_contacts
+from dossier.paths import COMPANY_FILE, is_well_formed
+from dossier.public_contacts import add_public_contacts, with_public_contacts
 from dossier.services import Saved, apply_change
 from dossier.storage import row_for
 from office.admin.pages import Crumb, FormPage
@@ -28,7 +30,10 @@ class DossierFormPage(FormPage):
     def vouch(self, findings: list[Finding]) -> None:
         super().vouch([finding for finding in findings if finding.is_secret])
         if contacts := [finding.value for finding in findings if not finding.is_secret]:
-            add_public_contacts(actor=self.actor, contacts=contacts)
+            self.make_public(contacts)
+
+    def make_public(self, contacts: list[str]) -> None:
+        add_public_contacts(actor=self.actor, contacts=contacts)
 
     def apply(self, form: Any, change: Change) -> Saved:
         saved = apply_change(
@@ -69,6 +74,20 @@ class NewFile(DossierFormPage):
 
 
 class FileFormPage(AboutFile, DossierFormPage):
+    contacts_to_add: Sequence[str] = ()
+
+    def make_public(self, contacts: list[str]) -> None:
+        if self.file.key == COMPANY_FILE:
+            # They go in with the owner's own change, which a write of their own would overtake.
+            self.contacts_to_add = contacts
+        else:
+            super().make_public(contacts)
+
+    def apply(self, form: Any, change: Change) -> Saved:
+        if self.contacts_to_add and change.body:
+            change = replace(change, body=with_public_contacts(change.body, self.contacts_to_add))
+        return super().apply(form, change)
+
     def get_initial(self) -> dict[str, Any]:
         return {"base_version": self.file.current_version}
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from dossier.admin import browsing, changing, company, transfers
+from dossier.admin import browsing, changing, company, restoring, transfers
 
 urlpatterns = [
     path("dossier/", browsing.FolderPage.as_view(), name="dossier"),
@@ -11,7 +11,7 @@ urlpatterns = [
     path("dossier/file/<path:path>", browsing.FilePage.as_view(), name="file"),
     path("dossier/history/<path:path>", browsing.HistoryPage.as_view(), name="file_history"),
     path("dossier/version/<int:version>/<path:path>", browsing.VersionPage.as_view(), name="file_version"),
-    path("dossier/restore/<int:version>/<path:path>", browsing.Restore.as_view(), name="file_restore"),
+    path("dossier/restore/<int:version>/<path:path>", restoring.RestoreFile.as_view(), name="file_restore"),
     path("dossier/new/", changing.NewFile.as_view(), name="file_add"),
     path("dossier/edit/<path:path>", changing.EditFile.as_view(), name="file_edit"),
     path("dossier/move/<path:path>", changing.MoveFile.as_view(), name="file_move"),

@@ -81,16 +81,20 @@ class FormPage(Framed, FormView[Any]):
 
     def refused(self, form: BaseForm, refusal: Refusal) -> HttpResponse:
         show_refusal(form, refusal)
-        context = self.get_context_data(form=form, refusal=refusal, vouchable=self.vouchable(refusal))
+        vouchable = self.vouchable(refusal)
+        # What was ticked at an earlier try stays so.
+        vouched = set(self.request.POST.getlist("vouch")) - {finding.fingerprint for finding in vouchable}
+        context = self.get_context_data(form=form, refusal=refusal, vouchable=vouchable, vouched=vouched)
         return self.render_to_response(context)
 
     def vouchable(self, refusal: Refusal) -> list[Finding]:
         """What the guard found in the owner's own text, and that they may overrule."""
         if not (isinstance(refusal, GuardRefusal) and self.actor.is_owner):
             return []
-        return list(
-            {found.fingerprint: found for _part, found in refusal.found if self.can_vouch(found)}.values()
-        )
+        first_of_each: dict[str, Finding] = {}
+        for _part, found in refusal.found:
+            first_of_each.setdefault(found.fingerprint, found)
+        return list(filter(self.can_vouch, first_of_each.values()))
 
     def can_vouch(self, finding: Finding) -> bool:
         return finding.is_secret

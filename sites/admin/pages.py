@@ -11,6 +11,7 @@ from django.shortcuts import redirect
 from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 
+from dossier.admin.restoring import Restoring
 from dossier.models import Site
 from dossier.sites.deploys import deploy_site, roll_back
 from dossier.sites.hosting import set_host, set_online
@@ -120,7 +121,7 @@ class SiteAction(OfSite, Action):
         return self.site.get_absolute_url()
 
 
-class RollBack(SiteAction):
+class RollBack(SiteFormPage, Restoring):
     def perform(self) -> Text:
         version = self.kwargs["version"]
         deployed = roll_back(
