@@ -39,7 +39,7 @@ def archive_records(*, actor: Actor, module: str, before: date, field: str = "")
             raise invalid_argument("before", _("No record is older than this date."))
         archive = _start_archive(actor, source, before)
         Record.objects.filter(serial__in=serials).update(module=archive)
-        mark_changed(source)
+        mark_changed(source, written=len(serials))
         mark_changed(archive)
         log_module(actor, source, Event.Action.ARCHIVED, archive=archive.name, count=len(serials))
     return archive
@@ -55,5 +55,6 @@ def _start_archive(actor: Actor, source: Module, before: date) -> Module:
     }
     archive = start_module(actor=actor, name=name, label=label, department=source.department_id)
     archive.archived = archive.protected = True
-    archive.save(update_fields=["archived", "protected"])
+    archive.archive_of = source
+    archive.save(update_fields=["archived", "protected", "archive_of"])
     return archive

@@ -33,18 +33,19 @@ def date_fields_of(module: Module) -> list[str]:
 
 
 def modules_as_json() -> list[dict[str, Any]]:
-    return [
-        {
-            "name": module.name,
-            "label": module.label,
-            "department": module.department_id,
-            "count": module.count,
-            "protected": module.protected,
-            "archived": module.archived,
-            "fields": fields_of(module),
-        }
-        for module in Module.objects.all()
-    ]
+    return list(map(module_as_json, Module.objects.all()))
+
+
+def module_as_json(module: Module) -> dict[str, Any]:
+    return {
+        "name": module.name,
+        "label": module.label,
+        "department": module.department_id,
+        "count": module.count,
+        "protected": module.protected,
+        "archived": module.archived,
+        "fields": fields_of(module),
+    }
 
 
 @lru_cache(maxsize=2 * MOST_MODULES)

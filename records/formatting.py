@@ -1,6 +1,7 @@
 """Shows values and records in the reader's language and the company's time zone."""
 
 import re
+from collections.abc import Mapping
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
@@ -13,13 +14,16 @@ from django.utils.translation import gettext as _
 
 from office.text import fold
 from records.models import Data, Record
+from records.shapes.guessing import USUAL_NAMES
+from records.shapes.reader import Reader
 from records.values import as_moment, as_number, has_time, is_number, looks_like_a_date
 
 AMOUNT_WORDS = ("amount", "montant", "total", "price", "prix", "tarif", "cost", "cout", "somme")
-CURRENCY_FIELDS = ("currency", "devise", "monnaie")
+CURRENCY_FIELDS = USUAL_NAMES["currency"]
 TITLE_FIELDS = ("label", "libelle", "title", "titre", "name", "nom", "subject", "objet", "description")
-STATUS_FIELDS = ("status", "statut", "state", "etat")
+STATUS_FIELDS = USUAL_NAMES["status"]
 LABEL_LENGTH = 60
+STATUS_LENGTH = 40
 # Agents and imports name fields without accents or capitals.
 _FRENCH_WORDS = (
     "activité année arrivée catégorie coût créneau début départ désignation durée échéance état HT libellé "
@@ -67,14 +71,30 @@ def format_value(value: Any) -> str:
     return format_moment(moment, with_time=has_time(value)) if moment else str(value)
 
 
-def format_field(data: Data, name: str) -> str:
-    """As `format_value`, and an amount in the record's own currency."""
+def format_amounts(amounts: Mapping[str, Decimal]) -> list[str]:
+    return [format_money(amount, currency) for currency, amount in amounts.items()]
+
+
+def format_field(data: Data, name: str, reader: Reader | None = None) -> str:
+    """As `format_value`, and an amount in the record's own currency. A `reader` knows its unit too."""
     value = data.get(name)
-    if is_amount_field(name) and (amount := as_number(value)) is not None:
+    if reader and is_number(value) and name in reader.shape.fields_for("date"):
+        entry = reader.read(data)
+        if entry.day and entry.time is not None:
+            return format_moment(datetime.combine(entry.day, entry.time), with_time=True)
+    if reader and name in reader.shape.money_fields and (amount := as_number(value)) is not None:
+        currency = reader.currency(data)
+        return format_money(reader.in_main_units(amount, currency), currency)
+    may_be_cents = reader is not None and (reader.shape.unit == "cents" or "unit" in reader.shape.unsure)
+    if not may_be_cents and is_amount_field(name) and (amount := as_number(value)) is not None:
         currency = first_text(data, CURRENCY_FIELDS)
         if currency or is_number(value):
             return format_money(amount, currency)
     return format_value(value)
+
+
+def status_label(written: Any) -> str:
+    return Truncator(capfirst(format_value(written).replace("_", " "))).chars(STATUS_LENGTH)
 
 
 def field_label(name: str) -> str:
@@ -91,14 +111,16 @@ def field_label(name: str) -> str:
     return usual.get(name) or str(capfirst(" ".join(words))).strip() or "—"
 
 
-def labelled_values(data: Data, *, beside: dict[str, str] | None = None) -> dict[str, str]:
+def labelled_values(
+    data: Data, *, beside: dict[str, str] | None = None, reader: Reader | None = None
+) -> dict[str, str]:
     """A record's values as a person reads them, after those `beside`. Two fields never share a label."""
     shown = dict(beside or {})
     for name in data:
         label = field_label(name)
         while label in shown:
             label += " *"
-        shown[label] = format_field(data, name)
+        shown[label] = format_field(data, name, reader)
     return shown
 
 

@@ -64,6 +64,12 @@ class Module(models.Model):
     count = models.PositiveIntegerField(default=0)
     # What results are cached on. Random: a counter would repeat itself after a rollback or a restore.
     revision = models.CharField(max_length=16, default=new_revision)
+    archive_of = models.ForeignKey("self", on_delete=models.PROTECT, null=True, related_name="archives")
+    # The keys of its shape that someone set, and those of them that the owner did. See `records.shapes`.
+    shape = OrderedJSONField(default=dict)
+    owner_keys = models.JSONField(default=list)
+    # Counts the changes to its settings, whose events hold them as they were.
+    version = models.PositiveIntegerField(default=0)
 
     including_removed: ClassVar[models.Manager["Module"]] = models.Manager()
     objects: ClassVar[ModulesInUse] = ModulesInUse()
@@ -82,7 +88,17 @@ class Module(models.Model):
     def is_nearly_full(self) -> bool:
         return self.count >= NEARLY_FULL and not self.archived
 
-    def live_records(self) -> models.QuerySet["Record"]:
+    @property
+    def source(self) -> "Module":
+        """The module that this archive came from, else this one."""
+        return self.archive_of or self
+
+    def with_archives(self) -> list["Module"]:
+        return [*self.archives.all(), self]
+
+    def live_records(self, *, archives: bool = False) -> models.QuerySet["Record"]:
+        if archives:
+            return Record.objects.filter(module__in=self.with_archives(), deleted=False)
         return Record.objects.filter(module=self, deleted=False)
 
 

@@ -16,9 +16,17 @@ from office.screening import screen_secrets
 from office.text import fold, is_storable
 from office.transactions import writing
 from records.models import MODULE_CAPACITY, NAME_LIMIT, NEARLY_FULL, Module, new_revision
+from records.signals import records_changed
 
 MOST_MODULES = 500
 
+_SETTINGS = {
+    "label": "label",
+    "department": "department_id",
+    "protected": "protected",
+    "shape": "shape",
+    "owner_keys": "owner_keys",
+}
 _NAME = re.compile(r"[^\W_][\w-]*")
 _BOOKINGS_OR_MEMBERS = re.compile(
     r"(?<![a-z])(?:booking|reservation|rendez[-_]?vous|rdv|appointment|inscription|registration"
@@ -109,6 +117,10 @@ def start_module(*, actor: Actor, name: str, label: str, department: str) -> Mod
     module, _created = Module.including_removed.update_or_create(
         name=name, defaults={"label": label, "department": home, "protected": protected, "removed": False}
     )
+    if module.shape and not module.archives.exists():
+        # A removed module had this name, and its fields may have meant something else.
+        module.shape, module.owner_keys = {}, []
+        module.save(update_fields=["shape", "owner_keys"])
     log_module(actor, module, Event.Action.CREATED)
     return module
 
@@ -121,7 +133,7 @@ def require_room_for_a_module() -> None:
 
 def create_module(*, actor: Actor, label: str, department: str, protected: bool = False) -> Module:
     require_owner(actor)
-    label = _checked_label(actor, label)
+    label = checked_label(actor, label)
     name = without_punctuation(label)
     with writing():
         if find_module(name):
@@ -141,21 +153,45 @@ def update_module(
     protected: bool | None = None,
 ) -> Module:
     require_owner(actor)
-    wanted = {
-        "label": label if label is None else _checked_label(actor, label),
-        "department_id": department if department is None else get_department(department).id,
-        "protected": protected,
-    }
+    label = label if label is None else checked_label(actor, label)
+    department = department if department is None else get_department(department).id
     with writing():
         module = get_module(name)
-        changes = {field: new for field, new in wanted.items() if new not in (None, getattr(module, field))}
-        if changes:
-            before = _settings(module)
-            for field, new in changes.items():
-                setattr(module, field, new)
-            module.save()
-            log_module(actor, module, Event.Action.CHANGED, before=before, after=_settings(module))
+        change_settings(actor, module, label=label, department=department, protected=protected)
     return module
+
+
+def restore_settings(*, actor: Actor, name: str, version: int, base_version: int) -> None:
+    require_owner(actor)
+    with writing():
+        module = get_module(name)
+        if module.version != base_version:
+            raise Refusal(
+                "stale_version", _("This module has changed since."), current_version=module.version
+            )
+        settings = settings_at(module, version)
+        get_department(settings["department"])
+        change_settings(actor, module, **settings)
+
+
+def change_settings(actor: Actor, module: Module, **wanted: Any) -> None:
+    """Call it inside `writing()`, with checked values. None leaves a setting as it is."""
+    before = _settings(module)
+    after = before | {name: value for name, value in wanted.items() if value is not None}
+    if after != before:
+        for name, field in _SETTINGS.items():
+            setattr(module, field, after[name])
+        module.version += 1
+        module.save()
+        log_module(actor, module, Event.Action.CHANGED, version=module.version, before=before, after=after)
+
+
+def settings_at(module: Module, version: int) -> dict[str, Any]:
+    if version == module.version:
+        return _settings(module)
+    return dict(
+        Event.objects.get(kind=Event.Kind.MODULE, key=module.name, version=version + 1).details["before"]
+    )
 
 
 def remove_module(*, actor: Actor, name: str) -> None:
@@ -171,26 +207,30 @@ def remove_module(*, actor: Actor, name: str) -> None:
         log_module(actor, module, Event.Action.DELETED)
 
 
-def mark_changed(module: Module) -> None:
+def mark_changed(module: Module, *, written: int = 1) -> None:
     """Must follow every change to a module's records, in its transaction."""
     module.count = module.live_records().count()
     module.revision = new_revision()
     module.save(update_fields=["count", "revision"])
+    records_changed.send(Module, module=module, written=written)
 
 
-def log_module(actor: Actor, module: Module, action: str, **details: Any) -> None:
-    log_event(actor, action, Event.Kind.MODULE, module.name, department=module.department_id, details=details)
+def log_module(
+    actor: Actor, module: Module, action: str, *, version: int | None = None, **details: Any
+) -> None:
+    about: dict[str, Any] = {"version": version, "department": module.department_id, "details": details}
+    log_event(actor, action, Event.Kind.MODULE, module.name, **about)
 
 
 def _settings(module: Module) -> dict[str, Any]:
-    return {"label": module.label, "department": module.department_id, "protected": module.protected}
+    return {name: getattr(module, field) for name, field in _SETTINGS.items()}
 
 
 def _label_from(name: str) -> str:
     return str(capfirst(name.strip().replace("_", " ")))
 
 
-def _checked_label(actor: Actor, label: str) -> str:
+def checked_label(actor: Actor, label: str) -> str:
     label = label.strip()
     if not 0 < len(label) <= NAME_LIMIT or not is_storable(label):
         message = _("Give the module a name of 1 to %(limit)d characters.")

@@ -10,14 +10,29 @@ from office.models import Actor
 from office.models.actors import Scope
 from records import queries, services, summaries
 from records.content import warnings_for
-from records.fields import modules_as_json
-from records.models import Record
+from records.fields import module_as_json
+from records.models import Module, Record
 from records.modules import get_module
 from records.reading import get_record, record_at
+from records.shapes import services as shapes
+from records.shapes.queries import shape_by, shape_of
 
 
 class ListModulesArguments(Arguments):
     pass
+
+
+class DescribeModuleArguments(Arguments):
+    module = Text()
+    label = Text(required=False)  # type: ignore[assignment]
+    shape = JsonObject(
+        required=False,
+        help_text=_(
+            "Merged in. amount, minus (a debit or refund), currency, date, time, status: a field or null. "
+            "negative_when: {field: [values]}. unit: main or cents. not_counted, owed: [statuses]. "
+            "capacity: {per: [fields], places, size?}."
+        ),
+    )
 
 
 class FindRecordsArguments(Arguments):
@@ -86,6 +101,9 @@ class ModuleSerializer(AnswerSerializer):
     protected = serializers.BooleanField()
     archived = serializers.BooleanField()
     fields = serializers.DictField(child=serializers.CharField())  # type: ignore[assignment]
+    shape = serializers.DictField()
+    shape_by = serializers.ChoiceField(["guess", "agent", "owner"])
+    unsure = serializers.ListField(child=serializers.CharField())
 
 
 class ModulesSerializer(AnswerSerializer):
@@ -128,7 +146,12 @@ class DeletedRecordSerializer(AnswerSerializer):
 
 
 def list_modules(actor: Actor) -> Answer:
-    return {"modules": modules_as_json()}
+    modules = Module.objects.prefetch_related("archives", "archive_of__archives")
+    return {"modules": list(map(_module, modules))}
+
+
+def describe_module(actor: Actor, module: str, **arguments: Any) -> Answer:
+    return _module(shapes.describe_module(actor=actor, name=module, **arguments))
 
 
 def find_records(actor: Actor, module: str, **arguments: Any) -> Answer:
@@ -171,6 +194,16 @@ def delete_record(actor: Actor, **arguments: Any) -> Answer:
     return {"id": str(record.id), "version": record.version}
 
 
+def _module(module: Module) -> Answer:
+    shape = shape_of(module)
+    return {
+        **module_as_json(module),
+        "shape": shape.as_json(),
+        "shape_by": shape_by(module),
+        "unsure": shape.unsure,
+    }
+
+
 def _record(record: Record) -> Answer:
     return {
         "id": str(record.id),
@@ -199,6 +232,20 @@ register(
         arguments=ListModulesArguments,
         answer=ModulesSerializer,
         handler=list_modules,
+    ),
+    Operation(
+        name="describe_module",
+        method="PATCH",
+        route="/modules/{module}",
+        description=_(
+            "Says what a module’s fields mean. Set the keys that list_modules gives in unsure: until then the "
+            "owner sees no total. What the owner set is forbidden."
+        ),
+        arguments=DescribeModuleArguments,
+        answer=ModuleSerializer,
+        handler=describe_module,
+        scopes=(Scope.RECORDS,),
+        destructive=True,
     ),
     Operation(
         name="find_records",

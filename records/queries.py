@@ -1,7 +1,7 @@
 """Finds and orders the records of a module."""
 
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Any
@@ -62,9 +62,11 @@ def matching_serials(
     key: str = "",
     person: str | uuid.UUID = "",
     order: str = "",
+    archives: bool = False,
+    shown: Mapping[int, str] | None = None,
 ) -> list[int]:
-    """Newest first, unless ordered by a field."""
-    records = module.live_records().order_by("-serial")
+    """Newest first, unless ordered by a field. `shown` has, by serial, more text for the search to look in."""
+    records = module.live_records(archives=archives).order_by("-serial")
     if key:
         records = records.filter(key=key)
     if person:
@@ -77,7 +79,7 @@ def matching_serials(
     zone = company_zone()
     rows = rows_where(records, where or {}, zone)
     if search:
-        rows = _searched(actor, records, rows, search)
+        rows = _searched(actor, records, rows, search, shown or {})
     if field:
         return _ordered(rows, field, zone, descending=order.startswith("-"))
     return [serial for serial, _data in rows]
@@ -121,7 +123,9 @@ def _ordered(rows: Iterable[Row], field: str, zone: tzinfo, *, descending: bool)
     return ordered + missing
 
 
-def _searched(actor: Actor, records: QuerySet[Record], rows: Iterable[Row], search: str) -> Iterator[Row]:
+def _searched(
+    actor: Actor, records: QuerySet[Record], rows: Iterable[Row], search: str, shown: Mapping[int, str]
+) -> Iterator[Row]:
     """Records with every word in their values or key, and those linked to a person of that name."""
     words = set(fold(search).split())
     # Unordered, and with a range of keys, so that an index spares the query a walk through the module.
@@ -133,7 +137,7 @@ def _searched(actor: Actor, records: QuerySet[Record], rows: Iterable[Row], sear
         if people.exists():
             linked.update(records.filter(person__in=people).values_list("serial", flat=True))
     for serial, data in rows:
-        text = fold(" ".join([keys.get(serial, ""), *map(_searchable, data.values())]))
+        text = fold(" ".join([keys.get(serial, ""), shown.get(serial, ""), *map(_searchable, data.values())]))
         if serial in linked or all(map(text.__contains__, words)):
             yield serial, data
 

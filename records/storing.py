@@ -60,7 +60,7 @@ def store_records(
             for record, addition in zip(added, additions, strict=True):
                 log_record(actor, record, Event.Action.CREATED, addition.content.note)
         if events:
-            mark_changed(home)
+            mark_changed(home, written=len(events))
     return added + current
 
 

@@ -32,12 +32,14 @@ class Bar:
     is_featured: bool
 
 
-def bars_of(series: Mapping[str, str], period: str, today: date, show: Callable[[Decimal], str]) -> list[Bar]:
+def bars_of(
+    series: Mapping[str, Decimal], period: str, today: date, show: Callable[[Decimal], str]
+) -> list[Bar]:
     if not series:
         return []
     current = start_of(period, today)
     starts = _window(sorted(map(date.fromisoformat, series)), period, current)
-    values = [Decimal(series.get(start.isoformat(), 0)) for start in starts]
+    values = [series.get(start.isoformat(), Decimal(0)) for start in starts]
     floor = min(Decimal(0), *values)
     span = max(Decimal(0), *values) - floor or 1
     featured = min(starts, key=lambda start: abs(start - current))

@@ -1,154 +1,120 @@
-"""A module's figures, worked out in one pass over its records.
+"""A module's figures, with those of its archives, as JSON.
 
-They are stored, and an erasure must leave no trace, so they hold no text from a record: where a card needs a
-field's name, a status or a currency, they give the serial of a record that has it. Nor do they depend on
-today's date, so the first visit of the morning is as quick as any other.
+They don't depend on today's date, so the first visit of the morning is as quick as any other.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from datetime import date, timedelta
+import json
+from collections import defaultdict
+from dataclasses import asdict
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal, localcontext
-from typing import TypedDict
+from functools import lru_cache
+from typing import Any, NamedTuple, TypedDict
+from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
-from desk.dashboard.conventions import status_id, usually_counts
-from desk.dashboard.reader import Reader
-from records.models import Data
+from office.models import Company
+from records.models import Module, Record
+from records.reading import stream
+from records.shapes.queries import shape_of
+from records.shapes.reader import Reader, Standing
+from records.shapes.shape import Shape
+from records.shapes.statuses import status_key, status_text
 from records.summaries import EXACT_DIGITS
 
-MOST_STATUSES = 30
-MOST_CURRENCIES = 8
 LONGEST_SPAN_IN_WEEKS = timedelta(weeks=10)
-_REST_OF_THE_DAY = timedelta(days=1, seconds=-1)
+_TALLIES_KEPT = 50
+_END_OF_THE_DAY = time(23, 59, 59)
 
 
-class Total(TypedDict):
-    example: int
-    sum: str
+class Cell(NamedTuple):
+    """The records of one period, currency and status."""
 
-
-class Share(TypedDict):
-    example: int
+    # The period's first day, or empty for records with no date.
+    start: str
+    currency: str
+    # A key of `statuses`.
+    status: str
+    standing: str
     records: int
-    counts: bool
+    # None for records with no amount.
+    sum: str | None
 
 
 class Figures(TypedDict):
-    # By role, each field as a record's serial and the field's place in that record.
-    fields: dict[str, list[list[int]]]
-    # Most used first, as are the statuses.
-    totals: list[Total]
-    other_currencies: int
-    in_cents: bool
-    statuses: list[Share]
-    left_out: int
-    without_amount: int
-    period: str
-    # By the first day of each period: the sum in the most used currency, or with no amounts the count.
-    series: dict[str, str]
-    # The records still to come, soonest first: when each will be over, and its serial.
+    shape: dict[str, Any]
+    # By key, a status as some record writes it.
+    statuses: dict[str, Any]
+    # Cells, which JSON gives back as lists. Only a young module has weeks.
+    months: list[Cell]
+    weeks: list[Cell]
+    # The records from today on, soonest first: when each will be over, and its serial.
     ends: list[int]
     serials: list[int]
+
+
+class _Tally(NamedTuple):
+    # By day, currency, status, standing and whether there is an amount: how many, and their sum.
+    days: dict[tuple[date | None, str, str, Standing, bool], tuple[int, Decimal]]
+    statuses: dict[str, Any]
+    ahead: list[tuple[int, int]]
 
 
 def start_of(period: str, day: date) -> date:
     return day.replace(day=1) if period == "month" else day - timedelta(days=day.weekday())
 
 
-def figures_of(rows: Iterable[tuple[int, Data]], reader: Reader, corrections: Mapping[str, bool]) -> Figures:
-    tally = _Tally(reader, corrections)
+def figures_of(module: Module, company: Company) -> Figures:
+    shape = asdict(shape_of(module))
+    reading = json.dumps(shape), company.timezone, company.currency
     with localcontext(prec=EXACT_DIGITS):
-        for serial, data in rows:
-            tally.add(serial, data)
-        return tally.figures()
-
-
-class _Tally:
-    def __init__(self, reader: Reader, corrections: Mapping[str, bool]) -> None:
-        self.reader, self.corrections = reader, corrections
-        self.today = timezone.localdate(timezone=reader.zone)
-        self.unplaced = {name for names in reader.roles.values() for name in names}
-        self.places: dict[str, list[int]] = {}
-        self.shares: dict[str, Share] = {}
-        self.shares_by_spelling: dict[str, Share] = {}
-        self.currencies: Counter[str] = Counter()
-        self.examples: dict[str, int] = {}
-        self.sums: defaultdict[tuple[str, date | None], Decimal] = defaultdict(Decimal)
-        self.days: Counter[date] = Counter()
-        self.ahead: list[tuple[int, int]] = []
-        self.left_out = self.without_amount = 0
-
-    def add(self, serial: int, data: Data) -> None:
-        if self.unplaced:
-            for name in self.unplaced & data.keys():
-                self.places[name] = [serial, list(data).index(name)]
-                self.unplaced.remove(name)
-        if status := self.reader.status(data):
-            share = self.shares_by_spelling.get(status) or self._share(status, serial)
-            share["records"] += 1
-            if not share["counts"]:
-                self.left_out += 1
-                return
-        day = self._add_date(serial, data)
-        if (amount := self.reader.amount(data)) is None:
-            self.without_amount += 1
-            return
-        currency = self.reader.currency(data)
-        self.currencies[currency] += 1
-        self.examples.setdefault(currency, serial)
-        self.sums[currency, day] += amount
-
-    def figures(self) -> Figures:
-        totals: defaultdict[str, Decimal] = defaultdict(Decimal)
-        for (currency, _day), amount in self.sums.items():
-            totals[currency] += amount
-        is_short = self.days and max(self.days) - min(self.days) < LONGEST_SPAN_IN_WEEKS
-        period = "week" if is_short else "month"
-        self.ahead.sort()
+        tallies = [_tally(each.id, each.revision, *reading) for each in module.with_archives()]
+        days = {day for tally in tallies for day, *_rest in tally.days if day}
+        is_young = days and max(days) - min(days) < LONGEST_SPAN_IN_WEEKS
+        ahead = sorted(pair for tally in tallies for pair in tally.ahead)
         return Figures(
-            fields={
-                role: [self.places[name] for name in names if name in self.places]
-                for role, names in self.reader.roles.items()
+            shape=shape,
+            statuses={
+                status_key(status): written
+                for tally in reversed(tallies)
+                for status, written in reversed(tally.statuses.items())
             },
-            totals=[
-                Total(example=self.examples[currency], sum=str(totals[currency]))
-                for currency, _records in self.currencies.most_common(MOST_CURRENCIES)
-            ],
-            other_currencies=max(0, len(totals) - MOST_CURRENCIES),
-            in_cents=self.reader.in_cents and bool(totals),
-            statuses=sorted(self.shares.values(), key=lambda share: -share["records"])[:MOST_STATUSES],
-            left_out=self.left_out,
-            without_amount=self.without_amount if totals else 0,
-            period=period,
-            series=self._series(period),
-            ends=[end for end, _serial in self.ahead],
-            serials=[serial for _end, serial in self.ahead],
+            months=_cells(tallies, "month"),
+            weeks=_cells(tallies, "week") if is_young else [],
+            ends=[end for end, _serial in ahead],
+            serials=[serial for _end, serial in ahead],
         )
 
-    def _share(self, status: str, serial: int) -> Share:
-        id = status_id(status)
-        first = Share(example=serial, records=0, counts=self.corrections.get(id, usually_counts(status)))
-        share = self.shares_by_spelling[status] = self.shares.setdefault(id, first)
-        return share
 
-    def _add_date(self, serial: int, data: Data) -> date | None:
-        if (found := self.reader.moment(data)) is None:
-            return None
-        moment, is_timed = found
-        if (day := moment.date()) >= self.today:
-            end = moment if is_timed else moment + _REST_OF_THE_DAY
-            self.ahead.append((int(end.timestamp()), serial))
-        self.days[day] += 1
-        return day
+@lru_cache(maxsize=_TALLIES_KEPT)
+def _tally(module_id: int, revision: str, shape: str, zone: str, currency: str) -> _Tally:
+    """Remembered, so that a change to a module doesn't have its archives read again."""
+    reader = Reader(Shape(**json.loads(shape)), ZoneInfo(zone), currency)
+    today = timezone.localdate(timezone=reader.zone)
+    amounts: defaultdict[Any, list[Decimal | int]] = defaultdict(list)
+    statuses: dict[str, Any] = {}
+    ahead = []
+    for serial, data in stream(Record.objects.filter(module_id=module_id, deleted=False).order_by("serial")):
+        day, hour, amount, currency, status, standing = reader.read(data)
+        amounts[day, currency, status, standing, amount is not None].append(amount or 0)
+        if status not in statuses:
+            written = reader.written_status(data)
+            statuses[status] = written if isinstance(written, bool) else status_text(written)
+        if day and day >= today and standing is not Standing.CANCELLED:
+            end = datetime.combine(day, _END_OF_THE_DAY if hour is None else hour, reader.zone)
+            ahead.append((int(end.timestamp()), serial))
+    return _Tally({key: (len(each), sum(each, Decimal(0))) for key, each in amounts.items()}, statuses, ahead)
 
-    def _series(self, period: str) -> dict[str, str]:
-        by_day: Mapping[date, Decimal | int] = self.days
-        if self.currencies:
-            [(main, _records)] = self.currencies.most_common(1)
-            by_day = {day: sum for (currency, day), sum in self.sums.items() if day and currency == main}
-        series: defaultdict[date, Decimal] = defaultdict(Decimal)
-        for day, value in by_day.items():
-            series[start_of(period, day)] += value
-        return {start.isoformat(): str(value) for start, value in series.items()}
+
+def _cells(tallies: list[_Tally], period: str) -> list[Cell]:
+    cells: dict[tuple[str, str, str, str, bool], tuple[int, Decimal]] = {}
+    for tally in tallies:
+        for (day, currency, status, standing, has_amount), (records, amount) in tally.days.items():
+            start = start_of(period, day).isoformat() if day else ""
+            key = start, currency, status_key(status), standing.value, has_amount
+            records_so_far, so_far = cells.get(key, (0, 0))
+            cells[key] = records_so_far + records, so_far + amount
+    return [
+        Cell(*key[:4], records, str(amount) if key[4] else None) for key, (records, amount) in cells.items()
+    ]

@@ -4,15 +4,15 @@ from records.models import Module
 
 
 class CardSettings(models.Model):
-    """The owner's corrections to a module's card. A card needs none."""
+    """How the owner wants a module's card. A card needs none."""
 
     module = models.OneToOneField(Module, on_delete=models.CASCADE, primary_key=True, related_name="card")
     hidden = models.BooleanField(default=False)
     position = models.PositiveIntegerField(null=True)
-    # By role, a field's name, or null for none. Under “unit”, “cents” or “main”.
-    # What is left out is guessed.
+    # For a month: an amount, or for a module with no money a number of records.
+    target = models.DecimalField(max_digits=14, decimal_places=2, null=True)
+    # What the first release stored. Its migration copied them into the module's shape, and nothing reads them.
     fields = models.JSONField(default=dict)
-    # By status id, whether its records count. A status that is left out is guessed.
     statuses = models.JSONField(default=dict)
 
     def __str__(self) -> str:

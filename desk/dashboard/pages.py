@@ -12,13 +12,15 @@ from django.utils.translation import gettext_lazy as _
 
 from approvals.deciding import waiting
 from desk.dashboard import attention, services
-from desk.dashboard.cards import cards_for
+from desk.dashboard.cards import PERIODS, cards_for
 from desk.dashboard.forms import CardForm
+from desk.dashboard.morning import new_requests, todays_bookings
 from desk.dashboard.sections import sections_of
 from office.admin.pages import Action, Crumb, FormPage, Page, Text
 from office.company import current_company
 from records.models import Module
 from records.modules import get_module
+from records.shapes.services import describe_module
 
 PROPOSALS_SHOWN = 3
 
@@ -34,10 +36,18 @@ class HomePage(Page):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         company = current_company()
-        sections = sections_of(company)
+        period = asked if (asked := self.request.GET.get("period", "")) in PERIODS else "month"
+        sections = sections_of(company, period)
+        cards = [card for section in sections for card in section.cards]
         steps = attention.first_steps(company, sections)
         steps_left = [step for step in steps if not step.done]
         return super().get_context_data(
+            today=todays_bookings(cards),
+            requests=new_requests(),
+            period=period,
+            periods=PERIODS,
+            money_cards=[card for card in cards if card.shape.gives_money or card.shape.is_money_in_doubt],
+            owing_cards=[card for card in cards if card.owed.amounts],
             proposals=waiting()[:PROPOSALS_SHOWN],
             proposal_count=waiting().count(),
             warnings=list(attention.warnings()),
@@ -69,7 +79,7 @@ class CardPage(FormPage):
 
     @cached_property
     def module(self) -> Module:
-        return get_module(self.kwargs["name"])
+        return get_module(self.kwargs["name"]).source
 
     def get_title(self) -> Text:
         return gettext("What the card “%(module)s” counts") % {"module": self.module.label}
@@ -78,19 +88,17 @@ class CardPage(FormPage):
         return [(_("Home"), reverse("admin:index"))]
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        settings = services.settings_of(self.module)
-        [card] = cards_for([settings], current_company())
-        return {**super().get_form_kwargs(), "card": card, "settings": settings}
+        [card] = cards_for([services.settings_of(self.module)], current_company(), "all")
+        return {**super().get_form_kwargs(), "card": card}
 
     def save(self, form: CardForm) -> HttpResponse:
-        services.correct_card(
-            actor=self.actor,
-            module=self.module.name,
-            fields=form.chosen_fields(),
-            statuses=form.chosen_statuses(),
-        )
+        name, changes, forgotten = self.module.name, form.changes(), form.forgotten()
+        if changes or forgotten:
+            describe_module(actor=self.actor, name=name, shape=changes, forget=forgotten)
+        if "target" in form.changed_data:
+            services.set_target(actor=self.actor, module=name, target=form.cleaned_data["target"])
         messages.success(self.request, _("The card is saved."))
-        return redirect("admin:card", self.module.name)
+        return redirect("admin:card", name)
 
 
 class Arranging(Action):

@@ -36,10 +36,10 @@ class Section:
         return bool(self.goals or self.tasks)
 
 
-def sections_of(company: Company) -> list[Section]:
+def sections_of(company: Company, period: str) -> list[Section]:
     arranged = arrangement()
     sections = {each.id: Section(each) for each in [*arranged, *Department.objects.order_by("name")]}
-    for card in cards_for(shown_cards(arranged), company):
+    for card in cards_for(shown_cards(arranged), company, period):
         sections[card.module.department_id].cards.append(card)
     by_path = {section.goals_path: section for section in sections.values()}
     for key, body in live_files().filter(key__in=by_path).values_list("key", "body"):

@@ -1,6 +1,7 @@
-"""The owner's corrections to the dashboard: what a card counts, whether it shows, and where."""
+"""The owner's choices for the dashboard: a card's target, whether it shows, and where."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import TypeVar
 
 from django.db.models import F
@@ -22,6 +23,7 @@ def settings_of(module: Module) -> CardSettings:
 def arrangement() -> dict[Department, list[CardSettings]]:
     """Every card, in order. A department comes where its first card does. Archives have none."""
     modules = Module.objects.filter(archived=False).select_related("card", "department")
+    modules = modules.prefetch_related("archives")
     departments: dict[Department, list[CardSettings]] = {}
     for module in modules.order_by(F("card__position").asc(nulls_last=True), "id"):
         departments.setdefault(module.department, []).append(settings_of(module))
@@ -32,13 +34,11 @@ def shown_cards(arranged: Mapping[Department, list[CardSettings]]) -> list[CardS
     return [card for cards in arranged.values() for card in cards if not card.hidden]
 
 
-def correct_card(
-    *, actor: Actor, module: str, fields: Mapping[str, str | None], statuses: Mapping[str, bool]
-) -> None:
+def set_target(*, actor: Actor, module: str, target: Decimal | None) -> None:
     require_owner(actor)
     with writing():
         card = settings_of(get_module(module))
-        card.fields, card.statuses = dict(fields), dict(statuses)
+        card.target = target
         card.save()
 
 

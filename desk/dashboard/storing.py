@@ -4,43 +4,39 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from zoneinfo import ZoneInfo
+from functools import partial
+from typing import Any
 
 from django.db import Error as DatabaseError
 from django.db import connection, transaction
+from django.dispatch import receiver
 
-from desk.dashboard.conventions import are_in_cents, roles_among
-from desk.dashboard.field_types import FieldTypes
 from desk.dashboard.figures import Figures, figures_of
-from desk.dashboard.models import CardSettings, StoredFigures
-from desk.dashboard.reader import Reader
-from desk.dashboard.services import arrangement, shown_cards
-from office.company import find_company
+from desk.dashboard.models import StoredFigures
+from desk.dashboard.services import arrangement, settings_of, shown_cards
+from office.company import current_company, find_company
 from office.models import Company
-from records.reading import stream
+from records.models import Module
+from records.signals import records_changed
 
 # Raise it when the same records would give other figures.
-EDITION = 2
+EDITION = 3
 PATIENCE_MILLISECONDS = 50
-SAMPLE = 100
+# Whoever writes this many records at once also works out their figures.
+MANY_RECORDS = 100
 
 
-def current_figures(cards: Sequence[CardSettings], company: Company) -> list[Figures]:
-    stored = StoredFigures.objects.in_bulk([card.module_id for card in cards])
-    fresh = []
-    for card in cards:
-        basis, row = _basis(card, company), stored.get(card.module_id)
+def current_figures(modules: Sequence[Module], company: Company) -> list[Figures]:
+    stored = StoredFigures.objects.in_bulk([module.id for module in modules])
+    for module in modules:
+        basis, row = _basis(module, company), stored.get(module.id)
         if row is None or row.basis != basis:
-            row = StoredFigures(module=card.module, basis=basis, figures=_work_out(card, company))
-            stored[card.module_id] = row
-            fresh.append(row)
-    if fresh:
+            stored[module.id] = StoredFigures(module=module, basis=basis, figures=figures_of(module, company))
+    if fresh := [row for row in stored.values() if row._state.adding]:
         # A full disk or a long import only means that the next visit works them out again.
         with suppress(DatabaseError), _impatience(), transaction.atomic():
-            StoredFigures.objects.bulk_create(
-                fresh, update_conflicts=True, unique_fields=["module"], update_fields=["basis", "figures"]
-            )
-    return [stored[card.module_id].figures for card in cards]
+            _store(fresh)
+    return [stored[module.id].figures for module in modules]
 
 
 def refresh_figures() -> None:
@@ -48,30 +44,46 @@ def refresh_figures() -> None:
     if company := find_company():
         bases = dict(StoredFigures.objects.values_list("module_id", "basis"))
         for card in shown_cards(arrangement()):
-            if bases.get(card.module_id) != _basis(card, company):
-                current_figures([card], company)
+            if bases.get(card.module_id) != _basis(card.module, company):
+                current_figures([card.module], company)
 
 
-def _basis(card: CardSettings, company: Company) -> str:
-    parts = [EDITION, card.module.revision, company.timezone, company.currency, card.fields, card.statuses]
+@receiver(records_changed)
+def _drop_figures(module: Module, written: int, **signal: Any) -> None:
+    """They quote statuses and field names, which must not outlast an erasure or a purge."""
+    source = module.archive_of_id or module.id
+    StoredFigures.objects.filter(module_id=source).delete()
+    if written >= MANY_RECORDS:
+        transaction.on_commit(partial(_work_out_ahead, source))
+
+
+def _work_out_ahead(module_id: int) -> None:
+    # The records are stored by now, so an outage here must not pass for a failed import.
+    with suppress(DatabaseError):
+        module = Module.including_removed.select_related("card").get(id=module_id)
+        if not settings_of(module).hidden:
+            current_figures([module], current_company())
+
+
+def _store(rows: list[StoredFigures]) -> None:
+    """Only those whose records are still as they were read, as the others may quote what was just erased."""
+    read = {row.module_id: row.module.with_archives() for row in rows}
+    modules = Module.objects.filter(id__in=[module.id for family in read.values() for module in family])
+    revisions = set(
+        modules.select_for_update(skip_locked=True, no_key=True).values_list("revision", flat=True)
+    )
+    StoredFigures.objects.bulk_create(
+        [row for row in rows if all(module.revision in revisions for module in read[row.module_id])],
+        update_conflicts=True,
+        unique_fields=["module"],
+        update_fields=["basis", "figures"],
+    )
+
+
+def _basis(module: Module, company: Company) -> str:
+    revisions = sorted(each.revision for each in module.with_archives())
+    parts = [EDITION, revisions, module.shape, company.timezone, company.currency]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
-
-
-def _work_out(card: CardSettings, company: Company) -> Figures:
-    """In one pass, unless a field that matters turns up which the latest records don't have."""
-    records = card.module.live_records().order_by("serial")
-    field_types = FieldTypes(stream(records.reverse()[:SAMPLE]))
-
-    def best_reader() -> Reader:
-        roles = roles_among(field_types.types, card.fields)
-        in_cents = are_in_cents(field_types.types, roles, card.fields)
-        return Reader(roles, ZoneInfo(company.timezone), company.currency, in_cents)
-
-    while True:
-        reader = best_reader()
-        figures = figures_of(field_types.watching(stream(records)), reader, card.statuses)
-        if reader == best_reader():
-            return figures
 
 
 @contextmanager

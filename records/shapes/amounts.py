@@ -1,0 +1,239 @@
+"""Guesses a module's amount, its unit and its sign, or says that it can't.
+
+A name is trusted only as a whole: “Montant de l’opération” is the amount, and “Montant des frais de
+livraison” merely might be. Where two columns have an equal claim, neither is chosen.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
+
+from records.models import Data
+from records.shapes import stripe
+from records.shapes.shape import Shape
+from records.shapes.statuses import folded_status, status_key
+from records.shapes.survey import Column, Survey
+from records.values import as_number
+
+# Reads the records again, for the few doubts that a survey can't settle.
+Rows = Callable[[], Iterable[Data]]
+
+
+class Doubt(Exception):
+    """This key can't be guessed safely."""
+
+
+class Side(Enum):
+    IN = auto()
+    OUT = auto()
+    REFUND = auto()
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_CENTS = _words("cents centimes")
+_NEUTRAL = _CENTS | _words("de d du l la en of operation transaction eur euro euros usd gbp chf cad")
+_TOTALS = _words("amount montant total somme gross brut ttc")
+_PRICES = _words("price prix tarif cost cout cotisation")
+_MONEY = _TOTALS | _PRICES | _words("ht net fee")
+_QUANTITIES = _words("quantity quantite qty qte")
+_NOT_THE_AMOUNT = _QUANTITIES | _words(
+    "id tva vat unit unitaire solde balance count nombre guests participants personnes hours heures"
+)
+_DEBITS = _words("debit debits depense depenses expense expenses sortie sorties out withdrawal withdrawals")
+_CREDITS = _words("credit credits recette recettes income entree entrees in deposit deposits")
+_BESIDE_A_SIDE = _NEUTRAL | _words("amount montant money paid ttc")
+_REFUND = re.compile("refund|rembours")
+# What an import calls the columns of a file that has no header.
+_NAMELESS = re.compile(r"(?i)col(?:umn|onne)[ _]\w{1,3}")
+
+_DIRECTIONS = _words("sens direction d c dc debit credit")
+_KINDS = _words("type nature kind mouvement object")
+_PAYMENT_METHODS = _words("card carte funding method mode moyen payment paiement")
+_SIDES = {
+    **dict.fromkeys(_DEBITS | _words("d db dr dbit -"), Side.OUT),
+    **dict.fromkeys(_CREDITS | _words("c cr crdt + sale vente invoice facture revenue revenu"), Side.IN),
+    **dict.fromkeys(("avoir", "credit note"), Side.REFUND),
+}
+
+
+def guess_amount(survey: Survey, shape: Shape) -> str | None:
+    if stripe.is_raw(survey):
+        return _only(stripe.amount_fields(survey))
+    named = [
+        column for column in survey.columns.values() if _is_named(column, _TOTALS) and _has_digits(column)
+    ]
+    credits, debits = _side_columns(survey, _CREDITS), _side_columns(survey, _DEBITS)
+    if credits and debits:
+        return _only([column.name for column in (*credits, *named)])
+    if named:
+        best = [column for column in named if "ttc" in column.words] or named
+        if len(best) > 1 and not (survey.never_meet(best) and len({_in_cents(each) for each in best}) == 1):
+            raise Doubt
+        return min(column.name for column in best)
+    if any("debit" in column.words for column in debits):
+        return None
+    return _lone_amount(survey, shape)
+
+
+def other_amounts(survey: Survey, name: str) -> list[str]:
+    """The same field under another name, in the records that lack this one."""
+    chosen = survey.columns.get(name)
+    if chosen is None or not _is_named(chosen, _TOTALS):
+        return []
+    return [
+        column.name
+        for column in survey.columns.values()
+        if column is not chosen
+        and _is_named(column, _TOTALS)
+        and _in_cents(column) == _in_cents(chosen)
+        and survey.never_meet([column, chosen])
+    ]
+
+
+def guess_unit(survey: Survey, shape: Shape) -> str:
+    column = survey.columns.get(shape.amount or shape.minus or "")
+    if column and (_in_cents(column) or stripe.is_raw(survey)):
+        return "cents"
+    if column and stripe.may_be_raw(survey):
+        raise Doubt
+    return "main"
+
+
+def guess_minus(survey: Survey, shape: Shape) -> str | None:
+    amount = survey.columns.get(shape.amount or "")
+    if amount is None or amount in _side_columns(survey, _CREDITS):
+        columns = [each for each in _side_columns(survey, _DEBITS) if amount or "debit" in each.words]
+    else:
+        columns = [
+            column
+            for column in _numeric(survey)
+            if column is not amount and _REFUND.search(folded_status(column.name)) and any(column.numbers)
+        ]
+        # The amount may be net of them already, or they may be there a second time as lines of their own.
+        if columns and (not amount.words & (_TOTALS | _PRICES) or _has_refund_lines(survey)):
+            raise Doubt
+    if any(column.has_negatives and column.has_positives for column in columns):
+        raise Doubt
+    return _only([column.name for column in columns]) if columns else None
+
+
+def guess_negative_when(survey: Survey, shape: Shape, rows: Rows) -> dict[str, list[str]]:
+    amount = survey.columns.get(shape.amount or "")
+    if amount is None or amount in _side_columns(survey, _CREDITS):
+        return {}
+    found = {
+        column.name: values
+        for column in survey.columns.values()
+        if column.name != shape.status and (values := _negative_values(column, amount.has_negatives))
+    }
+    if found and amount.has_negatives:
+        # The amounts carry their own signs, which is enough unless they say otherwise.
+        for row in rows():
+            is_negative = any(folded_status(row.get(name)) in values for name, values in found.items())
+            if is_negative and (as_number(row.get(amount.name)) or 0) > 0:
+                raise Doubt
+        return {}
+    return found
+
+
+def may_tell_the_sign(column: Column) -> bool:
+    return bool(column.words & (_DIRECTIONS | _KINDS)) or any(map(_side_of, column.texts))
+
+
+def _lone_amount(survey: Survey, shape: Shape) -> str | None:
+    """With no column named as the amount, one will do that has no rival."""
+    numeric = _numeric(survey)
+    possible = [
+        column
+        for column in numeric
+        if column.name != shape.date
+        and _NOT_THE_AMOUNT.isdisjoint(column.words)
+        and not _REFUND.search(folded_status(column.name))
+    ]
+    if any("ttc" in column.words for column in possible):
+        possible = [column for column in possible if "ht" not in column.words]
+    likely = [
+        column
+        for column in possible
+        if column.words & (_MONEY | _DEBITS | _CREDITS)
+        or column.has_fractions
+        or _has_a_currency_sign(column)
+    ]
+    if not likely and not (possible and shape.currency):
+        return None
+    if len(likely) == 1 and _is_named(likely[0], _PRICES | _TOTALS):
+        possible = likely
+    column = survey.columns[_only([column.name for column in possible])]
+    if column.words & _PRICES and any(each.words & _QUANTITIES for each in numeric):
+        raise Doubt
+    is_a_statement = _NAMELESS.fullmatch(column.name) and column.has_negatives and shape.date
+    if column.words & _MONEY or shape.currency or _has_a_currency_sign(column) or is_a_statement:
+        return column.name
+    raise Doubt
+
+
+def _negative_values(column: Column, amounts_are_signed: bool) -> list[str]:
+    name = column.words - (_NEUTRAL - _DIRECTIONS)
+    if not column.texts or column.holds_numbers or name & _PAYMENT_METHODS:
+        return []
+    sides = {folded_status(text): _side_of(text) for text in column.texts}
+    found = set(sides.values())
+    is_a_kind = bool(name & _KINDS) and name <= _KINDS | {"d"}
+    is_a_direction = bool(name - {"d"}) and name <= _DIRECTIONS | _KINDS and not is_a_kind
+    if not (is_a_kind or is_a_direction):
+        if found == {Side.IN, Side.OUT} and not amounts_are_signed:
+            raise Doubt
+        return []
+    if None in found and (is_a_direction or Side.OUT in found) and not amounts_are_signed:
+        raise Doubt
+    # A list of expenses alone, or of refunds alone, adds up as it is written.
+    if (is_a_kind and found == {Side.OUT}) or (column.name == "object" and found == {Side.REFUND}):
+        return []
+    return [text for text, side in sides.items() if side in (Side.OUT, Side.REFUND)]
+
+
+def _side_of(text: str) -> Side | None:
+    key = status_key(text.strip())
+    return Side.REFUND if _REFUND.search(key) else _SIDES.get(key)
+
+
+def _has_refund_lines(survey: Survey) -> bool:
+    kinds = [column for column in survey.columns.values() if column.words & _KINDS]
+    return any(_side_of(text) is Side.REFUND for column in kinds for text in column.texts)
+
+
+def _numeric(survey: Survey) -> list[Column]:
+    return [column for column in survey.columns.values() if column.holds_numbers]
+
+
+def _side_columns(survey: Survey, side: frozenset[str]) -> list[Column]:
+    return [
+        column
+        for column in survey.columns.values()
+        if column.words & side and column.words <= side | _BESIDE_A_SIDE and column.numbers
+    ]
+
+
+def _is_named(column: Column, words: frozenset[str]) -> bool:
+    return bool(column.words & words) and column.words <= words | _NEUTRAL | {"in"}
+
+
+def _in_cents(column: Column) -> bool:
+    return bool(column.words & _CENTS)
+
+
+def _has_digits(column: Column) -> bool:
+    return bool(column.numbers) or any(character.isdigit() for text in column.texts for character in text)
+
+
+def _has_a_currency_sign(column: Column) -> bool:
+    return any(sign in text for text in (column.name, *column.texts) for sign in "€$£")
+
+
+def _only(names: list[str]) -> str:
+    if len(names) != 1:
+        raise Doubt
+    return names[0]

@@ -1,0 +1,238 @@
+"""Completes a description with the guesses that are safe, and names the keys that have none."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC
+from typing import Any
+
+from records.shapes import amounts, stripe
+from records.shapes.amounts import Doubt, Rows
+from records.shapes.reader import Reader, as_time
+from records.shapes.shape import COUNTED, KEYS, Described, Shape
+from records.shapes.statuses import (
+    Meaning,
+    asks_if_paid,
+    calls_off,
+    folded_status,
+    meaning_of,
+    meaning_of_answer,
+    status_key,
+    status_text,
+)
+from records.shapes.survey import Column, Survey, words_of
+from records.values import as_number
+
+# Agents that take turns in a module may each use their own language for the same field.
+USUAL_NAMES = {
+    "currency": ("currency", "devise", "monnaie"),
+    "date": ("date",),
+    "time": ("time", "heure", "horaire"),
+    "status": ("status", "statut", "state", "etat"),
+}
+_STARTS = {"start", "starts", "debut", "arrivee"}
+_PAYMENTS = {"paid", "payment", "paiement", "reglement", "financial"}
+_BIRTHS = {"birth", "birthday", "birthdate", "born", "dob", "naissance", "anniversaire"}
+# Dates that serve only where there is no other.
+_SIDE_DATES = {"due", "echeance", "end", "ends", "fin", "expiry", "expires", "updated", "value", "valeur"}
+# The last word of a field that holds seconds since 1970.
+_STAMPS = {"created", "date", "timestamp", "at"}
+_ASKING_ORDER = (
+    "amount",
+    "unit",
+    "minus",
+    "negative_when",
+    "currency",
+    "status",
+    "not_counted",
+    "date",
+    "time",
+)
+
+
+def guess_shape(survey: Survey, described: Described, rows: Rows) -> Shape:
+    shape = Shape(**{key: described[key] for key in KEYS if key in described})
+
+    def settle(key: str, guess: Callable[..., Any], *more: Any) -> None:
+        if key not in described:
+            try:
+                setattr(shape, key, guess(survey, shape, *more))
+            except Doubt:
+                shape.unsure.append(key)
+
+    settle("date", _guess_date)
+    settle("time", _guess_time)
+    settle("currency", _guess_currency)
+    settle("amount", amounts.guess_amount)
+    if "amount" not in shape.unsure and described.get("amount", "") is not None:
+        settle("minus", amounts.guess_minus)
+    settle("unit", amounts.guess_unit)
+    settle("status", _guess_status)
+    settle("negative_when", amounts.guess_negative_when, rows)
+    shape.spellings = _spellings(survey, shape)
+    shape.overrides = _overrides(survey, shape, described)
+    _sort_statuses(survey, shape, described, rows)
+    # With no money to add up, only the calendar is worth a question.
+    matter = _ASKING_ORDER if shape.has_amounts else ("amount", "minus", "date", "time")
+    shape.unsure = [key for key in matter if key in shape.unsure]
+    return shape
+
+
+def statuses_in(survey: Survey, shape: Shape) -> list[str]:
+    """One spelling of each, as it is written."""
+    texts = [
+        status_text(value) for name in shape.fields_for("status") for value in survey.samples.get(name, ())
+    ]
+    for column in (survey.columns[name] for name in shape.overrides):
+        texts += filter(calls_off, [column.name] if True in column.values else column.texts)
+    return sorted({status_key(text): text for text in sorted(texts, reverse=True) if text}.values())
+
+
+def _guess_date(survey: Survey, shape: Shape) -> str | None:
+    if stripe.is_raw(survey) and "created" in survey.columns:
+        return "created"
+    columns = [column for column in survey.columns.values() if _BIRTHS.isdisjoint(column.words)]
+    dates = [column for column in columns if column.holds_dates] or [
+        column for column in columns if _is_a_stamp(column)
+    ]
+    dates = [column for column in dates if _SIDE_DATES.isdisjoint(column.words)] or dates
+    return _best(dates, "date", _STARTS, _PAYMENTS, {"date", "day", "jour"})
+
+
+def _guess_time(survey: Survey, shape: Shape) -> str | None:
+    times = [
+        column
+        for column in survey.columns.values()
+        if column.words & {*USUAL_NAMES["time"], *_STARTS, "creneau", "slot"}
+        and column.words.isdisjoint({"end", "fin"})
+        and any(map(as_time, column.texts))
+    ]
+    return _best(times, "time", _STARTS)
+
+
+def _guess_currency(survey: Survey, shape: Shape) -> str | None:
+    return _best([column for column in _named(survey, "currency") if not column.holds_numbers], "currency")
+
+
+def _guess_status(survey: Survey, shape: Shape) -> str | None:
+    named = _named(survey, "status")
+    if shape.has_amounts and not stripe.is_raw(survey):
+        named += [column for column in survey.columns.values() if _says_if_paid(column)]
+    about_money = [column for column in named if column.words & _PAYMENTS or _says_if_paid(column)]
+    return _best(about_money if about_money and shape.has_amounts else named, "status")
+
+
+def _named(survey: Survey, key: str) -> list[Column]:
+    return [column for column in survey.columns.values() if not column.words.isdisjoint(USUAL_NAMES[key])]
+
+
+def _usual(columns: list[Column], key: str) -> list[Column]:
+    names = USUAL_NAMES[key]
+    usual = [column for column in columns if folded_status(column.name) in names]
+    return sorted(usual, key=lambda column: (names.index(folded_status(column.name)), column.name))
+
+
+def _best(columns: list[Column], key: str, *preferred: set[str]) -> str | None:
+    """The one with the usual name, else the only one with a preferred word, else the only one."""
+    if usual := _usual(columns, key):
+        return usual[0].name
+    groups = ([column for column in columns if column.words & words] for words in preferred)
+    best = next(filter(None, groups), columns)
+    if len(best) > 1:
+        raise Doubt
+    return best[0].name if best else None
+
+
+def _is_a_stamp(column: Column) -> bool:
+    is_named_so = not _STAMPS.isdisjoint(words_of(column.name)[-1:])
+    return is_named_so and not column.texts and any(number >= 10**9 for number in column.numbers)
+
+
+def _says_if_paid(column: Column) -> bool:
+    return asks_if_paid(column.name) and all(meaning_of_answer(folded_status(each)) for each in column.values)
+
+
+def _spellings(survey: Survey, shape: Shape) -> dict[str, list[str]]:
+    spellings = {"amount": amounts.other_amounts(survey, shape.amount) if shape.amount else []}
+    for key in USUAL_NAMES:
+        usual = _usual(list(survey.columns.values()), key)
+        if (chosen := survey.columns.get(getattr(shape, key))) in usual:
+            others = [column for column in usual if column is not chosen]
+            spellings[key] = [column.name for column in others if survey.never_meet([column, chosen])]
+    return {key: names for key, names in spellings.items() if names}
+
+
+def _overrides(survey: Survey, shape: Shape, described: Described) -> list[str]:
+    """Flags such as `"cancelled": true`, and the record's own status where the shape's is its payment's."""
+    columns = list(survey.columns.values())
+    flags = [
+        column
+        for column in columns
+        if len(column.words - {"is", "est"}) == 1
+        and calls_off(column.name)
+        and all(isinstance(value, bool) for value in column.values)
+    ]
+    chosen = survey.columns.get(shape.status or "")
+    is_of_a_payment = chosen is not None and (chosen.words & _PAYMENTS or _says_if_paid(chosen))
+    found = ([] if "status" in described else flags) + (_usual(columns, "status") if is_of_a_payment else [])
+    return [column.name for column in found]
+
+
+def _sort_statuses(survey: Survey, shape: Shape, described: Described, rows: Rows) -> None:
+    """Adds to the lists the statuses that nobody has placed."""
+    placed = set(map(status_key, [*shape.not_counted, *shape.owed, *described.get(COUNTED, ())]))
+    meanings = {
+        folded_status(status): _meaning(survey, shape, status)
+        for status in statuses_in(survey, shape)
+        if status_key(status) not in placed
+    }
+
+    def meaning(*wanted: Meaning | None) -> list[str]:
+        return [status for status, found in meanings.items() if found in wanted]
+
+    refunded, left_out, owed = meaning(Meaning.REFUNDED), meaning(Meaning.CALLED_OFF), []
+    doubtful = []
+    if shape.has_amounts:
+        left_out += meaning(Meaning.DRAFT)
+        (left_out if "owed" in described else owed).extend(meaning(Meaning.OWED))
+        doubtful = meaning(None)
+        try:
+            if refunded and _refunds_are_in_the_amounts(survey, shape, refunded, rows):
+                refunded = []
+        except Doubt:
+            doubtful += refunded
+    shape.not_counted = [*shape.not_counted, *left_out, *refunded]
+    shape.owed = [*shape.owed, *owed]
+    if doubtful and "not_counted" not in described:
+        shape.doubtful_statuses = doubtful
+        shape.unsure.append("not_counted")
+
+
+def _meaning(survey: Survey, shape: Shape, status: str) -> Meaning | None:
+    if stripe.is_raw(survey) and (
+        found := stripe.meaning_of(status, in_sessions=shape.amount == "amount_total")
+    ):
+        return found
+    answer = meaning_of_answer(folded_status(status)) if asks_if_paid(shape.status or "") else None
+    return answer or meaning_of(status)
+
+
+def _refunds_are_in_the_amounts(survey: Survey, shape: Shape, refunded: list[str], rows: Rows) -> bool:
+    """If they are, leaving the refunded records out as well would take them off twice."""
+    amount = survey.columns.get(shape.amount or "")
+    if not (shape.minus or shape.negative_when or (amount and amount.has_negatives and amount.has_positives)):
+        return False
+    reader = Reader(replace(shape, not_counted=refunded, owed=[], unsure=[]), UTC, "")
+    sales, refund_lines, other_lines, in_part = set(), set(), set(), False
+    for row in rows():
+        entry = reader.read(row)
+        if not entry.amount:
+            continue
+        if entry.amount < 0:
+            (other_lines if entry.counts else refund_lines).add(-entry.amount)
+        elif not entry.counts and as_number(row.get(shape.minus or "")):
+            in_part = True
+        elif not entry.counts:
+            sales.add(entry.amount)
+    if sales & other_lines or (sales - refund_lines and (refund_lines or in_part)):
+        raise Doubt
+    return bool(refund_lines) or in_part

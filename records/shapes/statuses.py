@@ -1,0 +1,101 @@
+"""What a status says of a record's money, in French and English.
+
+A status is understood only when each of its words is. Any other is asked about, so these lists need not grow.
+"""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+from typing import Any
+
+from office.text import fold
+from records.shapes.survey import LONGEST_TEXT, words_of
+
+
+class Meaning(Enum):
+    SETTLED = auto()
+    OWED = auto()
+    DRAFT = auto()
+    CALLED_OFF = auto()
+    REFUNDED = auto()
+
+
+_AGREEMENT = re.compile(r"(?<=e)e?s?$")
+_REFUNDED = re.compile("refund(?:ed)?|rembourse(?:ment)?")
+_ABOUT_A_REFUND = re.compile("refund|rembours")
+_CALLED_OFF = re.compile(
+    "fail(?:ed|ure)?|cancel(?:ed|ation)?|declined|denied|refused|rejected|void(?:ed)?|expired|abandoned"
+    "|echec|echoue|annul(?:e|ation)|refuse?|rejete|expire|abandonne"
+)
+_PAID = re.compile("paid|paye|regle|encaisse|settled|received|recue?")
+_DONE = re.compile(
+    "ok|succeeded|success(?:ful)?|completed?|done|confirmed|attended|captured|delivered|shipped|active"
+    "|reussie?|termine|effectue|valide|confirme|honore|presente?|livre|expedie|acquitte|actif"
+)
+_OWED = re.compile("unpaid|pending|due?|overdue|late|awaiting|impaye|attente|retard|payer|regler|encaisser")
+_DRAFT = re.compile("draft|brouillon")
+_NOT = {"not", "no", "non", "pas"}
+# “Partly refunded” and “cancellation requested” still stand.
+_RESERVATION = re.compile("part(?:ly|ial|ially|iel|ielle|iellement)|requested|demande")
+_FILLERS = {"payment", "paiement", "order", "commande", "en", "de", "a", "past", "fully", "in", "full"}
+_ANSWERS = {
+    **dict.fromkeys(("true", "yes", "oui", "1"), Meaning.SETTLED),
+    **dict.fromkeys(("false", "no", "non", "0"), Meaning.OWED),
+}
+
+
+def status_text(value: Any) -> str:
+    return "" if value is None else str(value)[:LONGEST_TEXT].strip()
+
+
+def folded_status(value: Any) -> str:
+    """Without case or accents. Empty for no status."""
+    return fold(status_text(value))
+
+
+@lru_cache(maxsize=4096)
+def status_key(status: str) -> str:
+    """The same for “Annulé” and “annulées”."""
+    return " ".join(_stems(fold(status))) or status
+
+
+def asks_if_paid(name: str) -> bool:
+    """A field such as “paid” or “Réglé ?”."""
+    stems = [stem for stem in _stems(name) if stem not in ("is", "est")]
+    return len(stems) == 1 and bool(_PAID.fullmatch(stems[0]))
+
+
+def meaning_of_answer(status: str) -> Meaning | None:
+    return _ANSWERS.get(status)
+
+
+@lru_cache(maxsize=4096)
+def meaning_of(status: str) -> Meaning | None:
+    stems = [stem for stem in _stems(status) if stem not in _FILLERS]
+    is_denied = not _NOT.isdisjoint(stems)
+    stands = is_denied or any(map(_RESERVATION.fullmatch, stems))
+    # Whatever follows, as in “cancelled by the customer”.
+    if any(map(_CALLED_OFF.fullmatch, stems)):
+        return None if stands else Meaning.CALLED_OFF
+    if any(map(_ABOUT_A_REFUND.search, stems)):
+        is_done = any(map(_REFUNDED.fullmatch, stems)) and not stands
+        return Meaning.REFUNDED if is_done else Meaning.SETTLED
+    stems = [stem for stem in stems if stem not in _NOT]
+    if is_denied:
+        return Meaning.OWED if stems and all(map(_PAID.fullmatch, stems)) else None
+    meanings = set(map(_meaning_of_word, stems))
+    return meanings.pop() if len(meanings) == 1 else None
+
+
+def calls_off(status: str) -> bool:
+    return meaning_of(status) in (Meaning.CALLED_OFF, Meaning.REFUNDED)
+
+
+def _meaning_of_word(stem: str) -> Meaning | None:
+    if _PAID.fullmatch(stem) or _DONE.fullmatch(stem):
+        return Meaning.SETTLED
+    return Meaning.OWED if _OWED.fullmatch(stem) else Meaning.DRAFT if _DRAFT.fullmatch(stem) else None
+
+
+def _stems(status: str) -> list[str]:
+    return [_AGREEMENT.sub("", word).replace("cancell", "cancel") for word in words_of(status)]
