@@ -238,8 +238,8 @@ register(
         method="PATCH",
         route="/modules/{module}",
         description=_(
-            "Says what a module’s fields mean. Set the keys that list_modules gives in unsure: until then the "
-            "owner sees no total. What the owner set is forbidden."
+            "Says what a module’s fields mean. Set the keys that list_modules gives in unsure: until then "
+            "the owner sees no total. What the owner set is forbidden."
         ),
         arguments=DescribeModuleArguments,
         answer=ModuleSerializer,

@@ -65,7 +65,7 @@ def matching_serials(
     archives: bool = False,
     shown: Mapping[int, str] | None = None,
 ) -> list[int]:
-    """Newest first, unless ordered by a field. `shown` has, by serial, more text for the search to look in."""
+    """Newest first, unless ordered by a field. `shown` has, by serial, more text to search."""
     records = module.live_records(archives=archives).order_by("-serial")
     if key:
         records = records.filter(key=key)

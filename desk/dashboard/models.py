@@ -11,7 +11,7 @@ class CardSettings(models.Model):
     position = models.PositiveIntegerField(null=True)
     # For a month: an amount, or for a module with no money a number of records.
     target = models.DecimalField(max_digits=14, decimal_places=2, null=True)
-    # What the first release stored. Its migration copied them into the module's shape, and nothing reads them.
+    # The first release's corrections. A migration copied them into the module's shape; nothing reads them.
     fields = models.JSONField(default=dict)
     statuses = models.JSONField(default=dict)
 

@@ -24,6 +24,8 @@ from records.formatting import labelled_values, record_label
 from records.models import Module, Record
 from records.reading import get_record, record_at
 from records.services import create_record, delete_record, restore_record, update_record
+from records.shapes.queries import reader_for, shape_of
+from records.shapes.reader import Reader
 
 VERSIONS_A_PAGE = 20
 PEOPLE_OFFERED = 8
@@ -89,6 +91,10 @@ class RecordPage(RecordFormPage):
         sent = VersionForm(self.request.POST)
         return self.at(sent.cleaned_data["base_version"]) if sent.is_valid() else self.record
 
+    @cached_property
+    def reader(self) -> Reader:
+        return reader_for(shape_of(self.module))
+
     def at(self, version: int) -> Record:
         return self.record if version == self.record.version else record_at(self.record, version)
 
@@ -131,8 +137,10 @@ class RecordPage(RecordFormPage):
         page = self.paginate(history, VERSIONS_A_PAGE)
         return super().get_context_data(
             record=record,
-            values=_shown(record),
-            base_values=_shown(self.base) if self.base is not record and not record.deleted else None,
+            values=_shown(record, self.reader),
+            base_values=_shown(self.base, self.reader)
+            if self.base is not record and not record.deleted
+            else None,
             page=page,
             steps=self.steps(page, earlier=history[page.end_index() :].first()),
             **kwargs,
@@ -144,8 +152,8 @@ class RecordPage(RecordFormPage):
         return [
             Step(
                 row,
-                _shown(previous) if previous and not previous.deleted else {},
-                _shown(row),
+                _shown(previous, self.reader) if previous and not previous.deleted else {},
+                _shown(row, self.reader),
                 can_restore=may_restore
                 and not (row.deleted or row.purged or row.version == self.record.version),
             )
@@ -198,7 +206,7 @@ class PersonSearch(AdminView):
         return JsonResponse({"people": people})
 
 
-def _shown(version: Record) -> dict[str, str]:
+def _shown(version: Record, reader: Reader) -> dict[str, str]:
     """A record or one of its history rows as a person reads it."""
     person = {str(_("Person")): str(version.person)} if version.person else {}
-    return labelled_values(version.data, beside=person)
+    return labelled_values(version.data, beside=person, reader=reader)

@@ -16,10 +16,14 @@ def add(agent):
 
 @pytest.fixture
 def home(owner_client):
-    return lambda: owner_client.get("/admin/")
+    return lambda period="all": owner_client.get("/admin/", {"period": period})
 
 
 @pytest.fixture
 def cards(home):
     """The cards that the home page shows, in order, by module."""
-    return lambda: {card.module.name: card for each in home().context["with_cards"] for card in each.cards}
+
+    def cards(period="all"):
+        return {card.module.name: card for each in home(period).context["with_cards"] for card in each.cards}
+
+    return cards

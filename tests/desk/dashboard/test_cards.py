@@ -1,13 +1,13 @@
 import pytest
 
-from desk.dashboard.storing import SAMPLE
+from records.shapes.survey import SAMPLE
 from tests.desk.dashboard.support import in_days, today, write
 
 
 def test_sums_are_exact(add, cards):
     add({"amount": 0.1}, {"amount": 0.2}, {"amount": "1 234,50"}, {"amount": "90071992547409.91"})
 
-    assert cards()["payments"].totals == ["€90,071,992,548,644.71"]
+    assert cards()["payments"].headline == "€90,071,992,548,644.71"
 
 
 def test_currencies_are_never_mixed(add, cards):
@@ -20,7 +20,7 @@ def test_currencies_are_never_mixed(add, cards):
     )
 
     card = cards()["payments"]
-    assert card.totals == ["€13.50", "$7.00", "£3.00"]
+    assert card.headline == "€13.50 · £3.00 · $7.00"
     assert card.bars[-1].value == "€13.50"
 
 
@@ -43,7 +43,7 @@ def test_what_came_to_nothing_is_left_out_and_the_card_says_so(add, home, status
 def test_a_status_that_only_looks_like_a_refund_counts(add, cards, status):
     add({"amount": 5, "status": status})
 
-    assert cards()["payments"].totals == ["€5.00"]
+    assert cards()["payments"].headline == "€5.00"
 
 
 def test_spellings_of_a_status_are_one_share(add, cards):
@@ -56,7 +56,7 @@ def test_spellings_of_a_status_are_one_share(add, cards):
 def test_cents_are_read_as_cents(add, cards):
     add({"amount_cents": 1250})
 
-    assert cards()["payments"].totals == ["€12.50"]
+    assert cards()["payments"].headline == "€12.50"
 
 
 def test_an_unreadable_amount_is_owned_up_to(add, home):
@@ -97,7 +97,8 @@ def test_bookings_to_come_are_listed_soonest_first(add, cards):
         module="Réservations",
     )
 
-    assert [each.label for each in cards()["reservations"].upcoming] == ["Today", "Earlier", "Later"]
+    assert [each.label for each in cards()["reservations"].upcoming] == ["Earlier", "Later"]
+    assert [each.label for each in cards()["reservations"].today] == ["Today"]
 
 
 def test_a_payment_made_today_is_not_to_come(add, cards):
@@ -108,11 +109,11 @@ def test_a_payment_made_today_is_not_to_come(add, cards):
 
 def test_amounts_with_no_currency_follow_the_company(add, cards, owner):
     add({"amount": 1}, {"amount": 2, "currency": "CHF"})
-    assert len(cards()["payments"].totals) == 2
+    assert cards()["payments"].headline == "CHF2.00 · €1.00"
 
     write(owner, "company.json", {"currency": "CHF"})
 
-    assert cards()["payments"].totals == ["CHF3.00"]
+    assert cards()["payments"].headline == "CHF3.00"
 
 
 def test_odd_values_do_not_break_the_page(add, home):
@@ -130,7 +131,7 @@ def test_odd_values_do_not_break_the_page(add, home):
 def test_a_currency_that_one_old_record_names_is_kept_apart(add, cards):
     add({"amount": 7, "devise": "USD"}, *[{"amount": 1}] * SAMPLE)
 
-    assert cards()["payments"].totals == [f"€{SAMPLE}.00", "$7.00"]
+    assert cards()["payments"].headline == f"€{SAMPLE}.00 · $7.00"
 
 
 def test_payments_copied_from_stripe_are_read_as_stripe_means_them(add, cards, home):
@@ -144,7 +145,7 @@ def test_payments_copied_from_stripe_are_read_as_stripe_means_them(add, cards, h
     add(charge, charge, {**charge, "refunded": True}, {**charge, "amount": 500, "currency": "jpy"})
 
     card = cards()["payments"]
-    assert card.totals == ["€39.98", "¥500"]
+    assert card.headline == "€39.98 · ¥500"
     assert (card.bars[-1].name, card.bars[-1].value) == ("Week of Jan. 27, 2020", "€39.98")
     assert [(status.label, status.records) for status in card.split] == [("Succeeded", 3), ("Refunded", 1)]
     assert "Amounts are read as cents." in home().text
@@ -165,7 +166,8 @@ def test_an_invoice_is_charted_when_it_was_issued_rather_than_due(add, cards):
 def test_neither_guests_nor_unit_prices_are_added_up_as_money(add, cards):
     add({"total_guests": 4, "prix_unitaire": 6.5})
 
-    assert cards()["payments"].totals == []
+    card = cards()["payments"]
+    assert (card.shape.has_amounts, card.question) == (False, "")
 
 
 @pytest.mark.parametrize(
@@ -181,4 +183,4 @@ def test_a_booking_has_its_time_however_it_is_written(add, cards, field, written
     add({"date": in_days(2), "end_time": "23:00", field: written}, module="bookings")
 
     [booking] = cards()["bookings"].upcoming
-    assert (f"{booking.moment:%H:%M}", booking.is_timed) == (time, True)
+    assert f"{booking.time:%H:%M}" == time

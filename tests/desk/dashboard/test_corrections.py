@@ -1,6 +1,8 @@
+import pytest
 from django.urls import reverse
 
-from desk.dashboard.conventions import status_id
+from records.admin.shape_form import status_field_name
+from tests.desk.dashboard.support import in_days
 
 CARD = "/admin/dashboard/payments/"
 
@@ -9,19 +11,21 @@ def test_the_owner_chooses_the_fields(add, cards, owner_client):
     add({"amount": 1, "net": 20, "date": "2020-01-01"})
 
     owner_client.post(CARD, {"amount": "field:net", "date": "none"})
-    assert (cards()["payments"].totals, cards()["payments"].bars) == (["€20.00"], [])
+    assert (cards()["payments"].headline, cards()["payments"].bars) == ("€20.00", [])
 
     owner_client.post(CARD, {})
-    assert cards()["payments"].totals == ["€1.00"]
+    assert cards()["payments"].headline == "€1.00"
 
 
 def test_the_owner_chooses_the_statuses(add, cards, owner_client):
-    add({"amount": 1, "status": "draft"}, {"amount": 20, "status": "cancelled"})
+    add({"amount": 1, "status": "done"}, {"amount": 20, "status": "cancelled"})
 
-    owner_client.post(CARD, {"left_out": [status_id("draft")]})
-    add({"amount": 300, "status": "Draft"}, {"amount": 4000, "status": "failed"})
+    owner_client.post(
+        CARD, {status_field_name("done"): "cancelled", status_field_name("cancelled"): "counted"}
+    )
+    add({"amount": 300, "status": "Done"}, {"amount": 4000, "status": "failed"})
 
-    assert cards()["payments"].totals == ["€20.00"]
+    assert cards()["payments"].headline == "€20.00"
 
 
 def test_a_field_that_the_module_lacks_is_refused(add, owner_client):
@@ -61,10 +65,60 @@ def test_staff_change_nothing(add, staff_client):
 
 
 def test_the_owner_says_whether_amounts_are_in_cents(add, cards, owner_client):
-    add({"amount": 1250, "total_cents": 300})
+    add({"amount": 1250, "fee_cents": 300})
 
     owner_client.post(CARD, {"unit": "cents"})
-    assert cards()["payments"].totals == ["€12.50"]
+    assert cards()["payments"].headline == "€12.50"
 
-    owner_client.post(CARD, {"amount": "field:total_cents", "unit": "main"})
-    assert cards()["payments"].totals == ["€300.00"]
+    owner_client.post(CARD, {"amount": "field:fee_cents", "unit": "main"})
+    assert cards()["payments"].headline == "€300.00"
+
+
+def test_a_card_that_is_unsure_shows_no_money_and_asks_one_question(add, home, owner_client):
+    add({"Brutto": 1250, "Montant des frais de livraison": 6.9, "status": "en banque"})
+    page = home().text
+    assert ("Which column is the amount?" in page, "€" in page, "Which statuses" in page) == (
+        True,
+        False,
+        False,
+    )
+    assert [field.name for field in owner_client.get(CARD).context["form"].first_fields] == ["amount"]
+
+    owner_client.post(CARD, {"amount": "field:Brutto"})
+    page = home().text
+    assert ("Which statuses count in the totals?" in page, "€" in page) == (True, False)
+
+    owner_client.post(CARD, {"amount": "field:Brutto", status_field_name("en banque"): "counted"})
+    assert "€1,250.00" in home().text
+
+
+def test_each_status_in_doubt_needs_its_answer(add, cards, owner_client):
+    add({"amount": 1, "status": "alpha"}, {"amount": 20, "status": "beta"})
+
+    half = owner_client.post(CARD, {status_field_name("alpha"): "counted"})
+    assert list(half.context["form"].errors) == [status_field_name("beta")]
+
+    owner_client.post(CARD, {status_field_name("alpha"): "counted", status_field_name("beta"): "owed"})
+    assert (cards()["payments"].headline, cards()["payments"].owed.amounts) == ("€1.00", {"EUR": 20})
+
+
+@pytest.mark.parametrize(("label", "total"), [("Sens · S", "€70.00"), ("None: the", "€130.00")])
+def test_the_owner_says_which_records_are_money_going_out(add, cards, owner_client, label, total):
+    add({"amount": 100, "sens": "E"}, {"amount": 30, "sens": "S"})
+    [asked] = owner_client.get(CARD).context["form"].first_fields
+    [choice] = [choice for choice, text in asked.field.choices if text.startswith(label)]
+
+    owner_client.post(CARD, {"negative_when": [choice]})
+
+    assert cards()["payments"].headline == total
+
+
+def test_saving_a_target_takes_no_key_from_the_agent(add, api, cards, owner_client):
+    add({"amount": 1, "net": 250, "date": in_days(0), "status": "paid"})
+    api.ok("describe_module", module="payments", shape={"amount": "net"})
+
+    owner_client.post(CARD, {"amount": "field:net", status_field_name("paid"): "counted", "target": "1000"})
+
+    assert api.ok("list_modules")["modules"][0]["shape_by"] == "agent"
+    assert "25% of €1,000.00" in owner_client.get("/admin/").text
+    assert cards("year")["payments"].progress is None

@@ -17,7 +17,7 @@ def test_staff_are_sent_to_the_people_list(staff_client):
     assert staff_client.get("/admin/").url == reverse("admin:people")
 
 
-def test_proposals_come_first_then_warnings_then_first_steps_then_cards(add, agent, home):
+def test_proposals_come_first_then_warnings_then_money_then_first_steps(add, agent, home):
     add({"amount": 1})
     BlockedWrite.objects.create(actor=agent, kinds=["password"])
     change = Change(path="rules/voice.md", body="Be brief.", base_version=0)
@@ -25,7 +25,7 @@ def test_proposals_come_first_then_warnings_then_first_steps_then_cards(add, age
 
     page = home().text
 
-    parts = [proposal.get_absolute_url(), "The guard kept", "Getting started", "€1.00"]
+    parts = [proposal.get_absolute_url(), "The guard kept", "€1.00", "Getting started"]
     assert sorted(parts, key=page.index) == parts
 
 

@@ -1,17 +1,18 @@
-import json
 import threading
 
 import pytest
 from django.db import OperationalError, connection
 
 from desk.dashboard.models import StoredFigures
-from desk.dashboard.storing import refresh_figures
+from desk.dashboard.storing import MANY_RECORDS, current_figures, refresh_figures
+from office.company import current_company
 from office.tasks import create_task
 from office.transactions import writing
+from records.modules import get_module
 from records.services import update_record
 from tests.desk.dashboard.support import in_days, write
 
-QUERIES = 21
+QUERIES = 23
 
 
 @pytest.mark.parametrize("departments", [["sales"], ["sales", "finance", "support"] * 3])
@@ -33,7 +34,7 @@ def test_a_change_shows_at_once_and_only_its_module_is_read_again(add, cards, ag
 
     update_record(actor=agent, id=record.id, base_version=1, data={"amount": 2})
 
-    assert cards()["payments"].totals == ["€2.00"]
+    assert cards()["payments"].headline == "€2.00"
     assert StoredFigures.objects.exclude(basis__in=before).get().module.name == "payments"
 
 
@@ -45,7 +46,7 @@ def test_figures_worked_out_in_the_background_spare_the_visit(add, home, django_
 
     refresh_figures()
 
-    with django_assert_num_queries(3):
+    with django_assert_num_queries(4):
         refresh_figures()
     with django_assert_num_queries(QUERIES):
         assert "€2.00" in home().text
@@ -60,19 +61,34 @@ def test_a_new_time_zone_moves_the_bars(add, cards, owner):
     assert cards()["payments"].bars[-1].name == "Week of Dec. 30, 2019"
 
 
-def test_they_hold_no_text_from_a_record(add, home):
-    add(
-        {
-            "total Varenne": 1,
-            "currency": "Varenne",
-            "status": "Varenne",
-            "name": "Varenne",
-            "date": in_days(1),
-        }
-    )
+def test_they_keep_no_text_that_a_record_has_lost(add, home, agent):
+    [record] = add({"amount": 1, "status": "Varenne"})
+    home()
 
-    assert "Varenne" in home().text
-    assert "varenne" not in json.dumps(list(StoredFigures.objects.values())).lower()
+    update_record(actor=agent, id=record.id, base_version=1, data={"status": "paid"})
+
+    assert not StoredFigures.objects.exists()
+
+
+def test_figures_of_records_that_changed_meanwhile_are_not_stored(add):
+    add({"amount": 1})
+    read_earlier = get_module("payments")
+    add({"amount": 2})
+
+    current_figures([read_earlier], current_company())
+
+    assert not StoredFigures.objects.exists()
+
+
+def test_an_import_leaves_its_figures_ready(
+    add, home, django_capture_on_commit_callbacks, django_assert_num_queries
+):
+    home()
+    with django_capture_on_commit_callbacks(execute=True):
+        add(*[{"amount": 1, "date": in_days(1)}] * MANY_RECORDS)
+
+    with django_assert_num_queries(QUERIES):
+        assert f"€{MANY_RECORDS}.00" in home().text
 
 
 def test_the_page_opens_when_the_database_cannot_be_written(add, cards):
@@ -83,7 +99,7 @@ def test_the_page_opens_when_the_database_cannot_be_written(add, cards):
 
     add({"amount": 1})
     with connection.execute_wrapper(full_disk):
-        assert cards()["payments"].totals == ["€1.00"]
+        assert cards()["payments"].headline == "€1.00"
     assert not StoredFigures.objects.exists()
 
 
@@ -102,7 +118,7 @@ def test_the_page_does_not_wait_for_a_long_write(add, cards):
     writer.start()
     started.wait()
     try:
-        assert cards()["payments"].totals == ["€1.00"]
+        assert cards()["payments"].headline == "€1.00"
         assert writer.is_alive()
     finally:
         page_is_shown.set()

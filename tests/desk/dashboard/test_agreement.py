@@ -1,0 +1,86 @@
+"""The card, the table and an agent give the same totals as the ledger's own author."""
+
+from collections import Counter
+from datetime import timedelta
+from decimal import Decimal
+from random import Random
+
+import pytest
+
+from office.text import fold
+from records.archives import archive_records
+from tests.desk.dashboard.support import today
+
+PAID, OWED, FAILED = ["paid", "Payé", "payée"], ["pending", "Impayé"], ["failed", "Annulée", "expired"]
+# Each writes a signed number of cents in its own way.
+WRITINGS = [
+    lambda cents: {"amount": cents / 100},
+    lambda cents: {"amount_cents": cents},
+    lambda cents: {
+        "Montant HT": round(cents / 120, 2),
+        "Montant TTC": f"{cents / 100:.2f}".replace(".", ","),
+    },
+    lambda cents: {"Crédit" if cents > 0 else "Débit": abs(cents) / 100},
+    lambda cents: {"Montant": abs(cents) / 100, "Sens": "C" if cents > 0 else "D"},
+    lambda cents: {"total": (abs(cents) + 500) / 100, "refunded": (abs(cents) + 500 - cents) / 100},
+]
+
+
+def ledger(seed):
+    """Rows, and by period and part the totals that they must give."""
+    chance, write = Random(seed), WRITINGS[seed % len(WRITINGS)]
+    rows, right = (
+        [],
+        {(period, part): Counter() for period in ("month", "year", "all") for part in ("counted", "owed")},
+    )
+    for _row in range(40):
+        cents, currency = (
+            chance.choice([1, 1, -1]) * chance.randint(1, 99_999),
+            chance.choice(["EUR", "EUR", "CHF"]),
+        )
+        day = today() - timedelta(days=chance.choice([0, chance.randint(0, 60), chance.randint(0, 800)]))
+        status = chance.choice([*PAID, *PAID, *OWED, *FAILED])
+        rows.append({"date": day.isoformat(), **write(cents), "currency": currency, "status": status})
+        periods = {"all": True, "year": day.year == today().year, "month": day >= today().replace(day=1)}
+        for period in filter(periods.get, periods):
+            if status not in FAILED:
+                right[period, "counted" if status in PAID else "owed"][currency] += Decimal(cents) / 100
+    return rows, right
+
+
+def as_an_agent_adds_up(api):
+    """From nothing but the shape and the records that it is given."""
+    totals = {"counted": Counter(), "owed": Counter()}
+    for module in api.ok("list_modules")["modules"]:
+        shape = module["shape"]
+        assert module["unsure"] == []
+        for record in api.ok("find_records", module=module["name"], limit=500)["records"]:
+            data = record["data"]
+            amount, minus = (
+                Decimal(str(data.get(shape[key], 0)).replace(",", ".")) for key in ("amount", "minus")
+            )
+            amount = (amount - minus) / (100 if shape["unit"] == "cents" else 1)
+            if any(fold(data[name]) in values for name, values in shape["negative_when"].items()):
+                amount = -amount
+            if (status := fold(data[shape["status"]])) not in shape["not_counted"]:
+                totals["owed" if status in shape["owed"] else "counted"][data[shape["currency"]]] += amount
+    return totals
+
+
+@pytest.mark.parametrize("seed", range(len(WRITINGS)))
+def test_card_table_and_agent_agree_before_and_after_archiving(seed, add, api, cards, owner, owner_client):
+    rows, right = ledger(seed)
+    add(*rows)
+
+    def check():
+        for period in ("month", "year", "all"):
+            card = cards(period)["payments"]
+            for totals in (card.current, owner_client.get(card.period_url).context["totals"]):
+                assert totals.counted.amounts == right[period, "counted"]
+                assert totals.owed.amounts == right[period, "owed"]
+        assert as_an_agent_adds_up(api) == {part: right["all", part] for part in ("counted", "owed")}
+
+    check()
+    for days in (Random(seed).randint(30, 300), -1):
+        archive_records(actor=owner, module="payments", before=today() - timedelta(days=days), field="date")
+    check()

@@ -1,0 +1,183 @@
+from decimal import Decimal
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from records.shapes.queries import shape_of_rows
+from records.shapes.reader import Reader
+from records.shapes.totals import total
+
+
+def entries(rows, **described):
+    reader = Reader(shape_of_rows(rows, shape=described), ZoneInfo("Europe/Paris"), "EUR")
+    return [reader.read(row) for row in rows]
+
+
+def table(names, *rows):
+    return [
+        {name: value for name, value in zip(names.split(";"), row, strict=True) if value is not None}
+        for row in rows
+    ]
+
+
+def stripe(kind, **fields):
+    return {"object": kind, "currency": "eur", "created": 1772600000, **fields}
+
+
+RIGHT = {
+    "gross, not shipping": (
+        table("Brut ;Frais ;Net;Solde;Montant des frais de livraison", (1250, -36.6, 1213.4, 1213.4, 6.9)),
+        "1250",
+    ),
+    "TTC over HT": (table("Montant HT;TVA;Montant TTC", (100, 20, 120)), "120"),
+    "a price TTC over HT": (table("Prix HT;Prix TTC", (100, 120)), "120"),
+    "a total over its parts": (table("Subtotal;Total HT;Total;Discount Amount", (88, 79, 94.9, 5)), "94.9"),
+    "the only number": (table("Client;Montant de la commande", ("Roussel", 12)), "12"),
+    "a price beside a duration": (table("price;minutes", (40, 60)), "40"),
+    "debit and credit": (table("Débit;Crédit;Solde", (35, None, 1), (None, 1250, 2), (120, None, 3)), "1095"),
+    "debits with their sign": (table("Débit euros;Crédit euros", (-31.2, None), (None, 640)), "608.8"),
+    "debits alone": (table("Débit", (35,)), "-35"),
+    "money in and out": (table("Money In;Money Out", (100, 0), (0, 30)), "70"),
+    "a direction": (table("Montant;Sens", (400, "D"), (1000, "C"), (40, "d")), "560"),
+    "a direction beside signs": (table("Montant;Sens", (-400, "Débit"), (1000, "Crédit")), "600"),
+    "a type": (table("Montant;Type d’opération", (100, "Recette"), (30, "Dépense")), "70"),
+    "refunds as a type": (table("amount;type", (100, "Sale"), (5, "Gift"), (30, "Refund")), "75"),
+    "a list of expenses": (table("amount;type", (30, "expense")), "30"),
+    "debit cards": (table("amount;Card Funding", (100, "credit"), (30, "debit")), "130"),
+    "refunds as negative lines": (table("amount;status", (100, "paid"), (-30, "refunded")), "70"),
+    "a refund as a status and a line": (
+        table("amount;status", (100, "paid"), (30, "refunded"), (-30, "refunded")),
+        "100",
+    ),
+    "a refund as a status, another as a line": (
+        table("amount;status", (100, "paid"), (50, "refunded"), (-20, "paid")),
+        "80",
+    ),
+    "refunds in part": (
+        table("Amount;Amount Refunded;Status", (100, 30, "Partially refunded"), (50, 50, "Refunded")),
+        "70",
+    ),
+    "a part called refunded": (table("Amount;Amount Refunded;Status", (100, 30, "Refunded")), "70"),
+    "attempts": (
+        table(
+            "Montant;Statut",
+            *((30, each) for each in ("Abandonné", "Expiré", "Denied", "En attente", "Payé")),
+        ),
+        "30",
+    ),
+    "a box to tick": (table("montant;Payé ?", (30, "oui"), (20, "non")), "30"),
+    "a paid booking that was cancelled": (
+        table(
+            "price;status;payment_status",
+            (30, "cancelled", "paid"),
+            (20, "new", "paid"),
+            (5, "new", "unpaid"),
+        ),
+        "20",
+    ),
+    "a statement with no header": (
+        table("Column 1;Column 2", ("2026-03-02", -42.9), ("2026-03-05", 100)),
+        "57.1",
+    ),
+    "a Stripe charge": ([stripe("charge", amount=4900, amount_refunded=900, status="succeeded")], "40"),
+    "Stripe invoices": (
+        [
+            stripe("invoice", total=4900, amount_due=4900, status=each)
+            for each in ("paid", "open", "draft", "void")
+        ],
+        "49",
+    ),
+    "Stripe sessions": (
+        [
+            stripe("checkout.session", amount_total=4900, status=status, payment_status=paid)
+            for status, paid in [("complete", "paid"), ("expired", "unpaid"), ("open", "unpaid")]
+        ],
+        "49",
+    ),
+    "Stripe refunds": ([stripe("refund", amount=900, status="succeeded")], "9"),
+    "Stripe charges and refunds": ([stripe("charge", amount=4900), stripe("refund", amount=900)], "40"),
+    "Stripe’s own export": (table("id;Amount;Currency", ("ch_demo01", 40, "eur")), "40"),
+}
+UNSURE = {
+    "two amounts": (table("amount;total", (10, 12)), "amount"),
+    "an unknown name beside a fee": (table("Brutto;Montant des frais", (1250, 6.9)), "amount"),
+    "a price and a quantity": (table("prix;quantité", (6.5, 4)), "amount"),
+    "a number with decimals": (table("valeur", (6.5,)), "amount"),
+    "class credits": (table("credits", (10,)), "amount"),
+    "an amount beside debit and credit": (
+        table("Montant;Débit;Crédit", (1, 1, None), (2, None, 2)),
+        "amount",
+    ),
+    "debits of both signs": (table("Débit;Crédit", (5, None), (-5, None), (None, 2)), "minus"),
+    "unknown directions": (table("Montant;Sens", (1, "E"), (2, "S")), "negative_when"),
+    "signs that contradict a type": (table("amount;type", (-5, "Card"), (30, "Refund")), "negative_when"),
+    "an unknown status": (table("amount;status", (1, "paid"), (2, "disputed")), "not_counted"),
+    "a payment in part": (table("amount;status", (1, "partially paid")), "not_counted"),
+    "a refund that may be there twice": (
+        table("amount;status", (30, "Refunded"), (-30, "Completed")),
+        "not_counted",
+    ),
+    "two statuses": (table("amount;Order status;Delivery status", (1, "paid", "done")), "status"),
+    "a Stripe charge that was rewritten": (table("id;amount;currency", ("ch_demo01", 4900, "eur")), "unit"),
+    "an invoice and its charge": ([stripe("invoice", total=4900), stripe("charge", amount=4900)], "amount"),
+    "a refund both ways": (
+        [stripe("charge", amount=49, amount_refunded=9), stripe("refund", amount=9)],
+        "minus",
+    ),
+}
+
+
+@pytest.mark.parametrize(("rows", "right"), RIGHT.values(), ids=RIGHT)
+def test_a_usual_ledger_adds_up_with_no_set_up(rows, right):
+    assert shape_of_rows(rows).unsure == []
+    assert total(entries(rows)).counted.amounts == {"EUR": Decimal(right)}
+
+
+@pytest.mark.parametrize(("rows", "key"), UNSURE.values(), ids=UNSURE)
+def test_a_doubt_is_named_and_gives_no_money(rows, key):
+    assert shape_of_rows(rows).unsure == [key]
+    assert {entry.amount for entry in entries(rows)} == {None}
+
+
+@pytest.mark.parametrize(
+    ("currency", "right"), [("jpy", "4900"), ("mga", "4900"), ("isk", "49"), ("huf", "49"), ("kwd", "4.9")]
+)
+def test_cents_follow_the_units_of_stripe(currency, right):
+    [entry] = entries([stripe("charge", amount=4900, currency=currency)])
+
+    assert (entry.amount, entry.currency) == (Decimal(right), currency.upper())
+
+
+@pytest.mark.parametrize("status", ["unpaid", "Pending", "Non payée", "à régler", "Impayés", "En retard"])
+def test_what_is_owed_is_summed_apart(status):
+    totals = total(entries(table("amount;status", (10, "paid"), (5, status))))
+
+    assert (totals.counted.amounts, totals.owed.amounts) == ({"EUR": 10}, {"EUR": 5})
+
+
+def test_a_module_with_no_money_is_asked_nothing_and_only_what_is_called_off_is_cancelled():
+    rows = table("guests;status", (2, "pending"), (3, "à rappeler"), (4, "Annulée par le client"))
+
+    assert shape_of_rows(rows).unsure == []
+    assert [(entry.counts, entry.is_cancelled) for entry in entries(rows)] == [(True, False)] * 2 + [
+        (False, True)
+    ]
+
+
+def test_two_dates_of_equal_claim_leave_the_total_but_no_day():
+    rows = table("amount;ordered;delivered", (5, "2026-03-01", "2026-04-01"))
+
+    assert shape_of_rows(rows).unsure == ["date"]
+    assert [(entry.amount, entry.day) for entry in entries(rows)] == [(5, None)]
+
+
+def test_a_header_may_give_the_currency_and_the_time_zone():
+    [entry] = entries([{"Amount (USD)": 5, "Created date (UTC)": "2026-03-31T23:10:00"}])
+
+    assert (entry.currency, str(entry.day), str(entry.time)) == ("USD", "2026-04-01", "01:10:00")
+
+
+def test_an_unreadable_credit_is_not_taken_for_none():
+    rows = table("Débit;Crédit", (5, "?"), (5, "-"), (None, 7), (None, 8))
+
+    assert [entry.amount for entry in entries(rows)] == [None, -5, 7, 8]
