@@ -19,6 +19,7 @@ from tests.support.api import Calls
 
 MODULES = 20
 MOST_ROUNDS = 30
+JUST_IMPORTED = "dashboard, once, opened as soon as all 20 modules are imported"
 
 
 async def on_full_modules(filled: list[servers.Filled], options: Namespace) -> list[Target]:
@@ -50,11 +51,13 @@ async def on_full_modules(filled: list[servers.Filled], options: Namespace) -> l
         [
             *queries.items(),
             *pages.items(),
-            ["dashboard, once, opened as soon as all 20 modules are imported", f"{first_visit:,.0f}"],
+            [JUST_IMPORTED, f"{first_visit:,.0f}"],
         ],
     )
-    return [Target(name, timing.median, 300, " ms") for name, timing in pages.items()] + [
-        Target(name, timing.median, 50, " ms") for name, timing in queries.items()
+    return [
+        Target(JUST_IMPORTED, first_visit, 300, " ms"),
+        *(Target(name, timing.median, 300, " ms") for name, timing in pages.items()),
+        *(Target(name, timing.median, 50, " ms") for name, timing in queries.items()),
     ]
 
 

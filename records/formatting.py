@@ -16,6 +16,7 @@ from office.text import fold
 from records.models import Data, Record
 from records.shapes.guessing import USUAL_NAMES
 from records.shapes.reader import Reader
+from records.shapes.shape import Described
 from records.values import as_moment, as_number, has_time, is_number, looks_like_a_date
 
 AMOUNT_WORDS = ("amount", "montant", "total", "price", "prix", "tarif", "cost", "cout", "somme")
@@ -121,6 +122,25 @@ def labelled_values(
         while label in shown:
             label += " *"
         shown[label] = format_field(data, name, reader)
+    return shown
+
+
+def labelled_shape(described: Described) -> dict[str, str]:
+    labels = {
+        "amount": _("Amount"),
+        "minus": _("Taken off the amount"),
+        "currency": _("Currency"),
+        "date": _("Date"),
+        "time": _("Time"),
+        "status": _("Status"),
+        "negative_when": _("Counted as negative"),
+        "not_counted": _("Left out of the totals"),
+        "owed": _("Still to collect"),
+        "capacity": _("Places"),
+    }
+    shown = {label: format_value(described[key]) or "—" for key, label in labels.items() if key in described}
+    if "unit" in described:
+        shown[_("Amounts in cents")] = format_value(described["unit"] == "cents")
     return shown
 
 

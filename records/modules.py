@@ -117,11 +117,10 @@ def start_module(*, actor: Actor, name: str, label: str, department: str) -> Mod
     module, _created = Module.including_removed.update_or_create(
         name=name, defaults={"label": label, "department": home, "protected": protected, "removed": False}
     )
+    log_module(actor, module, Event.Action.CREATED)
     if module.shape and not module.archives.exists():
         # A removed module had this name, and its fields may have meant something else.
-        module.shape, module.owner_keys = {}, []
-        module.save(update_fields=["shape", "owner_keys"])
-    log_module(actor, module, Event.Action.CREATED)
+        change_settings(actor, module, shape={}, owner_keys=[])
     return module
 
 

@@ -6,14 +6,14 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from office.models import Actor, Event
-from office.registry.subjects import Step, Subject, Target, Turn
+from office.models import Actor, Department, Event
+from office.registry.subjects import Step, Target, Turn
 from office.registry.text import Holds, declare_text, exempt
 from office.registry.versions import VersionedSubject
 from people.models import Person
-from records.formatting import labelled_values, record_label
+from records.formatting import format_value, labelled_shape, labelled_values, record_label
 from records.models import Module, Record
-from records.modules import mark_changed
+from records.modules import mark_changed, remove_module, restore_settings, settings_at
 from records.services import delete_record, relink_records, restore_record
 from records.storing import log_record
 
@@ -77,7 +77,9 @@ class RecordSubject(VersionedSubject):
         Record.history.filter(person__in=erased).update(person=None)
 
 
-class ModuleSubject(Subject):
+class ModuleSubject(VersionedSubject):
+    """Its versions are those of its settings and its shape."""
+
     kind, rows, key_field = Event.Kind.MODULE, Module.objects.all(), "name"
     icon, noun = "table", _("the module")
 
@@ -85,7 +87,27 @@ class ModuleSubject(Subject):
     def url(self) -> str:
         return reverse("admin:module", args=[self.row.name])
 
+    def content_at(self, version: int) -> Any:
+        return settings_at(self.row, version)
+
+    def shown_at(self, version: int) -> Any:
+        settings = self.content_at(version)
+        department = Department.objects.filter(id=settings["department"]).first()
+        shown = {
+            _("Name"): settings["label"],
+            _("Department"): department or settings["department"],
+            _("Protect this module"): format_value(settings["protected"]),
+        }
+        return {str(name): str(value) for name, value in shown.items()} | labelled_shape(settings["shape"])
+
+    def restore(self, owner: Actor, version: int, note: str) -> None:
+        restore_settings(actor=owner, name=self.row.name, version=version, base_version=self.row.version)
+
+    def delete(self, owner: Actor, note: str) -> None:
+        remove_module(actor=owner, name=self.row.name)
+
 
 declare_text(Record, RecordSubject, is_long=True, data=Holds.PROSE, key=Holds.KEY)
-declare_text(Module, ModuleSubject, name=Holds.IDENTIFIER, label=Holds.CONTENT)
+declare_text(Module, ModuleSubject, name=Holds.IDENTIFIER, label=Holds.CONTENT, shape=Holds.PROSE)
 exempt(Module, "revision", reason="random")
+exempt(Module, "owner_keys", reason="keys of a shape")

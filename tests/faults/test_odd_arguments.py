@@ -24,6 +24,7 @@ def usual_calls(api):
         "move_file": {**note, "to": "notes/b.md"},
         "delete_file": note,
         "propose": proposal,
+        "describe_module": {"module": "sales", "shape": {"unit": "main"}},
         "find_records": {"module": "sales"},
         "summarize_records": {"module": "sales", "sum": "amount", "group_by": "date"},
         "read_record": {"id": record["id"]},

@@ -1,4 +1,5 @@
 import json
+import re
 from urllib.parse import quote, urlencode
 
 import jsonschema
@@ -12,9 +13,9 @@ def http_request(name, arguments):
     """The method, address and body with which REST takes this call."""
     operation = OPERATIONS[name]
     arguments = dict(arguments)
-    url = PREFIX + operation.route
-    if "{id}" in url:
-        url = url.replace("{id}", quote(str(arguments.pop("id")), safe=""))
+    url = PREFIX + re.sub(
+        r"{(\w+)}", lambda part: quote(str(arguments.pop(part[1])), safe=""), operation.route
+    )
     if not operation.in_query:
         return operation.method, url, json.dumps(arguments)
     query = {key: value if isinstance(value, str) else json.dumps(value) for key, value in arguments.items()}

@@ -23,6 +23,9 @@ def test_the_owner_reads_corrects_and_hides_a_card(open_page, language, width):
     page.goto("/admin/")
     card = page.locator("article", has=page.get_by_role("heading", name=payments))
     expect(page.get_by_role("heading", name=waiting)).to_be_in_viewport()
+    money = page.locator("#figures").bounding_box()
+    assert money["y"] + money["height"] < 2 * page.viewport_size["height"]
+    page.locator(".periods a").last.click()
     expect(card).to_contain_text(left_out)
     assert_fits(page)
 
@@ -34,8 +37,8 @@ def test_the_owner_reads_corrects_and_hides_a_card(open_page, language, width):
 
     total = card.locator(".totals").inner_text()
     card.locator(".adjust").click()
-    for box in page.locator("[name=left_out]").all():
-        box.uncheck()
+    for choice in page.locator("[name^=status_]").all():
+        choice.select_option("counted")
     assert_fits(page)
     page.get_by_role("button", name=save).click()
     expect(page.locator("article")).not_to_contain_text(left_out)

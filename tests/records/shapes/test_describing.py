@@ -1,9 +1,13 @@
 from datetime import date
 
 import pytest
+from django.urls import reverse
 
+from desk.activity.undo import plan_undo, undo
+from desk.privacy.erasure import erase_person
 from office.models import Agent, Event
 from records.archives import archive_records
+from records.models import Module
 from records.modules import get_module, remove_module
 from records.services import delete_record
 from records.shapes.services import describe_module
@@ -127,3 +131,39 @@ def test_a_new_module_does_not_inherit_the_shape_of_a_removed_namesake(api, owne
     fill([{"amount": 5}])
 
     assert api.ok("list_modules")["modules"][0]["shape_by"] == "guess"
+
+
+def test_the_owner_sees_a_description_in_the_timeline_and_undoes_it(
+    api, agent, owner, owner_client, payments
+):
+    describe(api, amount="a")
+    api.ok("describe_module", module="payments", label="Takings", shape={"amount": "b", "unit": "cents"})
+    last = [Event.objects.latest("id")]
+    assert "Amounts in cents" in owner_client.get(reverse("admin:activity")).text
+
+    undo(actor=owner, events=last, seen=plan_undo(last).fingerprint)
+
+    [module] = api.ok("list_modules")["modules"]
+    assert (module["label"], module["shape"]["amount"], module["shape"]["unit"]) == ("Payments", "a", "main")
+    assert module["shape_by"] == "agent"
+
+
+def test_an_undo_leaves_what_the_owner_has_set_since(api, owner, payments):
+    describe(api, amount="a")
+    event = Event.objects.latest("id")
+    describe_module(actor=owner, name="payments", shape={"amount": "b"})
+
+    assert plan_undo([event]).steps == []
+
+
+def test_an_erasure_reaches_a_name_in_a_shape(api, owner, fill, make_person):
+    person = make_person("Léa Varenne")
+    fill([{"amount": 1, "status": status} for status in ("chez Léa Varenne", "paid")])
+    describe(api, not_counted=["chez Léa Varenne"])
+
+    erase_person(actor=owner, id=person.id, base_version=1)
+
+    assert "varenne" not in repr([*Module.objects.values(), *Event.objects.values()]).lower()
+    [module] = api.ok("list_modules")["modules"]
+    statuses = [record["data"]["status"] for record in api.ok("find_records", module="payments")["records"]]
+    assert module["shape"]["not_counted"] == statuses[1:]
