@@ -231,6 +231,10 @@ class Card:
         return [*shown, Status(label, others, Standing.COUNTED, "other")]
 
     @property
+    def counted_statuses(self) -> str:
+        return ", ".join(status.label for status in self.statuses if status.standing == Standing.COUNTED)
+
+    @property
     def left_out_statuses(self) -> str:
         return ", ".join(status.label for status in self.statuses if status.tone == "left-out")
 

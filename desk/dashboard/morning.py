@@ -57,5 +57,5 @@ def new_requests() -> Requests:
     latest_sent = sent.order_by("-id").values_list("kind", "key")[:MOST_REQUESTS]
     ids = [key for kind, key in latest_sent if kind == Event.Kind.RECORD]
     untouched = Record.objects.filter(id__in=ids, version=1)
-    latest = untouched.select_related("module").order_by("-serial")[:REQUESTS_SHOWN]
+    latest = untouched.select_related("module", "person").order_by("-serial")[:REQUESTS_SHOWN]
     return Requests([(record, record_label(record)) for record in latest], untouched.count())

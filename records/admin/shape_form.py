@@ -8,7 +8,7 @@ from django.forms import BoundField
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from records.formatting import field_label, status_label
+from records.formatting import field_label, format_value, status_label
 from records.shapes.amounts import may_tell_the_sign
 from records.shapes.guessing import statuses_in
 from records.shapes.reader import Standing
@@ -31,7 +31,7 @@ UNITS = {"main": _("No: 1250 means 1,250.00"), "cents": _("Yes: 1250 means 12.50
 STANDINGS = {
     Standing.COUNTED: _("Counts"),
     Standing.OWED: _("Still to collect"),
-    Standing.CANCELLED: _("Left out"),
+    Standing.CANCELLED: _("Left out of the totals"),
 }
 # A field can have any name, so the choices that name one are marked.
 FIELD, NONE = "field:", "none"
@@ -64,7 +64,12 @@ class ShapeForm(forms.Form):
             elif key == "not_counted":
                 self._ask_about_statuses()
             elif key == "unit" and shape.has_amounts:
-                self._ask(key, list(UNITS.items()), guess=UNITS[shape.unit], chosen=described.get(key, ""))
+                self._ask(
+                    key,
+                    list(UNITS.items()),
+                    guess=format_value(shape.unit == "cents"),
+                    chosen=described.get(key, ""),
+                )
             elif shape.has_amounts:
                 self._ask_for_the_signs()
 

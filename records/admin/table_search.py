@@ -7,9 +7,9 @@ from office.text import fold
 from records.formatting import format_field
 from records.models import Data
 from records.shapes.reader import Reader
-from records.values import is_number, looks_like_a_date
+from records.values import as_number, looks_like_a_date
 
-_PART_OF_AN_AMOUNT = re.compile(r"[\d€$£¥]")
+_NOT_A_DIGIT = re.compile(r"\D")
 
 
 class DisplayedValues:
@@ -20,25 +20,27 @@ class DisplayedValues:
         # Word by word, “1 avr. 2027” would also find the 11th and the 21st. These show the very phrase.
         self.exact: set[int] = set()
         self._phrase = _squeezed(search) if len(search.split()) > 1 else None
-        self._may_be_a_number = bool(_PART_OF_AN_AMOUNT.search(search))
-        self._money_fields = reader.shape.money_fields
+        self._digits = [digits for word in search.split() if (digits := _NOT_A_DIGIT.sub("", word))]
         self._shown: dict[tuple[str, Any, str], str] = {}
 
     def note(self, serial: int, data: Data) -> None:
         if not self.search:
             return
         currency = self.reader.currency(data)
-        texts = [self._show(data, name, currency) for name in data if self._is_reworded(name, data[name])]
+        texts = [self._show(data, name, currency) for name in data if self._may_match(name, data[name])]
         self.texts[serial] = " ".join([*texts, *map(_squeezed, texts)])
         # A time comes after the last comma and space.
         if self._phrase in (_squeezed(part) for text in texts for part in (text, text.rpartition(", ")[0])):
             self.exact.add(serial)
 
-    def _is_reworded(self, name: str, value: Any) -> bool:
-        if is_number(value):
-            return self._may_be_a_number or name == self.reader.shape.date
-        is_an_amount = self._may_be_a_number and name in self._money_fields and isinstance(value, str)
-        return is_an_amount or looks_like_a_date(value)
+    def _may_match(self, name: str, value: Any) -> bool:
+        if looks_like_a_date(value) or name == self.reader.shape.date:
+            return isinstance(value, (str, int, float))
+        if not self._digits or (number := as_number(value)) is None:
+            return False
+        # Wording an amount is slow, so only those that have the digits sought are. Padding may add zeros.
+        digits = _NOT_A_DIGIT.sub("", f"00{number:f}000 {number:.2f}")
+        return any(sought in digits for sought in self._digits)
 
     def _show(self, data: Data, name: str, currency: str) -> str:
         if (key := (name, data[name], currency)) not in self._shown:

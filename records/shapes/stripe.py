@@ -37,6 +37,9 @@ def may_be_raw(survey: Survey) -> bool:
     """Whoever rewrote the rest may or may not have converted the amounts."""
     if not _has_its_fields(survey) or not all(map(str.islower, survey.columns["currency"].texts)):
         return False
+    # The exports of Stripe's own dashboard are in main units, and head their dates “Created (UTC)”.
+    if any("utc" in column.words for column in survey.columns.values()):
+        return False
     return any(_ID.fullmatch(text) for column in survey.columns.values() for text in column.texts[:1])
 
 

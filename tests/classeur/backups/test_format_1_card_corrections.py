@@ -30,6 +30,6 @@ def test_corrections_become_the_owners_shape_and_archives_count(tmp_path):
     assert shape_by(get_module("paiements")) == "guess"
 
     [card] = cards_for([settings_of(module)], current_company(), "all")
-    # 25 and 7, and 10 in the archive. The 40 that were given back stay out.
-    assert (card.overall.counted.amounts, card.overall.left_out.amounts) == ({"EUR": 42}, {"EUR": 40})
+    # 25, and 10 in the archive. The 40 that were given back stay out.
+    assert (card.overall.counted.amounts, card.overall.left_out.amounts) == ({"EUR": 35}, {"EUR": 40})
     assert card.settings.position == 2

@@ -96,7 +96,10 @@ RIGHT = {
     ),
     "Stripe refunds": ([stripe("refund", amount=900, status="succeeded")], "9"),
     "Stripe charges and refunds": ([stripe("charge", amount=4900), stripe("refund", amount=900)], "40"),
-    "Stripe’s own export": (table("id;Amount;Currency", ("ch_demo01", 40, "eur")), "40"),
+    "Stripe’s own export": (
+        table("id;amount;currency;created_utc", ("ch_demo01", 40, "eur", "2026-03-15")),
+        "40",
+    ),
 }
 UNSURE = {
     "two amounts": (table("amount;total", (10, 12)), "amount"),
