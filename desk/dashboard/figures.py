@@ -25,6 +25,7 @@ from records.summaries import EXACT_DIGITS
 
 LONGEST_SPAN_IN_WEEKS = timedelta(weeks=10)
 _TALLIES_KEPT = 50
+_NOTHING = Decimal(0)
 _END_OF_THE_DAY = time(23, 59, 59)
 
 
@@ -92,19 +93,19 @@ def _tally(module_id: int, revision: str, shape: str, zone: str, currency: str) 
     """Remembered, so that a change to a module doesn't have its archives read again."""
     reader = Reader(Shape(**json.loads(shape)), ZoneInfo(zone), currency)
     today = timezone.localdate(timezone=reader.zone)
-    amounts: defaultdict[Any, list[Decimal | int]] = defaultdict(list)
+    amounts: defaultdict[Any, list[Decimal]] = defaultdict(list)
     statuses: dict[str, Any] = {}
     ahead = []
     for serial, data in stream(Record.objects.filter(module_id=module_id, deleted=False).order_by("serial")):
         day, hour, amount, currency, status, standing = reader.read(data)
-        amounts[day, currency, status, standing, amount is not None].append(amount or 0)
+        amounts[day, currency, status, standing, amount is not None].append(amount or _NOTHING)
         if status not in statuses:
             written = reader.written_status(data)
             statuses[status] = written if isinstance(written, bool) else status_text(written)
         if day and day >= today and standing is not Standing.CANCELLED:
             end = datetime.combine(day, _END_OF_THE_DAY if hour is None else hour, reader.zone)
             ahead.append((int(end.timestamp()), serial))
-    return _Tally({key: (len(each), sum(each, Decimal(0))) for key, each in amounts.items()}, statuses, ahead)
+    return _Tally({key: (len(each), sum(each, _NOTHING)) for key, each in amounts.items()}, statuses, ahead)
 
 
 def _cells(tallies: list[_Tally], period: str) -> list[Cell]:

@@ -100,8 +100,8 @@ class TablePage(InModule, Page):
         )
         entries = self.matching_entries(order)
         page = self.paginate(list(entries))
-        found = self.records.filter(serial__in=list(page)).prefetch_related("person")
-        records = sorted(found, key=lambda record: page.object_list.index(record.serial))
+        found = self.records.prefetch_related("person").in_bulk(list(page), field_name="serial")
+        records = [found[serial] for serial in page if serial in found]
         columns = self.columns(order)
         return super().get_context_data(
             page=page,

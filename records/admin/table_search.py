@@ -19,7 +19,7 @@ class DisplayedValues:
         self.texts: dict[int, str] = {}
         # Word by word, “1 avr. 2027” would also find the 11th and the 21st. These show the very phrase.
         self.exact: set[int] = set()
-        self._phrase = _squeezed(search) if len(search.split()) > 1 else None
+        self._phrase = _squeezed(search) if len(search.split()) > 1 else ""
         self._digits = [digits for word in search.split() if (digits := _NOT_A_DIGIT.sub("", word))]
         self._shown: dict[tuple[str, Any, str], str] = {}
 
@@ -30,7 +30,8 @@ class DisplayedValues:
         texts = [self._show(data, name, currency) for name in data if self._may_match(name, data[name])]
         self.texts[serial] = " ".join([*texts, *map(_squeezed, texts)])
         # A time comes after the last comma and space.
-        if self._phrase in (_squeezed(part) for text in texts for part in (text, text.rpartition(", ")[0])):
+        parts = (part for text in texts for part in (text, text.rpartition(", ")[0]))
+        if self._phrase and self._phrase in map(_squeezed, parts):
             self.exact.add(serial)
 
     def _may_match(self, name: str, value: Any) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC
+from decimal import Decimal
 from typing import Any
 
 from records.shapes import amounts, stripe
@@ -189,7 +190,8 @@ def _sort_statuses(survey: Survey, shape: Shape, described: Described, rows: Row
     def meaning(*wanted: Meaning | None) -> list[str]:
         return [status for status, found in meanings.items() if found in wanted]
 
-    refunded, left_out, owed = meaning(Meaning.REFUNDED), meaning(Meaning.CALLED_OFF), []
+    refunded, left_out = meaning(Meaning.REFUNDED), meaning(Meaning.CALLED_OFF)
+    owed: list[str] = []
     doubtful = []
     if shape.has_amounts:
         left_out += meaning(Meaning.DRAFT)
@@ -222,7 +224,11 @@ def _refunds_are_in_the_amounts(survey: Survey, shape: Shape, refunded: list[str
     if not (shape.minus or shape.negative_when or (amount and amount.has_negatives and amount.has_positives)):
         return False
     reader = Reader(replace(shape, not_counted=refunded, owed=[], unsure=[]), UTC, "")
-    sales, refund_lines, other_lines, in_part = set(), set(), set(), False
+    # The amounts of refunded sales; of negative lines with a refund's status; of other negative lines.
+    sales: set[Decimal] = set()
+    refund_lines: set[Decimal] = set()
+    other_lines: set[Decimal] = set()
+    in_part = False
     for row in rows():
         entry = reader.read(row)
         if not entry.amount:

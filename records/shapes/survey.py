@@ -109,8 +109,8 @@ class Survey:
 
 
 def _sample(sample: set[Any], values: list[Any]) -> None:
-    texts = [value for value in values if type(value) is str and value]
-    numbers = [value for value in values if isinstance(value, (int, float))]
+    texts: list[Any] = [value for value in values if type(value) is str and value]
+    numbers: list[Any] = [value for value in values if isinstance(value, (int, float))]
     for kind in filter(None, (texts, numbers)):
         kept = [min(kind), max(kind), *islice(dict.fromkeys(kind), SAMPLE if len(sample) < SAMPLE else 0)]
         sample.update(value[:LONGEST_TEXT] if isinstance(value, str) else value for value in kept)
