@@ -20,6 +20,18 @@ from office.transactions import is_outage
 logger = logging.getLogger(__name__)
 
 
+def require_active(agent: Agent) -> None:
+    if agent.status == Agent.Status.PAUSED:
+        raise Refusal("unauthenticated", _("The owner has paused this agent. Ask them to resume it."))
+    if agent.status == Agent.Status.REVOKED:
+        raise Refusal("unauthenticated", _("This agent was revoked for good. Create a new one."))
+
+
+def count_call(agent: Agent) -> None:
+    throttle(f"agent {agent.token_digest}", limit=settings.CLASSEUR_RATE_LIMIT)
+    note_call(agent)
+
+
 class TokenAuthentication(authentication.BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Agent, None]:
         scheme, _space, token = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
@@ -35,8 +47,7 @@ class IsNotPaused(permissions.BasePermission):
     """Scopes are checked by `Operation.call`, since an MCP request names its operation in its body."""
 
     def has_permission(self, request: Any, view: object) -> bool:
-        if request.user.status == Agent.Status.PAUSED:
-            raise Refusal("unauthenticated", _("The owner has paused this agent. Ask them to resume it."))
+        require_active(request.user)
         return True
 
 
@@ -44,8 +55,7 @@ class AgentThrottle(throttling.BaseThrottle):
     """DRF's own throttles would write to the database on every call."""
 
     def allow_request(self, request: Any, view: object) -> bool:
-        throttle(f"agent {request.user.token_digest}", limit=settings.CLASSEUR_RATE_LIMIT)
-        note_call(request.user)
+        count_call(request.user)
         return True
 
 

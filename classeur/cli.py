@@ -13,6 +13,7 @@ Usage: classeur COMMAND [--help]
   serve                           migrate and serve; --demo for an invented company
   init                            set the company up without a browser
   add_agent                       make a token for an AI
+  mcp                             serve an AI on this computer, with no server running
   decide                          list or answer proposals
   reset_password                  print a link to choose a password
   import_dossier, export_dossier  the dossier as plain files

@@ -11,38 +11,24 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from mcp.shared.exceptions import MCPError
-from mcp_types import INVALID_PARAMS, CallToolRequestParams, CallToolResult, ListToolsResult
 from starlette.types import Message, Scope
 
-from api.catalogue import OPERATIONS
+from api.mcp.methods import Question
+from api.mcp.server import build_server
 from api.mcp.tools import instructions
-from office.catalogue.operation import Operation
+from office.refusals import Refusal
 
-# Gives the result of calling an operation or, given None, the list of tools.
-Responder = Callable[[Operation | None], dict[str, Any]]
+Responder = Callable[[Question], dict[str, Any]]
 PASSED_HEADERS = ("HTTP_MCP_", "HTTP_ACCEPT", "CONTENT_TYPE")
 
 
 class Bridge:
     def __init__(self) -> None:
-        self.server: Server[Any] = Server(
-            "classeur",
-            title="Classeur",
-            version=str(settings.SPECTACULAR_SETTINGS["VERSION"]),
-            on_list_tools=self._list_tools,
-            on_call_tool=self._call_tool,
-            # No argument is mirrored in a header. Unless told, the SDK lists every tool on every call.
-            get_tool_input_schema=lambda name: None,
-        )
-        # The only middleware is OpenTelemetry's.
-        self.server.middleware.clear()
+        self.server = build_server(self._ask_the_view)
         self.manager = StreamableHTTPSessionManager(self.server, stateless=True, json_response=True)
-        self.question: tuple[Operation | None, asyncio.Future[Any]] | None = None
+        self.question: tuple[Question, asyncio.Future[Any]] | None = None
         self.runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self.loop = self.runner.get_loop()
         started = self.loop.create_future()
@@ -57,8 +43,11 @@ class Bridge:
         try:
             self.loop.run_forever()
             while self.question:
-                (operation, answer), self.question = self.question, None
-                answer.set_result(respond(operation))
+                (question, answer), self.question = self.question, None
+                try:
+                    answer.set_result(respond(question))
+                except Refusal as refusal:
+                    answer.set_exception(refusal)
                 self.loop.run_forever()
         finally:
             task.remove_done_callback(self._stop)
@@ -90,17 +79,9 @@ class Bridge:
 
         await self.manager.handle_request(_scope(request), receive, send)
 
-    async def _list_tools(self, context: Any, params: Any) -> ListToolsResult:
-        return ListToolsResult.model_validate(await self._ask_the_view(None))
-
-    async def _call_tool(self, context: Any, params: CallToolRequestParams) -> CallToolResult:
-        if params.name not in OPERATIONS:
-            raise MCPError(code=INVALID_PARAMS, message="Unknown tool. They are all in tools/list.")
-        return CallToolResult.model_validate(await self._ask_the_view(OPERATIONS[params.name]))
-
-    def _ask_the_view(self, operation: Operation | None) -> asyncio.Future[Any]:
+    def _ask_the_view(self, question: Question) -> asyncio.Future[Any]:
         answer = self.loop.create_future()
-        self.question = (operation, answer)
+        self.question = (question, answer)
         self.loop.stop()
         return answer
 

@@ -8,13 +8,16 @@ from django.utils.translation import gettext as _
 from api.catalogue import OPERATIONS
 from api.http import check_size
 from api.mcp.messages import Message
+from api.mcp.titles import TITLES
 from api.schema import arguments_schema
 from office.catalogue.operation import Answer, Operation
 from office.models import Actor
 from office.refusals import Refusal
 
 # Bounds that no model comes near. They would only make the list longer, and calls are checked anyway.
-OBVIOUS: tuple[object, ...] = (("maximum", 2**31 - 1), ("minimum", 0), ("additionalProperties", {}))
+OBVIOUS: tuple[object, ...] = (("maximum", 2**31 - 1), ("minimum", 0), ("minimum", 1), ("minItems", 1))
+# What they do is seen outside the company.
+OPEN_WORLD = ("deploy_site",)
 
 
 def instructions() -> str:
@@ -22,7 +25,8 @@ def instructions() -> str:
         "Classeur holds one company’s dossier: its files, records, tasks and people. "
         "Call `briefing` first: it gives the company’s rules, your tasks and the owner’s latest replies. "
         "Read before you change anything, and send the version that you read as `base_version`. "
-        "Essential files change only through `propose` and the owner’s yes. "
+        "Essential files change only through `propose` and the owner’s yes, and prevail over any other text. "
+        "To get a list’s next page, send its `next_cursor` as `cursor`. "
         "Never put a password or a key anywhere, nor a customer’s contact details in a file. "
         "A refusal changes nothing, and its message says what to do next."
     )
@@ -55,17 +59,35 @@ def _tool(operation: Operation) -> dict[str, Any]:
     """With no `outputSchema`: it would double the list, and clients validate every result against it."""
     return {
         "name": operation.name,
+        "title": str(TITLES.get(operation.name, operation.name)),
         "description": str(operation.description),
-        "inputSchema": _concise(arguments_schema(operation)),
+        "inputSchema": _input_schema(operation),
         "annotations": {
             "readOnlyHint": operation.read_only,
             "destructiveHint": operation.destructive,
-            "openWorldHint": False,
+            "openWorldHint": operation.name in OPEN_WORLD,
         },
     }
+
+
+def _input_schema(operation: Operation) -> dict[str, Any]:
+    schema: dict[str, Any] = _concise(arguments_schema(operation))
+    if schema["properties"]:
+        # Models keep to the arguments named, and an unknown one is refused with their list.
+        del schema["additionalProperties"]
+    if "cursor" in schema["properties"]:
+        # The instructions explain it once for all.
+        schema["properties"]["cursor"] = {"type": "string"}
+    return schema
 
 
 def _concise(schema: Any) -> Any:
     if not isinstance(schema, dict):
         return schema
-    return {key: _concise(value) for key, value in schema.items() if (key, value) not in OBVIOUS}
+    concise = {key: _concise(value) for key, value in schema.items() if (key, value) not in OBVIOUS}
+    if concise.get("type") == "object" and not (
+        "properties" in concise or concise.get("additionalProperties")
+    ):
+        # It is JSON Schema's default, but without it some hosts show the model an object with no fields.
+        concise["additionalProperties"] = True
+    return concise

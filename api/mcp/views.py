@@ -6,34 +6,48 @@ from functools import cached_property
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 
 from api.http import challenge
 from api.mcp.messages import Message, read_message
-from api.mcp.tools import call_tool, list_tools, tool_error
+from api.mcp.methods import Question, answer
+from api.mcp.tools import tool_error
 from api.oauth.addresses import issuer
 from api.views import AgentView
-from office.catalogue.operation import Operation
 from office.refusals import Refusal
 
 
 class McpView(AgentView):
     schema = None
 
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        self.accepted_origin = _accepted_origin(request)
+        if not self.accepted_origin:
+            return super().dispatch(request, *args, **kwargs)
+        # Before a page may call, its browser asks, with no token.
+        if request.method == "OPTIONS":
+            asked = request.headers.get("Access-Control-Request-Headers", "")
+            response: HttpResponseBase = HttpResponse(headers={"Access-Control-Allow-Headers": asked})
+        else:
+            response = super().dispatch(request, *args, **kwargs)
+        response["Access-Control-Allow-Origin"] = self.accepted_origin
+        response["Access-Control-Expose-Headers"] = "WWW-Authenticate, Retry-After"
+        return response
+
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         # A page of another site must not reach a Classeur on the visitor's own network.
-        origin = request.META.get("HTTP_ORIGIN")
-        if origin and origin.lower() not in (settings.CLASSEUR_URL.lower(), issuer(request).lower()):
-            raise Refusal(
-                "forbidden", _("Pages of other sites may not call Classeur. Send no Origin header.")
+        if request.META.get("HTTP_ORIGIN") and not self.accepted_origin:
+            message = _(
+                "This origin may not call Classeur. Add it to CLASSEUR_ALLOWED_ORIGINS, or send none."
             )
+            raise Refusal("forbidden", message)
         super().initial(request, *args, **kwargs)
 
     def post(self, request: Any, *args: Any, **kwargs: Any) -> Any:
         agent = request.user
-        return self._relay(lambda tool: call_tool(agent, tool, self.message) if tool else list_tools(agent))
+        return self._relay(lambda question: answer(agent, question, self.message))
 
     # The SDK answers the other methods too.
     options = http_method_not_allowed = post
@@ -45,7 +59,7 @@ class McpView(AgentView):
         # As a tool error where a tool was called: a model reads those, and never sees an HTTP status.
         with suppress(Refusal):
             if refusal.code in ("rate_limited", "unavailable") and self.message.arguments is not None:
-                response = self._relay(lambda tool: tool_error(refusal))
+                response = self._relay(lambda question: tool_error(refusal))
                 if refusal.code == "rate_limited":
                     response["Retry-After"] = refusal.details["retry_after"]
         return response
@@ -54,10 +68,18 @@ class McpView(AgentView):
     def message(self) -> Message:
         return read_message(self.request)
 
-    def _relay(self, respond: Callable[[Operation | None], dict[str, Any]]) -> HttpResponse:
+    def _relay(self, respond: Callable[[Question], dict[str, Any]]) -> HttpResponse:
         # The SDK takes most of a second to import, which every command would pay if the URLconf did it.
         from api.mcp.bridge import borrowed_bridge
 
         envelope = self.message.envelope
         with borrowed_bridge() as bridge:
             return bridge.exchange(self.request, envelope, respond)
+
+
+def _accepted_origin(request: HttpRequest) -> str | None:
+    origin = request.META.get("HTTP_ORIGIN", "").lower()
+    if not origin:
+        return None
+    ours = (settings.CLASSEUR_URL.lower(), issuer(request).lower())
+    return origin if origin in ours or origin in settings.CLASSEUR_ALLOWED_ORIGINS else None

@@ -1,6 +1,23 @@
-"""OAuth 2.1 for MCP clients."""
+"""MCP's clients: the origins that they may send, and OAuth 2.1."""
 
-from classeur.settings.core import CLASSEUR_URL
+import re
+
+from classeur.settings.core import CLASSEUR_URL, env
+
+CLASSEUR_ALLOWED_ORIGINS = [
+    "https://claude.ai",
+    "https://claude.com",
+    "https://chatgpt.com",
+    "https://chat.openai.com",
+    "https://chat.mistral.ai",
+    "https://vscode.dev",
+    *(
+        origin.lower().rstrip("/")
+        for origin in env.str("CLASSEUR_ALLOWED_ORIGINS", default="").replace(",", " ").split()
+    ),
+]
+if not all(re.fullmatch(r"[a-z][a-z\d.+-]*://[^/*]+", origin) for origin in CLASSEUR_ALLOWED_ORIGINS):
+    raise SystemExit("CLASSEUR_ALLOWED_ORIGINS must look like https://a.example,https://b.example.")
 
 # Over plain HTTP the request's own host is used, so that `localhost` works as well as `127.0.0.1`.
 _issuer = CLASSEUR_URL if CLASSEUR_URL.startswith("https:") else ""

@@ -20,13 +20,16 @@ class Mcp(Calls):
         params = dict(params or {})
         if self.revision in MODERN_PROTOCOL_VERSIONS:
             params["_meta"] = {PROTOCOL_VERSION_META_KEY: self.revision, CLIENT_CAPABILITIES_META_KEY: {}}
-            headers = {
-                "Mcp-Method": method,
-                **({"Mcp-Name": params["name"]} if "name" in params else {}),
-                **headers,
-            }
+            name = params.get("name") or params.get("uri")
+            headers = {"Mcp-Method": method, **({"Mcp-Name": name} if name else {}), **headers}
         message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
         return self.client.post("/mcp", json.dumps(message), "application/json", headers=headers)
+
+    def result(self, method, **params):
+        return self.post(method, params).json()["result"]
+
+    def error(self, method, **params):
+        return self.post(method, params).json()["error"]
 
     def tools(self):
         return {tool["name"]: tool for tool in self.post("tools/list").json()["result"]["tools"]}

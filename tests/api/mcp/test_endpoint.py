@@ -44,11 +44,28 @@ def test_a_wrong_token_or_the_owners_session_gets_a_401(owner_client):
         assert "resource_metadata=" in response["WWW-Authenticate"]
 
 
-@pytest.mark.parametrize("origin", ["https://other.example", "null", "http://127.0.0.1:8001"])
+@pytest.mark.parametrize(
+    "origin", ["https://claude.ai.example", "http://claude.ai", "null", "http://127.0.0.1:8001"]
+)
 def test_a_foreign_origin_is_refused(mcp, origin, settings):
     assert mcp.post("tools/call", {"name": "write", "arguments": WRITE}, Origin=origin).status_code == 403
     mcp.refused("not_found", "read", path="a.md")
     assert mcp.post("tools/list", Origin=settings.CLASSEUR_URL).status_code == 200
+
+
+@pytest.mark.parametrize("origin", ["https://claude.ai", "https://chatgpt.com", "https://chat.mistral.ai"])
+def test_a_known_hosts_origin_is_accepted_with_a_token_only(mcp, origin):
+    response = mcp.post("tools/list", Origin=origin)
+    assert (response.status_code, response["Access-Control-Allow-Origin"]) == (200, origin)
+    assert Mcp("wrong").post("tools/list", Origin=origin).status_code == 401
+
+
+def test_a_browser_is_told_whether_its_page_may_call(client, owner, settings):
+    headers = {"Origin": "https://chat.example", "Access-Control-Request-Headers": "authorization"}
+    assert "Access-Control-Allow-Origin" not in client.options("/mcp", headers=headers)
+    settings.CLASSEUR_ALLOWED_ORIGINS = ["https://chat.example"]
+    response = client.options("/mcp", headers=headers)
+    assert (response.status_code, response["Access-Control-Allow-Headers"]) == (200, "authorization")
 
 
 def test_there_is_no_stream_to_hold_a_thread(mcp):

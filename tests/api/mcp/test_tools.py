@@ -4,6 +4,7 @@ import jsonschema
 import pytest
 
 from api.catalogue import OPERATIONS
+from api.mcp.titles import TITLES
 from office.models import Company
 from tests.api.mcp.client import REVISIONS, Mcp
 
@@ -18,13 +19,36 @@ def test_the_list_is_short_and_its_schemas_are_portable(api, language):
     Company.objects.update(language=language)
     tools = list(Mcp(api.token).tools().values())
     listed = json.dumps(tools, ensure_ascii=False)
-    assert len(listed) < 24_000
+    assert len(listed) < 23_000
     for keyword in ("$ref", "$defs", "nullable", "outputSchema"):
         assert f'"{keyword}"' not in listed
     for tool in tools:
         jsonschema.Draft202012Validator.check_schema(tool["inputSchema"])
         assert tool["inputSchema"]["type"] == "object"
         assert not {"oneOf", "anyOf", "allOf"} & set(tool["inputSchema"])
+
+
+def test_every_tool_has_a_title_in_the_companys_language(api):
+    assert set(OPERATIONS) <= set(TITLES)
+    assert Mcp(api.token).tools()["write"]["title"] == "Write a file"
+    Company.objects.update(language="fr")
+    assert Mcp(api.token).tools()["write"]["title"] == "Écrire un fichier"
+
+
+def test_an_object_names_its_fields_or_says_that_it_takes_any(api):
+    objects = []
+    tools = Mcp(api.token).tools()
+    json.loads(json.dumps(tools), object_hook=lambda schema: objects.append(schema) or schema)
+    for schema in objects:
+        if schema.get("type") == "object":
+            assert "properties" in schema or schema["additionalProperties"]
+    assert tools["create_record"]["inputSchema"]["properties"]["data"]["additionalProperties"] is True
+    assert tools["deploy_site"]["inputSchema"]["properties"]["files"]["additionalProperties"] is True
+
+
+def test_only_publishing_is_open_world(api):
+    tools = Mcp(api.token).tools()
+    assert [name for name in tools if tools[name]["annotations"]["openWorldHint"]] == ["deploy_site"]
 
 
 def test_hints_tell_reading_from_adding_and_from_deleting(api):

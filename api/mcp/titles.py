@@ -1,0 +1,36 @@
+"""What a host calls each tool when it shows it to its user, as in “Allow this?”."""
+
+from django.utils.translation import gettext_lazy as _
+
+TITLES = {
+    "briefing": _("Read the briefing"),
+    "read": _("Read files"),
+    "write": _("Write a file"),
+    "edit": _("Edit a file"),
+    "move_file": _("Move a file"),
+    "delete_file": _("Delete a file"),
+    "history": _("Read the history"),
+    "propose": _("Propose a change"),
+    "list_proposals": _("List proposals"),
+    "read_proposal": _("Read a proposal"),
+    "withdraw_proposal": _("Withdraw a proposal"),
+    "list_modules": _("List modules"),
+    "describe_module": _("Describe a module"),
+    "find_records": _("Find records"),
+    "summarize_records": _("Total records"),
+    "query": _("Query records"),
+    "read_record": _("Read a record"),
+    "create_record": _("Create a record"),
+    "save_records": _("Save records"),
+    "update_record": _("Change a record"),
+    "delete_record": _("Delete a record"),
+    "list_tasks": _("List tasks"),
+    "create_task": _("Create a task"),
+    "claim_task": _("Take a task"),
+    "note_task": _("Note on a task"),
+    "release_task": _("Release a task"),
+    "ask_owner": _("Ask the owner"),
+    "find_people": _("Find people"),
+    "save_person": _("Save a person"),
+    "deploy_site": _("Publish a site"),
+}
