@@ -24,11 +24,11 @@ def answer(agent: Actor, question: Question, message: Message) -> dict[str, Any]
         case "tools/list":
             return tools.list_tools(agent)
         case "resources/list":
-            return resources.list_resources(params.cursor or "")
+            return resources.list_resources(agent, params.cursor or "")
         case "resources/templates/list":
             return resources.list_templates()
         case "resources/read":
-            return resources.read_resource(params.uri)
+            return resources.read_resource(agent, params.uri)
         case "skills/list":
             return skills.list_skills(params.cursor or "")
         case "skills/get":

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from dossier.front_matter import without_front_matter
 from dossier.models import File
 from dossier.reading import find_file
-from dossier.skills import without_front_matter
 from office.models import Actor
 from office.models.actors import Scope
 from office.refusals import Refusal

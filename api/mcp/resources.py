@@ -1,4 +1,4 @@
-"""The dossier's files as MCP resources. They are found as `read` finds them, and need no scope either."""
+"""The dossier's files as MCP resources. They come through `read`, so its rules hold."""
 
 import mimetypes
 from typing import Any
@@ -6,16 +6,18 @@ from urllib.parse import unquote
 
 from django.utils.translation import gettext as _
 
-from dossier import reading
-from office.catalogue.operation import timestamp
+from api.catalogue import OPERATIONS
+from dossier.reading import no_such_file
+from office.models import Actor
 
+READ = OPERATIONS["read"]
 FILES = "classeur://dossier/"
 SKILLS = "skill://"
 
 
-def list_resources(cursor: str) -> dict[str, Any]:
-    listing = reading.list_folder("/", cursor=cursor)
-    return {"resources": [_resource(*file) for file in listing.files], "nextCursor": listing.next_cursor}
+def list_resources(agent: Actor, cursor: str) -> dict[str, Any]:
+    listing = READ.call(agent, {"list": "/", "cursor": cursor})
+    return {"resources": list(map(_resource, listing["files"])), "nextCursor": listing["next_cursor"]}
 
 
 def list_templates() -> dict[str, Any]:
@@ -23,26 +25,31 @@ def list_templates() -> dict[str, Any]:
     return {"resourceTemplates": [template]}
 
 
-def read_resource(uri: str) -> dict[str, Any]:
-    """The whole text, since a resource has no pages."""
-    file = reading.get_file(path_of(uri))
-    described = {"uri": uri, "mimeType": _media_type(file.path), "_meta": {"version": file.version}}
-    return {"contents": [{**described, "text": file.body}]}
+def read_resource(agent: Actor, uri: str) -> dict[str, Any]:
+    """The whole text of one version, since a resource has no pages."""
+    file = page = READ.call(agent, {"path": path_of(uri)})
+    text = page["body"]
+    while offset := page["next_offset"]:
+        page = READ.call(agent, {"path": file["path"], "version": file["version"], "offset": offset})
+        text += page["body"]
+    marks = {name: file[name] for name in ("version", "essential", "expired")}
+    return {"contents": [{"uri": uri, "mimeType": _media_type(file["path"]), "text": text, "_meta": marks}]}
 
 
 def path_of(uri: str) -> str:
     for prefix, folder in ((FILES, ""), (SKILLS, "skills/")):
         if uri.startswith(prefix):
             return folder + unquote(uri.removeprefix(prefix))
-    raise reading.no_such_file()
+    raise no_such_file()
 
 
-def _resource(path: str, version: int, length: int, updated_at: Any) -> dict[str, Any]:
+def _resource(file: dict[str, Any]) -> dict[str, Any]:
     return {
-        "uri": FILES + path,
-        "name": path,
-        "mimeType": _media_type(path),
-        "annotations": {"lastModified": timestamp(updated_at)},
+        "uri": FILES + file["path"],
+        "name": file["path"],
+        "title": file["title"],
+        "mimeType": _media_type(file["path"]),
+        "annotations": {"lastModified": file["updated_at"]},
     }
 
 

@@ -1,6 +1,7 @@
 """Files as resources, skills through their extension, and the interview as a prompt."""
 
 import pytest
+from mcp.extensions.skills.catalog import SkillCatalog
 
 from api.mcp import prompts, skills
 from dossier import reading
@@ -42,7 +43,7 @@ def test_an_agent_with_no_scope_reads_a_long_file_whole(api, make_api):
     write(api, "notes/tea.md", body)
     reader = Mcp(make_api("Reader", scopes=[]).token)
     [content] = reader.result("resources/read", uri=FILES + "notes/tea.md")["contents"]
-    assert (content["text"], content["mimeType"], content["_meta"]) == (body, "text/markdown", {"version": 1})
+    assert (content["text"], content["mimeType"], content["_meta"]["version"]) == (body, "text/markdown", 1)
 
 
 @pytest.mark.parametrize("path", ["gone.md", "never.md", "../secret_key", "rules", "a b.md"])
@@ -75,6 +76,34 @@ def test_skills_come_by_pages_and_follow_the_dossier(api, mcp, monkeypatch):
     api.ok("delete_file", path="skills/quotes/SKILL.md", base_version=1, note="Over")
     for uri in ("skill://quotes/SKILL.md", "skill://broken/SKILL.md", FILES + "direction.md", "other:"):
         assert mcp.error("skills/get", uri=uri)["code"] == -32602
+
+
+@pytest.mark.parametrize(
+    ("path", "more", "loads"),
+    [
+        ("quotes/SKILL.md", f"compatibility: {'a' * 500}\nmetadata:\n  version: '1.0'\nmodel: [a]\n", True),
+        ("quotes/skill.md", "", False),
+        ("Quotes/SKILL.md", "", False),
+        ("quotes/SKILL.md", f"compatibility: {'a' * 501}\n", False),
+        ("quotes/SKILL.md", "compatibility: ''\n", False),
+        ("quotes/SKILL.md", "compatibility: [a]\n", False),
+        ("quotes/SKILL.md", "metadata:\n  version: 1.0\n", False),
+        ("quotes/SKILL.md", "metadata: a\n", False),
+        ("quotes/SKILL.md", "allowed-tools: [Read]\n", False),
+        ("quotes/SKILL.md", "name: quotes\n", False),
+        ("quotes/SKILL.md", "a: &a b\nc: *a\n", False),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_write_warns_of_the_skills_that_the_sdks_loader_rejects(api, path, more, loads):
+    body = QUOTES.format(more)
+    warnings = [warning["code"] for warning in write(api, f"skills/{path}", body)["warnings"]]
+    if loads:
+        assert (warnings, len(SkillCatalog({path: body}).skills)) == ([], 1)
+    else:
+        assert warnings == ["invalid_skill"]
+        with pytest.raises(ValueError, match="SKILL"):
+            SkillCatalog({path: body})
 
 
 def test_the_interview_prompt_is_the_companys_own_skill(api, mcp):
