@@ -26,6 +26,9 @@ from office.models import Actor
 from office.refusals import Refusal, invalid_argument
 from office.screening import company_policy
 
+# Past this many conflicts in a file, one answer settles them all.
+MOST_QUESTIONS = 15
+
 
 @dataclass(frozen=True)
 class Question:
@@ -43,6 +46,15 @@ class Question:
             ("proposed", _("Take the proposal’s"), self.conflict.proposed),
             *([("both", _("Keep both"), None)] if self.conflict.can_keep_both else []),
         ]
+
+
+def _as_one(conflicts: list[Conflict]) -> Conflict:
+    def listed(side: str) -> str:
+        return "".join(
+            f"{each.field}: {getattr(each, side)}\n" if each.field else getattr(each, side) for each in conflicts
+        )
+
+    return Conflict(listed("current"), listed("proposed"), all(each.can_keep_both for each in conflicts))
 
 
 class FileItem(Item):
@@ -157,9 +169,12 @@ class FileItem(Item):
         labels = FIELD_LABELS.get(self.file.key, {})
         # With the version in its name, an answer never carries over to another conflict.
         prefix = f"choice-{self.index}-{self.file.version}"
+        conflicts = self._unsettled.conflicts
+        if len(conflicts) > MOST_QUESTIONS:
+            conflicts = [_as_one(conflicts)]
         return [
             Question(f"{prefix}-{number}", str(labels.get(conflict.field, conflict.field)), conflict)
-            for number, conflict in enumerate(self._unsettled.conflicts)
+            for number, conflict in enumerate(conflicts)
         ]
 
     @property
@@ -204,6 +219,8 @@ class FileItem(Item):
             if not (is_answered or otherwise):
                 raise invalid_argument("choices", _("Choose what to keep wherever the two changes clash."))
             settled[number] = choices[question.name] if is_answered else otherwise
+        if len(settled) == 1:
+            settled = dict.fromkeys(range(len(self._unsettled.conflicts)), settled[0])
         return self._merge(settled).text if settled else self._unsettled.text
 
     def apply(self, owner: Actor, choices: Mapping[str, str]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from office.diffs import lines_of, words_of
+from office.diffs import LONGEST_NAME_SPLIT, lines_of, words_of
 from office.jsontext import parse_json, pretty_json
 from office.matching import Matcher, matches
 
@@ -166,6 +166,8 @@ def _merge_field(merged: Merged, choices: Choices | None, name: str, was: Any, o
     if _is_same(theirs, was):
         return ours
     if isinstance(ours, dict) and isinstance(theirs, dict):
+        # Each field below repeats this name, which an agent can make as long as the file.
+        name = name[:LONGEST_NAME_SPLIT]
         sides = was if isinstance(was, dict) else {}, ours, theirs
         fields = {
             key: _merge_field(

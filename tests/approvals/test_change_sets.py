@@ -159,6 +159,17 @@ def test_a_clash_is_settled_by_mine_theirs_or_both(owner_client, propose_set, wr
     assert bodies() == {**RISEN, OFFERS: cut + "Dye: 45 €\n"}
 
 
+def test_a_great_many_clashes_in_a_file_take_one_answer(owner_client, propose_set, write):
+    def prices(price, title="Prices"):
+        return f"{title}\n\n" + "".join(f"Offer{number}: {price} €\n" for number in range(40))
+
+    write(OFFERS, prices(18))
+    url = propose_set([{"path": OFFERS, "base_version": 2, "body": prices(20)}])["url"]
+    write(OFFERS, prices(19, "Our prices"))
+    tap(owner_client, url, decision="yes", **{"choice-0-3-0": "proposed"})
+    assert find_file(OFFERS).body == prices(20, "Our prices")
+
+
 @pytest.mark.parametrize(("side", "body"), [("current", None), ("proposed", RISEN[SKILL])])
 def test_a_file_deleted_meanwhile_stays_so_or_comes_back(api, owner_client, propose_set, side, body):
     url = propose_set()["url"]
