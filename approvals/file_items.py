@@ -51,7 +51,8 @@ class Question:
 def _as_one(conflicts: list[Conflict]) -> Conflict:
     def listed(side: str) -> str:
         return "".join(
-            f"{each.field}: {getattr(each, side)}\n" if each.field else getattr(each, side) for each in conflicts
+            f"{each.field}: {getattr(each, side)}\n" if each.field else getattr(each, side)
+            for each in conflicts
         )
 
     return Conflict(listed("current"), listed("proposed"), all(each.can_keep_both for each in conflicts))

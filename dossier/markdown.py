@@ -23,10 +23,10 @@ sanitiser = nh3.Cleaner(
 )
 
 
-def is_too_much_work(text: str) -> bool:
+def is_too_much_work(text: str, times: int = 1) -> bool:
     """Counted in marks. Short rows are filled to their table's width; a quote scans to its block's end."""
     work = len(_MARK.findall(text))
     for block in text.split("\n\n"):
         rows = re.split("[\r\n]", block)
         work += len(rows) * max(row.count("|") for row in rows) + len(rows) * block.count(">") // 50
-    return work > MOST_WORK
+    return work * times > MOST_WORK

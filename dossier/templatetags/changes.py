@@ -21,6 +21,7 @@ from office.templatetags.office import reveal
 
 register = template.Library()
 
+RENDERINGS_IN_A_DIFF = 4
 _WORD = re.compile(r"[^\W_]+")
 _TAG = re.compile(r"<[^<>]*>")
 _LINK = re.compile(r"<a [^<>]*>")
@@ -31,9 +32,16 @@ Shown = dict[str, Any]
 
 
 @register.inclusion_tag("dossier/changes.html")
-def changes(path: str, before: str, after: str) -> Shown:
-    show = {"md": _as_markdown, "json": _as_fields, "html": _as_page}.get(path.lower().rpartition(".")[2])
-    shown = show(path, before, after) if show and before != after else {}
+def changes(path: str, before: str, after: str, among: int = 1) -> Shown:
+    """The `among` files of one page share what rendering may cost."""
+    shown: Shown = {}
+    match path.lower().rpartition(".")[2] if before != after else "":
+        case "md":
+            shown = _as_markdown(before, after, among)
+        case "json":
+            shown = _as_fields(path, before, after)
+        case "html":
+            shown = _as_page(path, before, after)
     changed = [
         piece.text for stretch in word_diff(before, after) for piece in stretch.pieces if piece.kind != "same"
     ]
@@ -46,9 +54,9 @@ def changes(path: str, before: str, after: str) -> Shown:
     return {**shown, **context, "hides_something": hides_something}
 
 
-def _as_markdown(path: str, before: str, after: str) -> Shown:
+def _as_markdown(before: str, after: str, among: int) -> Shown:
     old, new = without_front_matter(before), without_front_matter(after)
-    if is_too_much_work(old) or is_too_much_work(new):
+    if any(is_too_much_work(text, max(among, RENDERINGS_IN_A_DIFF)) for text in (old, new)):
         return {}
     heads = [whole.removesuffix(text).strip("-\n") for whole, text in ((before, old), (after, new))]
     marked = passages(old, new)
