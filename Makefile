@@ -5,11 +5,15 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 .PHONY: run demo test lint bench messages docs
 
 # Options go in ARGS, as in: make run ARGS="--port 8001"
-run: .venv/installed
-	$(BIN)/classeur serve $(ARGS)
+# MEANING=1 adds search by meaning, with a model that runs on this machine.
+WITH_MEANING := $(filter-out 0,$(MEANING))
+SERVE := $(BIN)/classeur serve $(if $(WITH_MEANING),--meaning)
 
-demo: .venv/installed
-	$(BIN)/classeur serve --demo $(ARGS)
+run: .venv/installed$(if $(WITH_MEANING),-meaning)
+	$(SERVE) $(ARGS)
+
+demo: .venv/installed$(if $(WITH_MEANING),-meaning)
+	$(SERVE) --demo $(ARGS)
 
 test: .venv/installed-test
 	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)

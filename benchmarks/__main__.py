@@ -34,7 +34,7 @@ PARTS = {
 }
 USUAL_PARTS = ["files", "records", "footprint"]
 # Programs of their own, which print plain lines.
-SCRIPTS = ["guard", "people_import"]
+SCRIPTS = ["guard", "people_import", "search"]
 
 
 def read_options() -> argparse.Namespace:

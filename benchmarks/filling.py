@@ -1,6 +1,7 @@
 """Fills an installation through the services, which leave it as the same writes over the API would."""
 
 from benchmarks.corpus import MANY_VERSIONS, MUCH_REVISED, Note, payments
+from dossier.search.embedding import embed_files
 from dossier.services import write_file
 from office.models import Agent
 from records.content import checked_content
@@ -26,3 +27,10 @@ def modules(count: int) -> None:
             for data in payments(number, MODULE_CAPACITY)
         ]
         store_records(actor=agent, module=module, department="finance", additions=additions)
+
+
+def embedded_files(count: int) -> None:
+    agent = Agent.objects.get()
+    for note in map(Note, range(count)):
+        write_file(actor=agent, path=note.path, body=note.body(), base_version=0, note="Filled")
+    embed_files()

@@ -1,5 +1,6 @@
 import os
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
@@ -14,6 +15,7 @@ from classeur.demo.home import move_to_demo_home, prepare_demo
 from classeur.setup.services import setup_code
 from classeur.upgrade import upgrade
 from desk.dashboard.pages import HomePage
+from dossier.search.local_model.process import has_its_libraries, serving_local_model
 from office.addresses import absolute_url
 from office.commands import ClasseurCommand
 from office.company import company_locale, current_company, find_company
@@ -35,12 +37,25 @@ class Command(ClasseurCommand):
             "--demo", action="store_true", help="Serves an invented company, from its own home."
         )
         parser.add_argument("--language", choices=dict(settings.LANGUAGES), help="The demo's. Default: en.")
+        parser.add_argument(
+            "--meaning", action="store_true", help="Also searches by meaning, with a model on this machine."
+        )
 
     def handle(
-        self, *, host: str, port: int, workers: int, demo: bool, language: str | None, **options: Any
+        self,
+        *,
+        host: str,
+        port: int,
+        workers: int,
+        demo: bool,
+        language: str | None,
+        meaning: bool,
+        **options: Any,
     ) -> None:
         if workers < 1 or not 0 < port < 2**16:
             raise CommandError("Give at least one worker, and a port from 1 to 65535.")
+        if meaning:
+            self.check_meaning()
         if demo:
             move_to_demo_home(language or "en")
         elif language:
@@ -54,7 +69,16 @@ class Command(ClasseurCommand):
         self.announce()
         # The first template imports every tag library: once here, not in each worker's first visit.
         get_template(HomePage.template_name)
-        server.run(host=host, port=port, workers=workers)
+        with serving_local_model() if meaning else nullcontext():
+            server.run(host=host, port=port, workers=workers)
+
+    def check_meaning(self) -> None:
+        if settings.CLASSEUR_EMBEDDINGS_URL:
+            raise CommandError(
+                "--meaning serves its own model. Leave it out, or unset CLASSEUR_EMBEDDINGS_URL."
+            )
+        if not has_its_libraries():
+            raise CommandError("--meaning needs the extra: make run MEANING=1, or pip install '.[meaning]'.")
 
     def adopt_address(self, host: str, port: int) -> None:
         name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host) or (f"[{host}]" if ":" in host else host)
