@@ -1,4 +1,4 @@
-"""What the words around a run of figures say that it is."""
+"""What the words around a run of figures or an address say that it is."""
 
 import re
 from enum import Enum
@@ -61,6 +61,7 @@ _PHONE_HEADING = re.compile(
     (?![a-z]) .{0,24}""",
     re.VERBOSE,
 )
+_FORM_HINT = re.compile(r"""placeholder["']?[ ]?[=:][ {]{0,2}["'`][^"`=>]*$""")
 _NUMBERED = re.compile(r"(?:\bn°|\bno\.|\bnr\.?|://\S*[/=]|\[`)[ :]*$")
 
 
@@ -85,6 +86,10 @@ def is_under_phone_heading(text: Text, start: int) -> bool:
 
 def follows_phone_word(text: Text, start: int) -> bool:
     return _last_cue(text.before(start, 24)) == (Cue.PHONE, True)
+
+
+def is_form_hint(text: Text, start: int) -> bool:
+    return bool(_FORM_HINT.search(text.before(start, 60)))
 
 
 def follows_number_sign(text: Text, start: int) -> bool:

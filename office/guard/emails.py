@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from office.guard.cues import is_form_hint
 from office.guard.findings import Hit
 from office.guard.text import Text
 
@@ -82,7 +83,6 @@ _PLACEHOLDER = re.compile(
 )
 
 # A form's hint shows what an address looks like. Elsewhere, these could be someone's.
-_HINT = re.compile(r"""placeholder["']?[ ]?[=:][ {]{0,2}["'`][^"`=>]*$""")
 _SAMPLE = re.compile(
     r"""^(?: ton | mon | my | me | moi | contact | info | hello | bonjour
         | (?:jean|marie|pierre|john|jane|joe|[jm])[._-]?(?:dupon[dt]|durand|martin|tremblay|smith|bloggs) )@
@@ -117,7 +117,7 @@ def _address_around(text: Text, match: re.Match[str]) -> Hit | None:
     if (
         _NOT_MAIL.search(address)
         or _PLACEHOLDER.search(address)
-        or (_SAMPLE.search(address) and _HINT.search(text.before(start, 60)))
+        or (_SAMPLE.search(address) and is_form_hint(text, start))
         or _NOT_MAIL_AFTER.search(text.before(start, 80))
     ):
         return None

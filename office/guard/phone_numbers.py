@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from office.guard.cues import follows_phone_word
+from office.guard.cues import follows_phone_word, is_form_hint
 from office.guard.dialling import Figures, is_series, read_after_plus, read_without_plus
 from office.guard.findings import Hit
 from office.guard.text import Text
@@ -38,8 +38,11 @@ _GLUED_AFTER = re.compile(
 )
 _EUROS = re.compile(r"(?:[,.]\d\d?)?[ ]?€")
 _PLACEHOLDER = re.compile(
-    r"1234567|2345678|98765432|102030405|601020304|610203040|611223344|123456$|5550000$|(\d)\1{6}$|(\d\d)\2{3}$|^\+1(?:555|[01])"
+    r"1234567|2345678|98765432|102030405|611223344|(\d)\1{6}$|(\d\d)\2{3}$|^\+1(?:555|[01])"
 )
+
+# Enough in a form's hint. Elsewhere, these could be someone's.
+_SAMPLE = re.compile(r"(?:123456|01020304|10203040|0000)$")
 
 
 def find_phones(text: Text, region: str) -> Iterator[Hit]:
@@ -76,7 +79,8 @@ def _numbers_among(text: Text, groups: Groups, region: str) -> Iterator[Hit]:
     while index < len(groups) and strays <= 1:
         if found := _number_at(text, groups, index, region):
             number, after = found
-            if not _PLACEHOLDER.search(number):
+            is_sample = _SAMPLE.search(number) and is_form_hint(text, groups[index].start())
+            if not (is_sample or _PLACEHOLDER.search(number)):
                 yield _hit(text, groups[index].start(), groups[after - 1].end(), number)
             index, strays = after, 0
         else:

@@ -68,8 +68,8 @@ def _as_json(text: str, edits: list[Edit]) -> Iterator[Edit]:
     """A number gives way to a string, and no mark runs past the end of its own."""
     scalars = list(_JSON_SCALAR.finditer(text))
     for start, end, new in edits:
-        index = bisect_right(scalars, start, key=lambda scalar: scalar.start()) - 1
-        while index < len(scalars) and (scalar := scalars[max(index, 0)]).start() < end:
+        index = bisect_right(scalars, start, key=lambda scalar: scalar.end())
+        while index < len(scalars) and (scalar := scalars[index]).start() < end:
             if scalar["number"]:
                 yield *scalar.span(), f'"{new}"'
             elif (first := max(start, scalar.start() + 1)) < (last := min(end, scalar.end() - 1)):

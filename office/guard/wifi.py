@@ -43,7 +43,7 @@ def is_wifi_key(text: Text, mention: Mention) -> bool:
     before = text.before(mention.start, 40)
     if _NAME_FOLLOWS.search(before) or _KEY_FOLLOWS.match(text.folded, mention.start + len(value)):
         return False
-    if value.isdigit():
+    if value.replace(" ", "").isdigit():
         return mention.tie > Tie.NEAR and value[0] != "0"  # else a helpline, which is a contact
     if mention.tie == Tie.NEAR:
         is_listed_word = bool(_LISTED.search(before) and re.search("[a-z]{4}", value))
