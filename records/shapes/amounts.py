@@ -53,8 +53,10 @@ _DIRECTIONS = _words("sens direction d c dc debit credit")
 _KINDS = _words("type nature kind mouvement object")
 _PAYMENT_METHODS = _words("card carte funding method mode moyen payment paiement")
 _SIDES = {
-    **dict.fromkeys(_DEBITS | _words("d db dr dbit -"), Side.OUT),
-    **dict.fromkeys(_CREDITS | _words("c cr crdt + sale vente invoice facture revenue revenu"), Side.IN),
+    **dict.fromkeys(_DEBITS | _words("d db dr dbit - decaissement"), Side.OUT),
+    **dict.fromkeys(
+        _CREDITS | _words("c cr crdt + sale vente invoice facture revenue encaissement"), Side.IN
+    ),
     **dict.fromkeys(("avoir", "credit note"), Side.REFUND),
 }
 
@@ -176,23 +178,29 @@ def _lone_amount(survey: Survey, shape: Shape) -> str | None:
 
 
 def _negative_values(column: Column, amounts_are_signed: bool) -> list[str]:
-    name = column.words - (_NEUTRAL - _DIRECTIONS)
-    if not column.texts or column.holds_numbers or name & _PAYMENT_METHODS:
+    if not column.texts or column.holds_numbers:
         return []
     sides = {folded_status(text): _side_of(text) for text in column.texts}
-    found = set(sides.values())
+    found, name = set(sides.values()), column.words - (_NEUTRAL - _DIRECTIONS)
     is_a_kind = bool(name & _KINDS) and name <= _KINDS | {"d"}
     is_a_direction = bool(name - {"d"}) and name <= _DIRECTIONS | _KINDS and not is_a_kind
-    if not (is_a_kind or is_a_direction):
-        if found == {Side.IN, Side.OUT} and not amounts_are_signed:
-            raise Doubt
-        return []
-    if None in found and (is_a_direction or Side.OUT in found) and not amounts_are_signed:
+    if is_a_direction:
+        is_doubtful = None in found
+    elif is_a_kind:
+        # Beside “expense”, or alone beside “sale”, an unknown kind may be on either side.
+        is_doubtful = {None, Side.OUT} <= found or found == {None, Side.IN}
+    elif name & _PAYMENT_METHODS:
+        # Here “debit” and “credit” are cards.
+        is_doubtful = Side.REFUND in found and bool(name & _KINDS)
+    else:
+        is_doubtful = Side.IN in found and bool(found & {Side.OUT, Side.REFUND})
+    if is_doubtful and not amounts_are_signed:
         raise Doubt
-    # A list of expenses alone, or of refunds alone, adds up as it is written.
-    if (is_a_kind and found == {Side.OUT}) or (column.name == "object" and found == {Side.REFUND}):
-        return []
-    return [text for text, side in sides.items() if side in (Side.OUT, Side.REFUND)]
+    # A list of expenses alone, or of Stripe's refunds alone, adds up as it is written.
+    is_one_sided = found == {Side.REFUND if column.name == "object" else Side.OUT}
+    if is_a_direction or (is_a_kind and not is_one_sided):
+        return [text for text, side in sides.items() if side in (Side.OUT, Side.REFUND)]
+    return []
 
 
 def _side_of(text: str) -> Side | None:

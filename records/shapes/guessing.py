@@ -115,7 +115,7 @@ def _guess_currency(survey: Survey, shape: Shape) -> str | None:
 
 
 def _guess_status(survey: Survey, shape: Shape) -> str | None:
-    named = _named(survey, "status")
+    named = [column for column in _named(survey, "status") if not _is_part_of_an_address(column)]
     if shape.has_amounts and not stripe.is_raw(survey):
         named += [column for column in survey.columns.values() if _says_if_paid(column)]
     about_money = [column for column in named if column.words & _PAYMENTS or _says_if_paid(column)]
@@ -144,8 +144,13 @@ def _best(columns: list[Column], key: str, *preferred: set[str]) -> str | None:
 
 
 def _is_a_stamp(column: Column) -> bool:
-    is_named_so = not _STAMPS.isdisjoint(words_of(column.name)[-1:])
-    return is_named_so and not column.texts and any(number >= 10**9 for number in column.numbers)
+    return not _STAMPS.isdisjoint(words_of(column.name)[-1:]) and column.holds_stamps
+
+
+def _is_part_of_an_address(column: Column) -> bool:
+    """A “state” that is Ohio or OH."""
+    is_a_region = len(column.words) > 1 or all(len(text) == 2 and text.isupper() for text in column.texts)
+    return "state" in column.words and is_a_region and not any(map(meaning_of, column.texts))
 
 
 def _says_if_paid(column: Column) -> bool:

@@ -28,19 +28,19 @@ def amount_fields(survey: Survey) -> list[str]:
 
 
 def is_raw(survey: Survey) -> bool:
-    created = survey.columns.get("created")
-    is_stamped = created is not None and not created.texts
-    return _has_its_fields(survey) and (is_stamped or not _OBJECTS.isdisjoint(objects_in(survey)))
+    if not _has_its_fields(survey):
+        return False
+    return not _OBJECTS.isdisjoint(objects_in(survey)) or (_is_stamped(survey) and _has_its_codes(survey))
 
 
 def may_be_raw(survey: Survey) -> bool:
     """Whoever rewrote the rest may or may not have converted the amounts."""
-    if not _has_its_fields(survey) or not all(map(str.islower, survey.columns["currency"].texts)):
-        return False
+    columns = survey.columns.values()
     # The exports of Stripe's own dashboard are in main units, and head their dates “Created (UTC)”.
-    if any("utc" in column.words for column in survey.columns.values()):
+    if not _has_its_fields(survey) or any("utc" in column.words for column in columns):
         return False
-    return any(_ID.fullmatch(text) for column in survey.columns.values() for text in column.texts[:1])
+    has_its_ids = any(_ID.fullmatch(text) for column in columns for text in column.texts[:1])
+    return _is_stamped(survey) or (has_its_ids and _has_its_codes(survey))
 
 
 def objects_in(survey: Survey) -> list[str]:
@@ -60,3 +60,11 @@ def _has_its_fields(survey: Survey) -> bool:
     amounts = [survey.columns[name] for name in amount_fields(survey)]
     are_whole = all(type(value) is int for column in amounts for value in column.values)
     return bool(amounts) and are_whole and "currency" in survey.columns
+
+
+def _has_its_codes(survey: Survey) -> bool:
+    return all(map(str.islower, survey.columns["currency"].texts))
+
+
+def _is_stamped(survey: Survey) -> bool:
+    return "created" in survey.columns and survey.columns["created"].holds_stamps

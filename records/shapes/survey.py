@@ -53,6 +53,11 @@ class Column:
         return self._is_mostly(sum(map(looks_like_a_date, self.texts)))
 
     @property
+    def holds_stamps(self) -> bool:
+        """Numbers large enough to be seconds since 1970."""
+        return not self.texts and any(number >= 10**9 for number in self.numbers)
+
+    @property
     def has_fractions(self) -> bool:
         return any(number != number.to_integral_value() for number in self.numbers)
 

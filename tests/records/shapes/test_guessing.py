@@ -65,6 +65,7 @@ RIGHT = {
         ),
         "30",
     ),
+    "a state that is a place": (table("amount;State;Billing State", (30, "OH", "Ohio")), "30"),
     "a box to tick": (table("montant;Payé ?", (30, "oui"), (20, "non")), "30"),
     "a paid booking that was cancelled": (
         table(
@@ -114,6 +115,16 @@ UNSURE = {
     "debits of both signs": (table("Débit;Crédit", (5, None), (-5, None), (None, 2)), "minus"),
     "unknown directions": (table("Montant;Sens", (1, "E"), (2, "S")), "negative_when"),
     "signs that contradict a type": (table("amount;type", (-5, "Card"), (30, "Refund")), "negative_when"),
+    "sales beside an unknown kind": (table("Montant;Type", (1, "Vente"), (2, "Achat")), "negative_when"),
+    "both sides under another name": (
+        table("Montant;Rubrique", (1, "Recette"), (2, "Dépense"), (3, "Prêt")),
+        "negative_when",
+    ),
+    "a refund as a type of payment": (
+        table("amount;Payment type", (1, "Card"), (2, "Refund")),
+        "negative_when",
+    ),
+    "a stamp that may be Stripe’s": (table("total;currency;created", (49, "EUR", 1772600000)), "unit"),
     "an unknown status": (table("amount;status", (1, "paid"), (2, "disputed")), "not_counted"),
     "a payment in part": (table("amount;status", (1, "partially paid")), "not_counted"),
     "a refund that may be there twice": (
