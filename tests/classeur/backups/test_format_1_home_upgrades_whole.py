@@ -3,6 +3,7 @@
 Never make it again: it stands for users' installations. PostgreSQL gets it through the backup.
 """
 
+import json
 import zipfile
 from pathlib import Path
 
@@ -38,15 +39,20 @@ def upgraded(tmp_path_factory):
     installation.close()
 
 
+def as_text(row, columns):
+    """PostgreSQL reorders the keys of JSON, which matters only in a record's data."""
+    return repr([json.dumps(row[name], sort_keys=name != "data") for name in columns])
+
+
 def test_every_row_is_still_there_as_it_was(upgraded):
     _installation, before, after = upgraded
     tables = manifest_of(before)["tables"]
     for label in tables.keys() - DERIVED:
         columns = [name for name in tables[label]["columns"] if name not in REWRITTEN.get(label, ())]
-        kept = {repr([row[name] for name in columns]) for row in rows_in(after, label)}
+        kept = {as_text(row, columns) for row in rows_in(after, label)}
         for row in rows_in(before, label):
             if not (label == "dossier.file" and row["path"].startswith(HELP_PAGES)):
-                assert repr([row[name] for name in columns]) in kept, (label, row)
+                assert as_text(row, columns) in kept, (label, row)
     assert all(tables[label]["rows"] for label in ("dossier.asset", "oauth.connection", "people.suggestion"))
 
 
