@@ -1,11 +1,14 @@
 """The admin's home page, and the pages that adjust it."""
 
+from decimal import Decimal
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import get_template
 from django.urls import path, reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -17,12 +20,22 @@ from desk.dashboard.forms import CardForm
 from desk.dashboard.morning import new_requests, todays_bookings
 from desk.dashboard.sections import sections_of
 from office.admin.pages import Action, Crumb, FormPage, Page, Text
-from office.company import current_company
+from office.company import company_locale, current_company, find_company
+from records.formatting import format_money
 from records.models import Module
 from records.modules import get_module
 from records.shapes.services import describe_module
 
 PROPOSALS_SHOWN = 3
+
+
+def preload_home_page() -> None:
+    """Its templates, their tag libraries and the number formats: before the fork, not in each first visit."""
+    for template in Path(__file__).parent.glob("templates/dashboard/*.html"):
+        get_template(f"dashboard/{template.name}")
+    if company := find_company():
+        with company_locale(company):
+            format_money(Decimal(0), company.currency)
 
 
 class HomePage(Page):

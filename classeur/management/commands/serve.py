@@ -5,7 +5,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.template.loader import get_template
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -14,7 +13,7 @@ from classeur.demo.company import OWNER_EMAIL
 from classeur.demo.home import move_to_demo_home, prepare_demo
 from classeur.setup.services import setup_code
 from classeur.upgrade import upgrade
-from desk.dashboard.pages import HomePage
+from desk.dashboard.pages import preload_home_page
 from dossier.search.local_model.process import has_its_libraries, serving_local_model
 from office.addresses import absolute_url
 from office.commands import ClasseurCommand
@@ -67,8 +66,7 @@ class Command(ClasseurCommand):
         if demo:
             self.introduce_demo(prepare_demo(language or "en"))
         self.announce()
-        # The first template imports every tag library: once here, not in each worker's first visit.
-        get_template(HomePage.template_name)
+        preload_home_page()
         with serving_local_model() if meaning else nullcontext():
             server.run(host=host, port=port, workers=workers)
 
