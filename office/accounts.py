@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from office.activity import log_event
 from office.actors import require_owner
-from office.departments import get_department
+from office.departments import granted_departments
 from office.models import Actor, Event, User
 from office.models.actors import Scope
 from office.refusals import Refusal, invalid_argument
@@ -56,7 +56,7 @@ def create_account(
                 kind=Actor.Kind.STAFF,
                 name=name,
                 scopes=[Scope.RECORDS.value, Scope.PEOPLE.value],
-                departments=_department_ids(departments),
+                departments=granted_departments(departments),
             )
         user.save()
         log_account(actor=actor, user=user, action=Event.Action.CREATED)
@@ -70,7 +70,7 @@ def change_account(*, actor: Actor, user: User, name: str, departments: Sequence
     with writing():
         member = user.actor
         member.refresh_from_db()
-        wanted = (name, None if member.is_owner else _department_ids(departments))
+        wanted = (name, None if member.is_owner else granted_departments(departments, member.departments))
         if wanted != (member.name, member.departments):
             member.name, member.departments = wanted
             member.save()
@@ -121,10 +121,6 @@ def _checked_name(actor: Actor, name: str) -> str:
         raise invalid_argument("name", _("Give a name of 1 to %(limit)d characters.") % {"limit": NAME_LIMIT})
     screen_secrets(actor=actor, place=_("Staff"), parts={"name": name})
     return name
-
-
-def _department_ids(names: Sequence[str]) -> list[str]:
-    return sorted({get_department(name).id for name in names})
 
 
 def _has_other_owner(user: User) -> bool:

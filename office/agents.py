@@ -8,13 +8,14 @@ from datetime import timedelta
 
 from django.db import Error as DatabaseError
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
 from office.activity import log_event
 from office.actors import require_owner
-from office.departments import get_department
+from office.departments import granted_departments
 from office.models import Actor, Agent, Event
 from office.models.actors import Scope
 from office.prepared import Prepared
@@ -30,6 +31,8 @@ ACTION_BY_STATUS = {
     Agent.Status.PAUSED: Event.Action.PAUSED,
     Agent.Status.REVOKED: Event.Action.REVOKED,
 }
+# Sent with `actor` and `agent`, inside the transaction, so that its other ways in end with its token.
+access_withdrawn = Signal()
 
 
 def create_agent(
@@ -49,11 +52,14 @@ def change_agent(
 
 
 def rotate_token(*, actor: Actor, agent: Agent) -> str:
+    """From then on, the new token is the only way to call as this agent."""
     require_owner(actor)
     with writing():
         _refresh_unless_revoked(agent)
         token = _new_token(agent)
+        agent.first_call_at = None
         _save(actor, agent, Event.Action.CHANGED, note=_("New token"))
+        access_withdrawn.send(Agent, actor=actor, agent=agent)
     return token
 
 
@@ -64,6 +70,8 @@ def set_status(*, actor: Actor, agent: Agent, status: Agent.Status) -> None:
         if agent.status != status:
             agent.status = status
             _save(actor, agent, ACTION_BY_STATUS[status])
+        if status == Agent.Status.REVOKED:
+            access_withdrawn.send(Agent, actor=actor, agent=agent)
 
 
 def agent_for_token(token: str) -> Agent | None:
@@ -82,12 +90,17 @@ def token_digest(token: str) -> str:
 
 def note_call(agent: Agent) -> None:
     now = timezone.now()
-    if agent.last_call_at is None or now - agent.last_call_at > CALLS_ARE_NOTED_EVERY:
+    if not (agent.first_call_at and agent.last_call_at) or now - agent.last_call_at > CALLS_ARE_NOTED_EVERY:
         # A full disk must not stop reads.
         with suppress(DatabaseError):
             Agent.objects.filter(pk=agent.pk).update(
                 last_call_at=now, first_call_at=agent.first_call_at or now
             )
+
+
+def await_call(agent_id: int) -> None:
+    """After it lost a way in, only another call shows that it still works."""
+    Agent.objects.filter(pk=agent_id).update(first_call_at=None)
 
 
 def _new_token(agent: Agent) -> str:
@@ -123,7 +136,7 @@ def _save_access(
         agent.name = name
         agent.scopes = [scope for scope in Scope.values if scope in scopes]
         agent.departments = (
-            None if departments is None else sorted({get_department(d).id for d in departments})
+            None if departments is None else granted_departments(departments, agent.departments)
         )
         _save(actor, agent, action)
 

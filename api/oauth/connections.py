@@ -1,6 +1,7 @@
 """Connecting a client to an agent, and ending it."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -9,6 +10,7 @@ from oauth2_provider.models import AccessToken, Application, Grant, RefreshToken
 from api.oauth.models import Connection
 from office.activity import log_event
 from office.actors import require_owner
+from office.agents import await_call
 from office.models import Actor, Agent, Event
 from office.transactions import writing
 
@@ -39,6 +41,32 @@ def disconnect(*, actor: Actor, connection: Connection) -> None:
         for issued in (Grant, RefreshToken, AccessToken):
             issued.objects.filter(application=connection.client, user=connection.owner).delete()
         _log(actor, connection.agent, _("An AI was disconnected"))
+        if not connection.agent.connections.working().exists():
+            await_call(connection.agent_id)
+
+
+def disconnect_all(*, actor: Actor, agent: Agent) -> None:
+    require_owner(actor)
+    with writing():
+        for connection in agent.connections.filter(ended_at=None):
+            disconnect(actor=actor, connection=connection)
+
+
+def on_access_withdrawn(*, actor: Actor, agent: Agent, **signal: Any) -> None:
+    disconnect_all(actor=actor, agent=agent)
+
+
+def on_connection_deleted(*, instance: Connection, **signal: Any) -> None:
+    """A client may delete its own registration."""
+    await_call(instance.agent_id)
+
+
+def is_disconnected(agent: Agent) -> bool:
+    """Whether it has lost the way by which it called, and has used no other since."""
+    if agent.last_call_at is None or agent.connections.working().exists():
+        return False
+    ends = agent.connections.values_list("ended_at", flat=True)
+    return agent.first_call_at is None or any(end is None or end > agent.last_call_at for end in ends)
 
 
 def clear_unused() -> None:

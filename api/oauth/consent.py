@@ -35,10 +35,17 @@ S256_CHALLENGE = re.compile(r"[\w-]{43}", re.ASCII)
 USABLE_AGENTS = Agent.objects.exclude(status=Agent.Status.REVOKED).order_by("name")
 
 
+class AgentChoice(forms.ModelChoiceField[Agent]):
+    def label_from_instance(self, agent: Agent) -> str:
+        if agent.status == Agent.Status.PAUSED:
+            return _("%(name)s (paused: its calls are refused until you resume it)") % {"name": agent.name}
+        return agent.name
+
+
 class ConsentForm(AgentForm):
     use_required_attribute = False
 
-    agent = forms.ModelChoiceField(
+    agent = AgentChoice(
         USABLE_AGENTS,
         label=_("It will work as"),
         required=False,
@@ -74,7 +81,9 @@ class Consent(OAuthLibMixin, FormPage):
         return super().dispatch(request, *args, **kwargs)
 
     def get_initial(self) -> dict[str, Any]:
-        earlier = USABLE_AGENTS.filter(connections__client=self.client).first()
+        earlier = USABLE_AGENTS.filter(
+            connections__client=self.client, connections__owner=self.request.user
+        ).first()
         return {"agent": earlier or "", "name": _free_name(self.client.name or str(_("My AI")))}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
@@ -85,6 +94,9 @@ class Consent(OAuthLibMixin, FormPage):
             redirect_uri=redirect_uri,
             host=urlsplit(redirect_uri).hostname,
             is_local=is_local(redirect_uri),
+            publisher=urlsplit(self.client.client_id).hostname,
+            # Every copy of an AI that is named by its address is one client.
+            earlier=self.client.connections.not_ended().filter(owner=self.request.user).first(),
             **kwargs,
         )
 

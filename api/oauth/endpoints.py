@@ -13,8 +13,9 @@ from oauth2_provider.views.base import RevokeTokenView, TokenView
 from oauth2_provider.views.dynamic_client_registration import DynamicClientRegistrationView
 
 from api.http import json_object, json_response
-from api.oauth.addresses import is_safe_redirect
+from api.oauth.addresses import is_our_resource
 from api.oauth.connections import clear_unused
+from api.oauth.metadata import MetadataError, narrowed
 from office.addresses import client_address
 from office.refusals import Refusal
 from office.throttle import throttle
@@ -54,33 +55,31 @@ def open_to_anyone(*, calls_an_hour: int) -> Callable[[View], View]:
 def register(request: HttpRequest) -> HttpResponse:
     try:
         asked = json_object(request.body)
+        granted = narrowed(asked)
     except Refusal:
         return _error("invalid_client_metadata", "Send one JSON object.")
-    redirects, name = asked.get("redirect_uris"), asked.get("client_name") or ""
-    if not (redirects and isinstance(redirects, list) and all(map(is_safe_redirect, redirects))):
-        return _error(
-            "invalid_redirect_uri", "Give redirect_uris in ASCII, with plain http only to loopback."
-        )
-    if not (isinstance(name, str) and name.isprintable()):
-        return _error("invalid_client_metadata", "client_name must be one line of visible text.")
-    grants = asked.get("grant_types") or ["authorization_code"]
-    if not (isinstance(grants, list) and "authorization_code" in grants):
-        return _error("invalid_client_metadata", "grant_types must include authorization_code.")
+    except MetadataError as error:
+        return _error(error.code, str(error))
     clear_unused()
-    # Some clients list other grants too, for which the toolkit would turn them away. RFC 7591 lets us narrow.
-    granted: dict[str, Any] = {
-        "client_name": name,
-        "redirect_uris": redirects,
-        "token_endpoint_auth_method": asked.get("token_endpoint_auth_method") or "client_secret_basic",
-    }
+    granted["token_endpoint_auth_method"] = asked.get("token_endpoint_auth_method") or "client_secret_basic"
     request._body = json.dumps(granted).encode()
-    return _toolkit(DynamicClientRegistrationView, request)
+    response = _toolkit(DynamicClientRegistrationView, request)
+    registered = json.loads(response.content)
+    if "client_secret" not in registered:
+        return response
+    # RFC 7591 requires the expiry, 0 for never. The toolkit names Basic whatever was asked.
+    return json_response({**registered, **granted, "client_secret_expires_at": 0}, response.status_code)
 
 
 @open_to_anyone(calls_an_hour=TOKEN_CALLS_AN_HOUR)
 def token(request: HttpRequest) -> HttpResponse:
     if request.POST.get("grant_type") not in oauth2_settings.OAUTH2_GRANT_TYPES_SUPPORTED:
         return _error("unsupported_grant_type", "Post a form with authorization_code or refresh_token.")
+    if all(is_our_resource(resource, request) for resource in request.POST.getlist("resource")):
+        # The toolkit wants it spelt as at consent, trailing slash and all. Given none, it keeps that one.
+        form = request.POST.copy()
+        form.pop("resource", None)
+        request.POST = form  # type: ignore[assignment]
     response = _toolkit(TokenView, request)
     if response.status_code == 200:
         clear_unused()

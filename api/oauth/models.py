@@ -8,7 +8,20 @@ from office.models import Agent
 
 class ConnectionQuerySet(models.QuerySet["Connection"]):
     def live(self) -> "ConnectionQuerySet":
-        return self.filter(ended_at=None, owner__is_active=True).exclude(agent__status=Agent.Status.REVOKED)
+        return self.not_ended().filter(owner__is_active=True)
+
+    def not_ended(self) -> "ConnectionQuerySet":
+        """With those of a deactivated owner, which work again if the owner comes back."""
+        return self.filter(ended_at=None).exclude(agent__status=Agent.Status.REVOKED)
+
+    def listed(self) -> "ConnectionQuerySet":
+        return self.not_ended().select_related("client", "agent", "owner__actor").order_by("-made_at")
+
+    def working(self) -> "ConnectionQuerySet":
+        """Without those whose client gave its tokens back, or let them run out."""
+        return self.live().filter(
+            client__refreshtoken__user=models.F("owner"), client__refreshtoken__revoked__isnull=True
+        )
 
 
 class Connection(models.Model):

@@ -36,6 +36,11 @@ OAUTH2_PROVIDER = {
     "SCOPES": {"agent": "Act as the agent that the owner chose"},
     "DCR_ENABLED": True,
     "DCR_REGISTRATION_PERMISSION_CLASSES": ["oauth2_provider.dcr.AllowAllDCRPermission"],
+    # Clients prefer this to registering, so a server that can't reach the internet must not offer it.
+    "CIMD_ENABLED": env.str("CLASSEUR_CLIENT_DOCUMENTS", default="") != "off",
+    "CIMD_METADATA_FETCHER": "api.oauth.metadata.DocumentFetcher",
+    "CIMD_REGISTRATION_PERMISSION_CLASSES": ["api.oauth.metadata.OnlyForConsent"],
+    # Besides these, a client may take a domain name in reverse as its scheme.
     "ALLOWED_REDIRECT_URI_SCHEMES": ["https", "http", "cursor", "vscode", "vscode-insiders", "windsurf"],
     "ALLOW_LOCALHOST_LOOPBACK": True,
     "ACCESS_TOKEN_GENERATOR": "api.oauth.tokens.new_token",

@@ -15,7 +15,7 @@ from desk.signin.factors import has_second_factor, remove_second_factors
 from desk.signin.forms import AccountForm, InvitationForm
 from desk.signin.links import HANDED_LINK_LASTS, invite, issue_link
 from office.accounts import change_account, set_active
-from office.admin.forms import department_choices
+from office.admin.forms import department_choices, with_gone_departments
 from office.admin.lists import Dropdown, ServiceAdmin, column, rendered
 from office.admin.pages import Action, AdminView, Crumb, FormPage, Framed, Text
 from office.models import Actor, User
@@ -45,7 +45,8 @@ class StaffAdmin(ServiceAdmin):
     def prepare_rows(self, rows: list[Any]) -> None:
         departments = department_choices()
         for account in rows:
-            names = [name for id, name in departments if account.actor.works_in(id)]
+            known = with_gone_departments(departments, account.actor.departments)
+            names = [name for id, name in known if account.actor.works_in(id)]
             account.access = names or _("The people list only")
 
 
@@ -92,6 +93,9 @@ class Member(OfAccount, BelowStaff, FormPage):
         form = super().get_form(form_class)
         if self.account.actor.is_owner:
             del form.fields["departments"]
+        else:
+            held = self.account.actor.departments
+            form.fields["departments"].choices = with_gone_departments(department_choices(), held)
         return form
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

@@ -8,11 +8,13 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from office import agents
-from office.admin.forms import AgentForm, department_choices
+from office.admin.forms import AgentForm, LimitedAgentForm, department_choices, with_gone_departments
 from office.admin.lists import Dropdown, ServiceAdmin, column, rendered
 from office.admin.pages import Action, AdminView, Crumb, FormPage, Framed, Text
+from office.departments import department_ids
 from office.models import Agent
 from office.models.actors import Scope
+from office.refusals import Refusal
 
 
 class StatusFilter(Dropdown):
@@ -31,15 +33,19 @@ class AgentAdmin(ServiceAdmin):
         column(_("Name"), "name"),
         column(_("Status"), "status", rendered("office/agent_status.html", "agent")),
         column(_("What it may change"), show=lambda agent: agent.scope_names or _("Reads only")),
-        column(_("Departments"), show=lambda agent: agent.department_names or _("All departments")),
+        column(_("Departments"), show=lambda agent: agent.department_names),
         column(_("Activity"), "last_call_at", rendered("office/agent_last_call.html", "agent")),
     ]
 
     def prepare_rows(self, rows: list[Any]) -> None:
-        departments = dict(department_choices())
+        departments = department_choices()
         for agent in rows:
             agent.scope_names = [Scope(scope).label for scope in agent.scopes]
-            agent.department_names = [departments.get(id, id) for id in agent.departments or []]
+            if agent.departments is None:
+                agent.department_names = _("All departments")
+            else:
+                names = dict(with_gone_departments(departments, agent.departments))
+                agent.department_names = [names[id] for id in agent.departments] or _("No department")
 
 
 class BelowAgents(Framed):
@@ -69,8 +75,12 @@ class AddAgent(BelowAgents, FormPage):
 
 
 class ChangeAgent(OneAgent, BelowAgents, FormPage):
-    form_class = AgentForm
     template_name = "office/agent.html"
+
+    def get_form_class(self) -> type[AgentForm]:
+        held = self.agent.departments
+        is_intact = held is None or (held and set(held) <= set(department_ids()))
+        return AgentForm if is_intact else LimitedAgentForm
 
     def get_title(self) -> Text:
         return self.agent.name
@@ -86,7 +96,11 @@ class ChangeAgent(OneAgent, BelowAgents, FormPage):
 
 class RotateToken(OneAgent, BelowAgents):
     def post(self, request: HttpRequest, pk: int) -> HttpResponse:
-        return self.show_token(self.agent, agents.rotate_token(actor=self.actor, agent=self.agent))
+        try:
+            return self.show_token(self.agent, agents.rotate_token(actor=self.actor, agent=self.agent))
+        except Refusal as refusal:
+            messages.error(request, refusal.message)
+            return redirect("admin:agent", pk)
 
 
 class SetStatus(OneAgent, Action):

@@ -1,5 +1,6 @@
 import json
 import shlex
+import sys
 import tomllib
 
 import pytest
@@ -9,7 +10,18 @@ from api.oauth.templatetags.recipes import has_public_address, recipes
 from tests.api.oauth.flow import Flow, query_of
 from tests.support.browser import PHONE, assert_fits
 
-CLIENTS = ["Claude Desktop and claude.ai", "ChatGPT", "Claude Code", "Cursor", "Codex", "curl"]
+CLIENTS = [
+    "Claude Desktop and claude.ai",
+    "ChatGPT",
+    "Le Chat",
+    "Claude Code",
+    "Cursor",
+    "Codex",
+    "Gemini CLI",
+    "VS Code",
+    "n8n",
+    "curl",
+]
 
 
 def test_the_page_is_the_owners_and_names_every_client(owner_client, staff_client):
@@ -28,7 +40,10 @@ def test_each_text_is_in_its_clients_syntax(api, settings):
     settings.CLASSEUR_URL = "https://classeur.example"
     url, bearer = "https://classeur.example/mcp", f"Bearer {api.token}"
     texts = {recipe.client: recipe.text for recipe in recipes(api.token)}
-    assert texts["ChatGPT"] == url
+    assert texts["ChatGPT"] == texts["Le Chat"] == texts["n8n"] == url
+    assert shlex.split(texts["Gemini CLI"])[-3:] == [url, "--header", f"Authorization: {bearer}"]
+    vs_code = json.loads(texts["VS Code"])["servers"]["classeur"]
+    assert vs_code == {"type": "http", "url": url, "headers": {"Authorization": bearer}}
     assert shlex.split(texts["Claude Code"])[-3:] == [url, "--header", f"Authorization: {bearer}"]
     assert json.loads(texts["Cursor"])["mcpServers"]["classeur"] == {
         "url": url,
@@ -37,6 +52,13 @@ def test_each_text_is_in_its_clients_syntax(api, settings):
     codex = tomllib.loads(texts["Codex"])["mcp_servers"]["classeur"]
     assert codex == {"url": url, "http_headers": {"Authorization": bearer}}
     assert f"Authorization: {bearer}" in shlex.split(texts["curl"])
+
+
+def test_claude_desktop_starts_classeur_itself_as_the_tokens_agent(api, make_api, settings):
+    [text] = [recipe.text for recipe in recipes(make_api("Zoé").token) if "same computer" in recipe.client]
+    server = json.loads(text)["mcpServers"]["classeur"]
+    assert [server["command"], *server["args"]] == [sys.executable, "-m", "classeur", "mcp", "--agent=Zoé"]
+    assert server["env"]["CLASSEUR_HOME"] == str(settings.CLASSEUR_HOME)
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,13 @@ def test_a_bare_address_leads_to_the_endpoints(client, host):
 
 @pytest.mark.parametrize(
     "redirect_uri",
-    ["cursor://anysphere.cursor-mcp/oauth/callback", "http://localhost:3118/callback", "http://[::1]:8/"],
+    [
+        "com.example.app:/oauth2redirect",
+        "com.example.app://callback",
+        "cursor://anysphere.cursor-mcp/oauth/callback",
+        "http://localhost:3118/callback",
+        "http://[::1]:8/",
+    ],
 )
 def test_desktop_clients_can_connect(owner_client, redirect_uri):
     assert works(Flow(owner_client, redirect_uri).tokens())
@@ -48,6 +54,13 @@ def test_a_client_with_a_secret_must_show_it(owner_client):
     assert works(flow.exchange(code))
 
 
+def test_a_secret_comes_with_its_expiry_and_the_method_asked():
+    registered = register(token_endpoint_auth_method="client_secret_post").json()
+    assert registered["client_secret_expires_at"] == 0
+    assert registered["token_endpoint_auth_method"] == "client_secret_post"
+    assert not {"client_secret", "client_secret_expires_at"} & set(register().json())
+
+
 def test_other_grants_are_left_out():
     registered = register(grant_types=["authorization_code", "client_credentials"]).json()
     assert registered["grant_types"] == ["authorization_code", "refresh_token"]
@@ -65,6 +78,8 @@ def test_other_grants_are_left_out():
         {"redirect_uris": ["https://аssistant.example/"]},
         {"redirect_uris": ["https://assistant.example:port/"]},
         {"redirect_uris": ["javascript:alert(1)"]},
+        {"redirect_uris": ["file:/etc/hosts"]},
+        {"redirect_uris": ["com.example.app:/a", "data:/com.example.app:/a"]},
         {"client_name": "a\0b"},
         {"client_name": "a\u202eb"},
         {"client_name": ["a"]},

@@ -77,6 +77,16 @@ def test_no_token_is_issued_for_another_audience(flow, tokens):
     assert flow.refresh(tokens, resource="https://other.example/mcp")["error"] == "invalid_target"
 
 
+@pytest.mark.parametrize(
+    ("at_consent", "later"), [("/mcp/", "/mcp"), ("/mcp", "/mcp/"), ("", "/"), ("/", "/mcp")]
+)
+def test_the_resource_may_be_spelt_otherwise_than_at_consent(flow, at_consent, later):
+    code = flow.code(resource=f"http://testserver{at_consent}")
+    tokens = flow.exchange(code, resource=f"http://testserver{later}")
+    assert works(tokens)
+    assert works(flow.refresh(tokens, resource=f"http://testserver{later}"))
+
+
 def test_a_code_needs_its_verifier_and_serves_once(flow):
     code = flow.code()
     assert flow.exchange(code, code_verifier="x" * 43)["error"] == "invalid_grant"
