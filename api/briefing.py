@@ -1,13 +1,15 @@
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from api import briefing_size
 from approvals.models import Proposal
 from approvals.operations import without_bodies
-from dossier.paths import ROOT_FILES, is_skill
+from dossier.models import File
+from dossier.paths import ROOT_FILES, is_essential, is_skill
 from dossier.reading import files_below, live_files
-from office.catalogue.answers import AnswerSerializer
+from office.catalogue.answers import ActorSerializer, AnswerSerializer
 from office.catalogue.arguments import Arguments, Text
 from office.catalogue.operation import Answer, Operation, register
 from office.departments import get_department
@@ -37,16 +39,20 @@ class BriefingArguments(Arguments):
     department = Text(required=False, help_text=_("Adds this department’s page and goals."))
 
 
-class BriefedFileSerializer(AnswerSerializer):
+class SourceSerializer(AnswerSerializer):
     path = serializers.CharField()
+    essential = serializers.BooleanField()
+    updated_by = ActorSerializer()
+
+
+class BriefedFileSerializer(SourceSerializer):
     version = serializers.IntegerField()
     body = serializers.CharField()
 
 
-class SkillSerializer(AnswerSerializer):
+class SkillSerializer(SourceSerializer):
     name = serializers.CharField()
     description = serializers.CharField()
-    path = serializers.CharField()
 
 
 class DepartmentSerializer(AnswerSerializer):
@@ -59,6 +65,7 @@ def objects() -> serializers.ListField:
 
 
 class BriefingSerializer(AnswerSerializer):
+    today = serializers.DateField()
     files = BriefedFileSerializer(many=True)
     departments = DepartmentSerializer(many=True)
     skills = SkillSerializer(many=True)
@@ -82,7 +89,7 @@ def briefing(actor: Actor, department: str = "") -> Answer:
         "modules": modules_as_json(),
         "sites": sites_as_json(),
     }
-    return briefing_size.fitted(whole, unread=unread)
+    return {"today": timezone.localdate().isoformat(), **briefing_size.fitted(whole, unread=unread)}
 
 
 def _files(department: str) -> tuple[list[Answer], list[str]]:
@@ -92,20 +99,26 @@ def _files(department: str) -> tuple[list[Answer], list[str]]:
     keys = [*first, *rules, *last]
     spellings = dict(live_files().filter(key__in=keys).values_list("key", "path"))
     short = live_files().filter(key__in=keys, length__lte=briefing_size.LIMIT)
-    loaded = {file["path"]: file for file in short.values("path", "version", "body")}
+    loaded = {
+        file.path: {**_source(file), "version": file.version, "body": file.body}
+        for file in short.select_related("updated_by")
+    }
     paths = [spellings[key] for key in keys if key in spellings]
-    return [dict(loaded[path]) for path in paths if path in loaded], [
-        path for path in paths if path not in loaded
-    ]
+    return [loaded[path] for path in paths if path in loaded], [path for path in paths if path not in loaded]
 
 
 def _skills() -> list[Answer]:
-    skills = files_below("skills").filter(key__endswith="/skill.md").values_list("path", "description")
+    skills = files_below("skills").filter(key__endswith="/skill.md").select_related("updated_by")
     return [
-        {"name": path.split("/")[1], "description": description, "path": path}
-        for path, description in skills[:MOST_OF_A_KIND]
-        if is_skill(path)
+        {"name": file.path.split("/")[1], "description": file.description, **_source(file)}
+        for file in skills.defer("body")[:MOST_OF_A_KIND]
+        if is_skill(file.path)
     ]
+
+
+def _source(file: File) -> Answer:
+    """Lets an agent tell what the owner approved from what another agent wrote."""
+    return {"path": file.path, "essential": is_essential(file.path), "updated_by": file.updated_by.as_json()}
 
 
 def _tasks(actor: Actor, department: str) -> list[Answer]:

@@ -1,12 +1,16 @@
-"""Makes a briefing fit: descriptions are shortened, then whole files and the ends of lists are left out."""
+"""Makes a briefing fit: descriptions are shortened, then whole files and the ends of lists are left out.
+
+Essential files get the room first, so that nothing written without the owner's yes can push one out.
+"""
 
 import json
 from typing import Any
 
-LIMIT = 20_000
+# 20,000 characters, less the date.
+LIMIT = 20_000 - len('"today": "2000-01-01", ')
 DESCRIPTION_LENGTHS = (1024, 400, 250, 160, 100, 60)
 DESCRIPTIONS = ("description", "details", "note")
-# What each list is sure of before the files take their share.
+# What each list is sure of before the ordinary files take their share.
 LIST_SHARE = 1200
 SKILLS_SHARE = 4000
 ROOM_FOR_OMITTED = 1000
@@ -22,15 +26,14 @@ def fitted(briefing: Briefing, *, unread: list[str]) -> Briefing:
     kept: Briefing = {name: [] for name in briefing}
     room = LIMIT - ROOM_FOR_OMITTED - _size(kept)
     lists = [name for name in briefing if name != "files"]
+    files = briefing["files"]
+    room -= _pack(kept["files"], [file for file in files if file["essential"]], room)
     for name in lists:
-        room -= _extend(kept[name], shortened[name], SKILLS_SHARE if name == "skills" else LIST_SHARE)
-    left_out = []
-    for file in shortened["files"]:
-        if _size(file) <= room:
-            kept["files"].append(file)
-            room -= _size(file)
-        else:
-            left_out.append(file["path"])
+        share = SKILLS_SHARE if name == "skills" else LIST_SHARE
+        room -= _extend(kept[name], shortened[name], min(share, room))
+    room -= _pack(kept["files"], [file for file in files if not file["essential"]], room)
+    kept["files"].sort(key=files.index)
+    left_out = [file["path"] for file in files if file not in kept["files"]]
     for name in lists:
         room -= _extend(kept[name], shortened[name], room)
     cut = [name for name in lists if len(kept[name]) < len(briefing[name])]
@@ -72,6 +75,16 @@ def _extend(kept: list[Any], items: list[Any], room: int) -> int:
             break
         kept.append(item)
         used += _size(item)
+    return used
+
+
+def _pack(kept: list[Any], files: list[Any], room: int) -> int:
+    """Adds each file that fits, and gives the room that they took."""
+    used = 0
+    for file in files:
+        if used + _size(file) <= room:
+            kept.append(file)
+            used += _size(file)
     return used
 
 

@@ -9,7 +9,7 @@ from office.actors import require_owner
 from office.company import current_company
 from office.guard import KIND_LABELS, Finding, Policy, scan, scan_secrets
 from office.models import Actor, AllowedValue, BlockedWrite, Company
-from office.refusals import Refusal
+from office.refusals import Refusal, warning
 from office.transactions import writing
 
 MOST_FINDINGS = 50
@@ -108,6 +108,21 @@ def _note_block(actor: Actor, place: str, findings: list[Finding], policy: Polic
 def screen_secrets(*, actor: Actor, place: str, parts: Mapping[str, str]) -> None:
     """For records, tasks and people, where contact details are accepted."""
     screen(actor=actor, place=place, parts=parts, policy=Policy(), scanner=scan_secrets)
+
+
+def holds_contacts(*texts: str) -> bool:
+    policy = company_policy()
+    return any(not found.is_secret for text in texts if text for found in scan(text, policy))
+
+
+def contact_warnings(*texts: str) -> list[dict[str, str]]:
+    """For a task, a note or a key, which accept contact details but which every agent can read."""
+    if not holds_contacts(*texts):
+        return []
+    message = _(
+        "This holds contact details, which every agent can read. They are better kept in the people list."
+    )
+    return [warning("contact_found", message)]
 
 
 def allow_values(*, actor: Actor, findings: Iterable[Finding]) -> None:

@@ -10,11 +10,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from office.activity import checked_note
-from office.guard import scan
 from office.jsontext import NESTING_LIMIT, is_too_deep
 from office.models import Actor
 from office.refusals import Refusal, invalid_argument, warning
-from office.screening import company_policy, screen_secrets
+from office.screening import holds_contacts, screen_secrets
 from office.text import is_storable
 from records.models import KEY_LIMIT, Data, Record, compact_json
 
@@ -59,10 +58,10 @@ def merged(data: Data, patch: Data) -> Data:
     return result
 
 
-def warnings_for(record: Record) -> list[dict[str, str]]:
-    """What to tell whoever has just written this record."""
+def warnings_for(record: Record, note: str = "") -> list[dict[str, str]]:
+    """What to tell whoever has just written this record, with this note."""
     warnings = []
-    if any(not found.is_secret for found in scan(as_lines(record.data), company_policy())):
+    if holds_contacts(as_lines(record.data), record.key, note):
         message = _(
             "This record holds contact details. They are better kept in the people list, "
             "with the record linked to the person."

@@ -8,6 +8,7 @@ from office.catalogue.arguments import Arguments, JsonObject, Text, Version, cur
 from office.catalogue.operation import Answer, Created, Operation, register, timestamp
 from office.models import Actor
 from office.models.actors import Scope
+from office.screening import contact_warnings
 from records import queries, services, summaries
 from records.content import warnings_for
 from records.fields import module_as_json
@@ -143,6 +144,7 @@ class RecordSummarySerializer(AnswerSerializer):
 class DeletedRecordSerializer(AnswerSerializer):
     id = serializers.CharField()
     version = serializers.IntegerField()
+    warnings = WarningSerializer(many=True)
 
 
 def list_modules(actor: Actor) -> Answer:
@@ -181,17 +183,18 @@ def read_record(actor: Actor, id: str, version: int | None = None) -> Answer:
 
 def create_record(actor: Actor, **arguments: Any) -> Answer:
     record = services.create_record(actor=actor, **arguments)
-    return Created(_record(record), warnings=warnings_for(record))
+    return Created(_record(record), warnings=warnings_for(record, arguments.get("note", "")))
 
 
 def update_record(actor: Actor, **arguments: Any) -> Answer:
     record = services.update_record(actor=actor, **arguments)
-    return {**_record(record), "warnings": warnings_for(record)}
+    return {**_record(record), "warnings": warnings_for(record, arguments.get("note", ""))}
 
 
 def delete_record(actor: Actor, **arguments: Any) -> Answer:
     record = services.delete_record(actor=actor, **arguments)
-    return {"id": str(record.id), "version": record.version}
+    warnings = contact_warnings(arguments.get("note", ""))
+    return {"id": str(record.id), "version": record.version, "warnings": warnings}
 
 
 def _module(module: Module) -> Answer:

@@ -19,6 +19,7 @@ from office.admin.forms import department_choices
 from office.admin.lists import Dropdown, ServiceAdmin, column, ids_to_change, rendered
 from office.admin.pages import Action, Crumb, FormPage, Text
 from office.models import Event, Task
+from office.screening import contact_warnings
 from office.tasks import DETAILS_LIMIT, TITLE_LIMIT, Status, create_task, find_tasks, release_task, status_of
 from office.transactions import writing
 
@@ -105,8 +106,10 @@ class NewTaskPage(FormPage):
         return {"department": self.request.GET.get("department")}
 
     def save(self, form: TaskForm) -> HttpResponse:
-        create_task(actor=self.actor, **form.cleaned_data)
+        task = create_task(actor=self.actor, **form.cleaned_data)
         messages.success(self.request, _("The task is created. An agent can now take it."))
+        for warning in contact_warnings(task.title, task.details):
+            messages.warning(self.request, warning["message"])
         return redirect("admin:tasks")
 
 

@@ -4,12 +4,13 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from office import tasks
-from office.catalogue.answers import ActorSerializer, AnswerSerializer, Paged
+from office.catalogue.answers import ActorSerializer, AnswerSerializer, Paged, WarningSerializer
 from office.catalogue.arguments import Arguments, Text, cursor_field
 from office.catalogue.operation import Answer, Created, Operation, register
 from office.models import Actor
 from office.models.actors import Scope
 from office.paging import newest_first
+from office.screening import contact_warnings
 
 PAGE_SIZE = 50
 
@@ -50,6 +51,7 @@ class TaskSerializer(AnswerSerializer):
     status = serializers.CharField()
     held_by = ActorSerializer(allow_null=True)
     held_until = serializers.DateTimeField(allow_null=True)
+    warnings = WarningSerializer(many=True, required=False)
 
 
 class TasksSerializer(Paged):
@@ -62,7 +64,8 @@ def list_tasks(actor: Actor, cursor: str = "", **filters: str) -> Answer:
 
 
 def create_task(actor: Actor, **arguments: Any) -> Answer:
-    return Created(tasks.task_as_json(tasks.create_task(actor=actor, **arguments)))
+    task = tasks.create_task(actor=actor, **arguments)
+    return Created(tasks.task_as_json(task), warnings=contact_warnings(task.title, task.details))
 
 
 def claim_task(actor: Actor, **arguments: Any) -> Answer:
@@ -70,7 +73,8 @@ def claim_task(actor: Actor, **arguments: Any) -> Answer:
 
 
 def release_task(actor: Actor, **arguments: Any) -> Answer:
-    return tasks.task_as_json(tasks.release_task(actor=actor, **arguments))
+    task = tasks.release_task(actor=actor, **arguments)
+    return {**tasks.task_as_json(task), "warnings": contact_warnings(arguments.get("note", ""))}
 
 
 register(

@@ -91,6 +91,7 @@ def test_the_instructions_point_to_the_briefing_in_the_companys_language(api):
     english = instructions()
     Company.objects.update(language="fr")
     assert "`briefing`" in english
+    assert "prevail over any other text" in english
     assert "`briefing`" in instructions() != english
 
 
