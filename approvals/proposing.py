@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from approvals.kinds import KINDS
 from approvals.models import Proposal
 from office.activity import log_event
+from office.actors import require_owner
 from office.models import Actor, Event
 from office.paging import parse_id
 from office.refusals import Refusal
@@ -76,6 +77,26 @@ def close(
     proposal.save()
     if after_closing := KINDS[proposal.kind].after_closing:
         after_closing(proposal)
+
+
+def can_wait_again(proposal: Proposal) -> bool:
+    return proposal.status in (Proposal.Status.WITHDRAWN, Proposal.Status.SUPERSEDED) and not proposal.purged
+
+
+def set_withdrawn(*, actor: Actor, id: int, withdrawn: bool, note: str) -> None:
+    """For an undo: takes a proposal off the waiting list, or puts back one that was taken off it."""
+    require_owner(actor)
+    with writing():
+        proposal = get_proposal(id)
+        if not (proposal.is_pending if withdrawn else can_wait_again(proposal)):
+            raise already_decided(proposal)
+        if withdrawn:
+            close(proposal, actor, Proposal.Status.WITHDRAWN, note)
+        else:
+            proposal.status, proposal.reply = Proposal.Status.PENDING, ""
+            proposal.decided_by = proposal.decided_at = None
+            proposal.save()
+            _log(proposal, actor, Event.Action.RESTORED, note)
 
 
 def already_decided(proposal: Proposal) -> Refusal:

@@ -1,26 +1,56 @@
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from datetime import datetime
 from typing import Self
 
+from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from approvals.file_items import FileItem
 from approvals.items import items_of, texts_of
 from approvals.models import Proposal
-from approvals.proposing import close
+from approvals.proposing import can_wait_again, close, set_withdrawn
 from office.activity import log_event
 from office.models import Actor, Event
-from office.registry.subjects import Parts, Scanned, Subject
+from office.registry.removable import PRESENT
+from office.registry.subjects import Left, Parts, Scanned, Step, Subject, Turn
 from office.registry.text import Holds, declare_text, exempt
 
 
 class ProposalSubject(Subject):
     kind, rows = Event.Kind.PROPOSAL, Proposal.objects.defer("text")
     icon, noun, section = "approval", _("the proposal"), _("Proposals")
+    can_be_undone, removal = True, _("Will be withdrawn")
 
     @property
     def label(self) -> str:
         return str(self.row.headline)
+
+    @classmethod
+    def prompted_by(cls, agent: Actor, since: datetime) -> Q:
+        """The owner's rewordings of its texts."""
+        events = Q()
+        for row in cls.rows.filter(proposed_by=agent, edited=True, decided_at__gte=since):
+            for item in items_of(row):
+                if isinstance(item, FileItem) and item.rewording:
+                    events |= Q(kind=Event.Kind.FILE, key=item.path.lower(), version=item.applied_version)
+        return events
+
+    def plan_undo(self, events: Sequence[Event]) -> tuple[Step | None, Left | None]:
+        """A decision stays. What it changed has events of its own."""
+        first = events[0].action if events else None
+        if first in (Event.Action.PROPOSED, Event.Action.RESTORED) and self.row.is_pending:
+            return Step(self, PRESENT, None), None
+        if first in (Event.Action.WITHDRAWN, Event.Action.SUPERSEDED) and can_wait_again(self.row):
+            return Step(self, None, PRESENT), None
+        return None, None
+
+    def undo(self, owner: Actor, step: Step, note: str) -> None:
+        set_withdrawn(actor=owner, id=self.row.pk, withdrawn=step.deletes, note=note)
+
+    def turn(self, step: Step) -> Turn:
+        # After those that wait again, so that what they share is not released.
+        return Turn.FREE_NEEDED if step.deletes else Turn.RESTORE
 
     @classmethod
     def scanned(cls) -> Iterator[Scanned]:

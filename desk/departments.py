@@ -8,8 +8,9 @@ from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 
+from dossier.departments import is_emptied, remove_department
 from dossier.reading import files_below, find_file
-from office.admin.pages import Crumb, Page
+from office.admin.pages import Action, Crumb, Page, Text
 from office.admin.tasks import with_status
 from office.models import Department
 from office.tasks import find_tasks
@@ -25,7 +26,9 @@ class DepartmentsPage(Page):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         departments = Department.objects.annotate(
             module_count=Count("modules", filter=Q(modules__removed=False), distinct=True),
-            task_count=Count("tasks", filter=Q(tasks__done_at__isnull=True), distinct=True),
+            task_count=Count(
+                "tasks", filter=Q(tasks__done_at__isnull=True, tasks__removed=False), distinct=True
+            ),
         )
         return super().get_context_data(departments=departments.order_by("name"), **kwargs)
 
@@ -49,6 +52,7 @@ class DepartmentPage(Page):
         roles = files_below(f"{folder}/roles").values_list("path", flat=True)
         return super().get_context_data(
             department=self.department,
+            is_emptied=is_emptied(self.department),
             texts=[
                 (_("Its page"), find_file(f"{folder}/page.md")),
                 (_("Its goals"), find_file(f"{folder}/goals.md")),
@@ -60,7 +64,17 @@ class DepartmentPage(Page):
         )
 
 
+class RemoveDepartment(Action):
+    def perform(self) -> Text:
+        remove_department(actor=self.actor, id=self.kwargs["id"])
+        return _("The department is removed.")
+
+    def next_url(self) -> str:
+        return reverse("admin:departments")
+
+
 urlpatterns = [
     path("departments/", DepartmentsPage.as_view(), name="departments"),
     path("departments/<str:id>/", DepartmentPage.as_view(), name="department"),
+    path("departments/<str:id>/remove/", RemoveDepartment.as_view(), name="department_remove"),
 ]

@@ -1,10 +1,9 @@
 """Stores a version that has passed its checks, with all that follows from it. Runs inside `writing()`."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 
-from django.db.models import F, ProtectedError
+from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
 from dossier.models import File, Folder, SearchEntry
@@ -13,6 +12,7 @@ from dossier.reading import find_row
 from dossier.search.entries import Entry, entry_for
 from dossier.skills import description_of
 from office.activity import log_event
+from office.department_changes import name_department, set_department_removed
 from office.models import Actor, Department, Event
 from office.refusals import Refusal
 
@@ -52,11 +52,11 @@ def store(file: File, content: Content, by: Authorship) -> None:
     if is_new:
         _enter_folders(file)
     file.deleted, file.body, file.description = False, content.body, content.description
+    if department := department_of(file.key):
+        _name_department(department, file, by.author)
     _save(file, by, Event.Action.CREATED if is_new else Event.Action.CHANGED)
     entry = SearchEntry(file=file, **vars(content.entry))
     entry.save(force_insert=is_new, force_update=not is_new)
-    if department := department_of(file.key):
-        _name_department(department, file)
 
 
 def remove(file: File, by: Authorship) -> None:
@@ -64,11 +64,13 @@ def remove(file: File, by: Authorship) -> None:
     _save(file, by, Event.Action.DELETED)
     SearchEntry.objects.filter(file=file).delete()
     Folder.objects.filter(key__in=folders_above(file.key)).update(files_below=F("files_below") - 1)
-    department = department_of(file.key)
-    if department and Folder.objects.filter(key=f"departments/{department}", files_below=0).exists():
+    if department := department_of(file.key):
+        _name_department(department, file, by.author)
         # A department that still has modules or tasks outlives its files.
-        with suppress(ProtectedError):
-            Department.objects.filter(id=department).delete()
+        has_no_file = Folder.objects.filter(key=f"departments/{department}", files_below=0).exists()
+        in_use = Q(modules__removed=False) | Q(tasks__removed=False)
+        if has_no_file and not Department.objects.filter(in_use, id=department).exists():
+            set_department_removed(by.author, department, True)
 
 
 def _save(file: File, by: Authorship, plain_action: str) -> None:
@@ -105,10 +107,10 @@ def _enter_folders(file: File) -> None:
     Folder.objects.filter(key__in=keys).update(files_below=F("files_below") + 1)
 
 
-def _name_department(department: str, file: File) -> None:
+def _name_department(department: str, file: File, actor: Actor) -> None:
     """The first file makes the department, and its page's heading names it."""
-    heading = re.search(r"^# +(\S.{0,79})", file.body, re.MULTILINE)
-    if heading and file.key == f"departments/{department}/page.md":
-        Department(id=department, name=heading[1].strip()).save()
-    else:
-        Department.objects.get_or_create(id=department, defaults={"name": department.capitalize()})
+    if file.key == f"departments/{department}/page.md":
+        heading = re.search(r"^# +(\S.{0,79})", file.body, re.MULTILINE)
+        name_department(actor, department, heading[1].strip() if heading else department.capitalize())
+    elif not Department.objects.filter(id=department).exists():
+        name_department(actor, department, department.capitalize())

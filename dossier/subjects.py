@@ -1,20 +1,25 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from dossier.checks import Change
+from dossier.departments import remove_department
 from dossier.models import Asset, Deploy, Embedding, File, Folder, SearchEntry, Site, SiteFile
 from dossier.paths import department_of, is_site_path
-from dossier.reading import live_files
+from dossier.reading import files_below, live_files
 from dossier.services import apply_change, restore_file
 from dossier.sites.deploys import roll_back
 from office.activity import log_event
-from office.models import Actor, Event
-from office.registry.subjects import Scanned, Step, Turn
+from office.department_changes import set_department_removed
+from office.merging import merge, merge_json
+from office.models import Actor, Department, Event
+from office.registry.removable import RemovableSubject
+from office.registry.subjects import Scanned, Step, Subject, Target, Turn
 from office.registry.text import Holds, declare_text, exempt
-from office.registry.versions import VersionedSubject
+from office.registry.versions import VersionedSubject, merge_texts
+from office.transactions import writing
 
 
 class FileSubject(VersionedSubject):
@@ -28,14 +33,16 @@ class FileSubject(VersionedSubject):
     def url_at(self, version: int) -> str:
         return reverse("admin:file_version", args=[version, self.row.path])
 
-    def restore(self, owner: Actor, version: int, note: str) -> None:
-        restore_file(
-            actor=owner, path=self.row.path, version=version, base_version=self.row.current_version, note=note
-        )
+    def merge(self, base: str, wanted: str, current: str) -> tuple[str, bool]:
+        return merge_texts(merge_json if self.row.key.endswith(".json") else merge, base, wanted, current)
 
-    def delete(self, owner: Actor, note: str) -> None:
-        change = Change(path=self.row.path, base_version=self.row.version, delete=True)
-        apply_change(actor=owner, change=change, note=note)
+    def undo(self, owner: Actor, step: Step, note: str) -> None:
+        path, base = self.row.path, self.row.current_version
+        if step.back_to and not step.deletes:
+            restore_file(actor=owner, path=path, version=step.back_to, base_version=base, note=note)
+        else:
+            change = Change(path=path, base_version=base, body=step.wanted, delete=step.deletes)
+            apply_change(actor=owner, change=change, note=note)
 
     def turn(self, step: Step) -> Turn:
         # The guard reads it, to let the other files in.
@@ -77,11 +84,49 @@ class SiteSubject(VersionedSubject):
         files = self.row.files_at(version).values_list("path", "since")
         return {path: _("Version %(version)d") % {"version": since} for path, since in files} or None
 
-    def restore(self, owner: Actor, version: int, note: str) -> None:
+    def undo(self, owner: Actor, step: Step, note: str) -> None:
+        version = 0 if step.deletes else step.back_to or 0
         roll_back(actor=owner, site=self.row.name, version=version, base_version=self.row.version, note=note)
 
-    def delete(self, owner: Actor, note: str) -> None:
-        self.restore(owner, 0, note)
+
+class DepartmentSubject(RemovableSubject):
+    kind, rows = Event.Kind.DEPARTMENT, Department.including_removed.all()
+    icon, noun, section = "account_tree", _("the department"), _("Departments")
+    still_needed = _("This department still holds files, modules or tasks.")
+
+    @classmethod
+    def is_visible_to(cls, actor: Actor) -> bool:
+        """To an agent, a department is its files."""
+        return not actor.is_agent
+
+    @property
+    def url(self) -> str:
+        return (
+            reverse("admin:departments")
+            if self.row.removed
+            else reverse("admin:department", args=[self.row.id])
+        )
+
+    def set_removed(self, owner: Actor, removed: bool, note: str) -> None:
+        with writing():
+            if not removed:
+                set_department_removed(owner, self.row.id, False)
+            # It has most often gone by now, with its last file.
+            elif Department.objects.filter(id=self.row.id).exists():
+                remove_department(actor=owner, id=self.row.id)
+
+    def turn(self, step: Step) -> Turn:
+        return Turn.CLOSE if step.deletes else Turn.OPEN
+
+    @classmethod
+    def needed_by(cls, removed: Sequence[Subject]) -> Iterator[tuple[Target, Target]]:
+        for each in removed:
+            held = {
+                Event.Kind.FILE: files_below(f"departments/{each.row.id}").values_list("key", flat=True),
+                Event.Kind.MODULE: each.row.modules.filter(removed=False).values_list("name", flat=True),
+                Event.Kind.TASK: each.row.tasks.filter(removed=False).values_list("id", flat=True),
+            }
+            yield from ((each.target, (kind, str(key))) for kind, keys in held.items() for key in keys)
 
 
 _PATH: dict[str, Any] = {"key": Holds.IDENTIFIER, "path": Holds.IDENTIFIER}

@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
 from office.activity import checked_note, log_event
-from office.actors import require_department, require_scope
+from office.actors import require_department, require_owner, require_scope
+from office.department_changes import set_department_removed
 from office.departments import get_department
 from office.models import Actor, Event, Task
 from office.models.actors import Scope
@@ -104,6 +105,17 @@ def release_task(*, actor: Actor, id: str | int, done: bool = False, note: str =
             task.save()
             _log(actor, task, Event.Action.COMPLETED if done else Event.Action.RELEASED, note)
     return task
+
+
+def set_task_removed(*, actor: Actor, id: int, removed: bool, note: str = "") -> None:
+    require_owner(actor)
+    with writing():
+        if task := Task.including_removed.filter(id=id, removed=not removed).first():
+            if not removed:
+                set_department_removed(actor, task.department_id, False)
+            task.removed = removed
+            task.save(update_fields=["removed"])
+            _log(actor, task, Event.Action.DELETED if removed else Event.Action.RESTORED, note)
 
 
 def hold_as_json(task: Task) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from office.activity import log_event
 from office.actors import require_department, require_owner
+from office.department_changes import set_department_removed
 from office.departments import department_ids, get_department
 from office.models import Actor, Event
 from office.refusals import Refusal, invalid_argument
@@ -16,6 +17,7 @@ from office.screening import screen_secrets
 from office.text import fold, is_storable
 from office.transactions import writing
 from records.models import MODULE_CAPACITY, NAME_LIMIT, NEARLY_FULL, Module, new_revision
+from records.protection import starts_protected
 from records.signals import records_changed
 
 MOST_MODULES = 500
@@ -28,10 +30,6 @@ _SETTINGS = {
     "owner_keys": "owner_keys",
 }
 _NAME = re.compile(r"[^\W_][\w-]*")
-_BOOKINGS_OR_MEMBERS = re.compile(
-    r"(?<![a-z])(?:booking|reservation|rendez[-_]?vous|rdv|appointment|inscription|registration"
-    r"|member|membership|membre|adherent|adhesion|abonne|abonnement)s?(?![a-z])"
-)
 
 
 def module_name(text: str) -> str:
@@ -113,7 +111,7 @@ def start_module(*, actor: Actor, name: str, label: str, department: str) -> Mod
     require_department(actor, home.id)
     require_room_for_a_module()
     name = module_name(name)
-    protected = bool(_BOOKINGS_OR_MEMBERS.search(name))
+    protected = starts_protected(name, label)
     module, _created = Module.including_removed.update_or_create(
         name=name, defaults={"label": label, "department": home, "protected": protected, "removed": False}
     )
@@ -160,7 +158,7 @@ def update_module(
     return module
 
 
-def restore_settings(*, actor: Actor, name: str, version: int, base_version: int) -> None:
+def restore_settings(*, actor: Actor, name: str, settings: dict[str, Any], base_version: int) -> None:
     require_owner(actor)
     with writing():
         module = get_module(name)
@@ -168,7 +166,6 @@ def restore_settings(*, actor: Actor, name: str, version: int, base_version: int
             raise Refusal(
                 "stale_version", _("This module has changed since."), current_version=module.version
             )
-        settings = settings_at(module, version)
         get_department(settings["department"])
         change_settings(actor, module, **settings)
 
@@ -204,6 +201,16 @@ def remove_module(*, actor: Actor, name: str) -> None:
         module.removed = True
         module.save(update_fields=["removed"])
         log_module(actor, module, Event.Action.DELETED)
+
+
+def bring_back_module(actor: Actor, module: Module) -> None:
+    """Call it inside `writing()`."""
+    if module.removed:
+        require_room_for_a_module()
+        set_department_removed(actor, module.department_id, False)
+        module.removed = False
+        module.save(update_fields=["removed"])
+        log_module(actor, module, Event.Action.RESTORED)
 
 
 def mark_changed(module: Module, *, written: int = 1) -> None:

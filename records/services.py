@@ -14,22 +14,18 @@ from office.tasks import task_held_by
 from office.transactions import writing
 from people.models import Person
 from records.content import checked_content, merged
-from records.models import Data, Module, Record
+from records.models import Data, Record
 from records.modules import (
-    log_module,
     mark_changed,
     module_name,
-    require_room,
-    require_room_for_a_module,
     require_writable,
 )
 from records.reading import get_record, record_at
+from records.restoring import Restoration, restore_records
 from records.storing import (
     Addition,
     Change,
-    differs,
     log_record,
-    require_free_keys,
     require_version,
     store_records,
 )
@@ -110,20 +106,8 @@ def restore_record(*, actor: Actor, id: Id, version: int, base_version: int, not
     content = checked_content(
         actor=actor, module=record.module.name, data=past.data, key=past.key, person=person, note=note
     )
-    with writing():
-        record = get_record(id, deleted_too=True)
-        require_writable(actor, record.module)
-        require_version(record, base_version)
-        if not (record.deleted or differs(record, content)):
-            return record
-        require_free_keys(record.module, [(content.key, record.id)])
-        if record.deleted:
-            _make_way_back(actor, record.module)
-        record.data, record.key, record.person_id = content.data, content.key, content.person_id
-        record.deleted = False
-        _save_version(actor, record, Event.Action.RESTORED, note, restored_version=version)
-        mark_changed(record.module)
-    return record
+    restoration = Restoration(record.id, base_version, content, version)
+    return restore_records(actor=actor, restorations=[restoration], note=note)[0]
 
 
 def relink_records(*, actor: Actor, person: Person, to: Person | None, note: str = "") -> int:
@@ -167,15 +151,6 @@ def _task_that_allows_deleting(agent: Actor, record: Record) -> str:
         "Claim one, or propose a record_delete."
     ) % {"department": department}
     raise Refusal("task_required", message, department=department, proposal_kind="record_delete")
-
-
-def _make_way_back(actor: Actor, module: Module) -> None:
-    require_room(module, 1)
-    if module.removed:
-        require_room_for_a_module()
-        module.removed = False
-        module.save(update_fields=["removed"])
-        log_module(actor, module, Event.Action.RESTORED)
 
 
 def _save_version(actor: Actor, record: Record, action: str, note: str, **details: str | int) -> None:

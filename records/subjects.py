@@ -1,25 +1,43 @@
-from collections.abc import Collection, Sequence
-from typing import Any
+import json
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from office.merging import merge_json
 from office.models import Actor, Department, Event
-from office.registry.subjects import Step, Target, Turn
+from office.refusals import Refusal
+from office.registry.removable import RemovableSubject
+from office.registry.subjects import Left, Step, Subject, Target, Turn, in_chunks
 from office.registry.text import Holds, declare_text, exempt
-from office.registry.versions import VersionedSubject
+from office.registry.versions import VersionedSubject, merge_fields, merge_texts
+from office.transactions import writing
 from people.models import Person
+from people.queries import survivor_of
+from records.content import checked_content
 from records.formatting import format_value, labelled_shape, labelled_values, record_label
-from records.models import Module, Record
-from records.modules import mark_changed, remove_module, restore_settings, settings_at
-from records.services import delete_record, relink_records, restore_record
+from records.models import Module, Record, compact_json
+from records.modules import bring_back_module, mark_changed, remove_module, restore_settings, settings_at
+from records.restoring import Restoration, restore_records
+from records.services import relink_records
 from records.storing import log_record
+
+RECORDS_A_TRANSACTION = 250
+
+
+class RecordContent(NamedTuple):
+    # As JSON, since to Python 1, 1.0 and true are equal.
+    data: str
+    key: str
+    person: str | None
 
 
 class RecordSubject(VersionedSubject):
-    kind, rows = Event.Kind.RECORD, Record.objects.select_related("module")
+    kind, rows = Event.Kind.RECORD, Record.objects.prefetch_related("module")
+    preloads_history = True
     icon, noun = "table", _("the record")
 
     @property
@@ -32,28 +50,59 @@ class RecordSubject(VersionedSubject):
     def url(self) -> str:
         return reverse("admin:record", args=[self.row.id])
 
-    def content_of(self, past: Any) -> Any:
-        return {"data": past.data, "key": past.key, "person": past.person_id, "module": past.module_id}
+    def content_of(self, past: Any) -> RecordContent:
+        return RecordContent(compact_json(past.data), past.key, past.person_id and str(past.person_id))
 
-    def shown_at(self, version: int) -> Any:
-        if (content := self.content_at(version)) is None:
-            return None
-        person = content["person"] and Person.objects.filter(id=content["person"]).first()
+    def shown(self, content: RecordContent) -> Any:
+        person = content.person and Person.objects.filter(id=content.person).first()
         beside = {str(_("Linked person")): str(person)} if person else None
-        return labelled_values(content["data"], beside=beside)
+        return labelled_values(json.loads(content.data), beside=beside)
 
-    def restore(self, owner: Actor, version: int, note: str) -> None:
-        restore_record(actor=owner, id=self.row.id, version=version, base_version=self.row.version, note=note)
+    def merge(self, base: Any, wanted: Any, current: Any) -> tuple[RecordContent, bool]:
+        data, data_fits = merge_texts(merge_json, base.data, wanted.data, current.data)
+        rest, rest_fits = merge_fields(*(side._asdict() | {"data": ""} for side in (base, wanted, current)))
+        return RecordContent(**rest | {"data": compact_json(json.loads(data))}), data_fits and rest_fits
 
-    def delete(self, owner: Actor, note: str) -> None:
-        delete_record(actor=owner, id=self.row.id, base_version=self.row.version, note=note)
+    @classmethod
+    def obstacles(cls, steps: Sequence[Step], not_taken: Sequence[Step]) -> Iterator[tuple[Step, str]]:
+        leaving = {step.subject.row.id for step in steps if step.deletes}
+        claims: dict[tuple[int, str], Step] = {}
+        for step in steps:
+            now, wanted, record = step.now, step.wanted, step.subject.row
+            if record.module.archived and not (
+                now and wanted and now._replace(person=wanted.person) == wanted
+            ):
+                yield step, str(_("This module is an archive: its records can be read but not changed."))
+            elif wanted and wanted.key and not now:
+                claims[record.module_id, wanted.key] = step
+        for chunk in in_chunks(list(claims), RECORDS_A_TRANSACTION):
+            keys = {
+                "module__in": {module for module, _key in chunk},
+                "key__in": {key for _module, key in chunk},
+            }
+            for id, module, key in Record.objects.filter(deleted=False, **keys).values_list(
+                "id", "module", "key"
+            ):
+                if id not in leaving and (module, key) in claims:
+                    yield claims[module, key], str(_("Another record now has its key."))
+
+    def undo(self, owner: Actor, step: Step, note: str) -> None:
+        _restore(owner, [step], note)
+
+    @classmethod
+    def undo_all(cls, owner: Actor, steps: Sequence[Step], note: str) -> Iterator[Left]:
+        for chunk in in_chunks(steps, RECORDS_A_TRANSACTION):
+            try:
+                _restore(owner, chunk, note)
+            except Refusal:
+                yield from super().undo_all(owner, chunk, note)
 
     def turn(self, step: Step) -> Turn:
         return Turn.FREE if step.deletes else Turn.RESTORE
 
-    def needs_after(self, step: Step) -> Collection[Target]:
-        person = None if step.deletes else self.content_at(step.back_to)["person"]
-        return [(Event.Kind.PERSON, str(person))] if person else []
+    def lets_go_of(self, needed: Target, step: Step) -> bool:
+        kind, key = needed
+        return step.deletes or (kind == Event.Kind.PERSON and step.wanted.person != key)
 
     @classmethod
     def belonging_to(cls, people: Collection[UUID]) -> set[str]:
@@ -77,21 +126,42 @@ class RecordSubject(VersionedSubject):
         Record.history.filter(person__in=erased).update(person=None)
 
 
-class ModuleSubject(VersionedSubject):
+def _restore(owner: Actor, steps: Sequence[Step], note: str) -> None:
+    # Someone who has been merged since is linked through the person who stayed.
+    linked = Person.objects.filter(id__in={step.wanted.person for step in steps if step.wanted} - {None})
+    survivors = {str(person.id): survivor_of(person).id for person in linked}
+    restorations = []
+    for step in steps:
+        record, wanted = step.subject.row, step.wanted
+        content = wanted and checked_content(
+            actor=owner,
+            module=record.module.name,
+            data=json.loads(wanted.data),
+            key=wanted.key,
+            person=survivors.get(wanted.person),
+        )
+        restorations.append(Restoration(record.id, record.version, content, step.back_to))
+    restore_records(actor=owner, restorations=restorations, note=note)
+
+
+class ModuleSubject(RemovableSubject, VersionedSubject):
     """Its versions are those of its settings and its shape."""
 
-    kind, rows, key_field = Event.Kind.MODULE, Module.objects.all(), "name"
+    kind, rows, key_field = Event.Kind.MODULE, Module.including_removed.all(), "name"
     icon, noun = "table", _("the module")
+    still_needed = _("This module still holds records. Only an empty one can be removed.")
 
     @property
     def url(self) -> str:
-        return reverse("admin:module", args=[self.row.name])
+        return reverse("admin:modules") if self.row.removed else reverse("admin:module", args=[self.row.name])
 
     def content_at(self, version: int) -> Any:
         return settings_at(self.row, version)
 
-    def shown_at(self, version: int) -> Any:
-        settings = self.content_at(version)
+    def merge(self, base: Any, wanted: Any, current: Any) -> tuple[Any, bool]:
+        return merge_fields(base, wanted, current)
+
+    def shown(self, settings: dict[str, Any]) -> Any:
         department = Department.objects.filter(id=settings["department"]).first()
         shown = {
             _("Name"): settings["label"],
@@ -100,11 +170,27 @@ class ModuleSubject(VersionedSubject):
         }
         return {str(name): str(value) for name, value in shown.items()} | labelled_shape(settings["shape"])
 
-    def restore(self, owner: Actor, version: int, note: str) -> None:
-        restore_settings(actor=owner, name=self.row.name, version=version, base_version=self.row.version)
+    def plan_changes(self, events: Sequence[Event]) -> tuple[Step | None, Left | None]:
+        return VersionedSubject.plan_undo(self, events)
 
-    def delete(self, owner: Actor, note: str) -> None:
-        remove_module(actor=owner, name=self.row.name)
+    def undo_changes(self, owner: Actor, step: Step, note: str) -> None:
+        restore_settings(actor=owner, name=self.row.name, settings=step.wanted, base_version=self.row.version)
+
+    def set_removed(self, owner: Actor, removed: bool, note: str) -> None:
+        if removed:
+            remove_module(actor=owner, name=self.row.name)
+        else:
+            with writing():
+                bring_back_module(owner, Module.including_removed.get(id=self.row.id))
+
+    def turn(self, step: Step) -> Turn:
+        return Turn.FREE_NEEDED if step.deletes else Turn.RESTORE_NEEDED
+
+    @classmethod
+    def needed_by(cls, removed: Sequence[Subject]) -> Iterator[tuple[Target, Target]]:
+        for each in removed:
+            for id in each.row.live_records(archives=True).values_list("id", flat=True):
+                yield each.target, (Event.Kind.RECORD, str(id))
 
 
 declare_text(Record, RecordSubject, is_long=True, data=Holds.PROSE, key=Holds.KEY)

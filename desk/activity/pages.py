@@ -9,16 +9,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path, reverse
 from django.utils import timezone
+from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
+from desk.activity.planning import plan_undo
 from desk.activity.timeline import entries_for
-from desk.activity.undo import all_done_by, one_change, plan_undo, undo
+from desk.activity.undo import all_done_by, one_change, undo
 from office.activity import events_for, first_of_each_group
 from office.admin.pages import Crumb, Page, Text
 from office.models import Actor, Agent, Department, Event
 from office.refusals import Refusal
+from office.registry.subjects import Step
 
-MOST_DIFFERENCES_SHOWN = 50
+# Of each kind of thing that an undo would change.
+MOST_SHOWN = 50
 
 
 class Filters(forms.Form):
@@ -71,6 +75,7 @@ class UndoPage(Page):
     """Shows what undoing would do, and does it on POST."""
 
     template_name = "desk/activity/undo.html"
+    spare_approved = False
 
     def events(self) -> QuerySet[Event]:
         raise NotImplementedError
@@ -79,26 +84,31 @@ class UndoPage(Page):
         return [(_("Activity"), reverse("admin:activity"))]
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        plan = plan_undo(self.events())
-        steps = [
-            (
-                step,
-                step.subject.difference(step.version, step.back_to)
-                if number < MOST_DIFFERENCES_SHOWN
-                else None,
-            )
-            for number, step in enumerate(plan.steps)
-        ]
-        return super().get_context_data(plan=plan, steps=steps, **kwargs)
+        plan = plan_undo(self.events(), spare_approved=self.spare_approved)
+        by_kind: dict[str, list[Step]] = {}
+        for step in plan.steps:
+            by_kind.setdefault(step.subject.kind, []).append(step)
+        lists = [(steps[:MOST_SHOWN], len(steps[MOST_SHOWN:])) for steps in by_kind.values()]
+        has_ticks = any(left.is_optional for left in plan.left)
+        return super().get_context_data(plan=plan, lists=lists, has_ticks=has_ticks, **kwargs)
 
     def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
         try:
-            outcome = undo(actor=self.actor, events=self.events(), seen=request.POST.get("seen", ""))
+            outcome = undo(
+                actor=self.actor,
+                events=self.events(),
+                seen=request.POST.get("seen", ""),
+                spare_approved=self.spare_approved,
+                ticked=set(request.POST.getlist("also")),
+            )
         except Refusal as refusal:
-            messages.error(request, refusal.message)
-            return redirect(request.get_full_path())
+            return self.refused(refusal)
         self.template_name = "desk/activity/undone.html"
         return self.render_to_response(Page.get_context_data(self, plan=outcome))
+
+    def refused(self, refusal: Refusal) -> HttpResponse:
+        messages.error(self.request, refusal.message)
+        return redirect(self.request.get_full_path())
 
 
 class UndoOne(UndoPage):
@@ -116,6 +126,8 @@ class UndoGroup(UndoPage):
 
 
 class UndoAgent(UndoPage):
+    spare_approved = True
+
     @cached_property
     def agent(self) -> Agent:
         return get_object_or_404(Agent, pk=self.kwargs["pk"])
@@ -123,7 +135,25 @@ class UndoAgent(UndoPage):
     @cached_property
     def form(self) -> SinceForm:
         an_hour_ago = timezone.localtime(timezone.now() - timedelta(hours=1))
-        return SinceForm({"since": self.request.GET.get("since", f"{an_hour_ago:%Y-%m-%dT%H:%M}")})
+        shown = self.request.GET.get("since", f"{an_hour_ago:%Y-%m-%dT%H:%M}")
+        return SinceForm({"since": self.request.POST.get("since", shown)})
+
+    def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        if "show" in request.POST or not self.form.is_valid():
+            return self.preview()
+        return super().post(request, **kwargs)
+
+    def refused(self, refusal: Refusal) -> HttpResponse:
+        if self.request.POST.get("shown_since") in (None, self.form.data["since"]):
+            messages.error(self.request, refusal.message)
+        else:
+            messages.warning(
+                self.request, _("Nothing is undone yet. Check the list for this new time first.")
+            )
+        return self.preview()
+
+    def preview(self) -> HttpResponse:
+        return redirect(f"{self.request.path}?{urlencode(self.form.data)}")
 
     def get_title(self) -> Text:
         return _("Undo what %(name)s did") % {"name": self.agent.name}

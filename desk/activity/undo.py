@@ -1,38 +1,33 @@
-"""Undoing makes new versions, and never covers what someone else has changed since."""
+"""Undoing makes new versions, in one group of events, so that it can itself be undone."""
 
-import hashlib
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import groupby
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from desk.activity.planning import plan_undo
+from office.activity import grouped_events
 from office.actors import require_owner
 from office.models import Actor, Event
 from office.refusals import Refusal
-from office.registry.subjects import Step, Subject, Target, subject_of
+from office.registry.subjects import Left, Step, Turn, subjects
 
 
 @dataclass
-class Plan:
+class Outcome:
+    group: UUID
     steps: list[Step] = field(default_factory=list)
-    # What stays as it is, and why.
-    left: list[tuple[Subject, str]] = field(default_factory=list)
-
-    @property
-    def fingerprint(self) -> str:
-        steps = [(step.subject.target, step.version, step.back_to) for step in self.steps]
-        return hashlib.sha256(repr(steps).encode()).hexdigest()
-
-    def leave(self, step: Step, reason: str) -> None:
-        self.steps.remove(step)
-        self.left.append((step.subject, reason))
+    left: list[Left] = field(default_factory=list)
 
 
 def one_change(event: Event) -> QuerySet[Event]:
-    """A move is two events, written one after the other."""
+    """A merge is its whole group. A move is two events, written one after the other."""
+    if event.action == Event.Action.MERGED and event.group:
+        return Event.objects.filter(group=event.group)
     events = Event.objects.filter(kind=event.kind, action=event.action)
     twin = None
     if event.action == Event.Action.MOVED and "to" in event.details:
@@ -43,63 +38,43 @@ def one_change(event: Event) -> QuerySet[Event]:
 
 
 def all_done_by(agent: Actor, since: datetime) -> QuerySet[Event]:
-    return Event.objects.filter(actor=agent, at__gte=since)
+    """With what others did on its behalf, such as the owner's rewording of a text that it proposed."""
+    done = Q(actor=agent)
+    for subject in subjects().values():
+        done |= subject.prompted_by(agent, since)
+    return Event.objects.filter(done, at__gte=since).prefetch_related("actor")
 
 
-def plan_undo(events: Iterable[Event]) -> Plan:
-    about: defaultdict[Target, list[Event]] = defaultdict(list)
-    moved_from: defaultdict[Target, set[Target]] = defaultdict(set)
-    for event in events:
-        about[event.kind, event.key].append(event)
-        if event.action == Event.Action.MOVED and "from" in event.details:
-            moved_from[event.kind, event.key].add((event.kind, event.details["from"].lower()))
-    plan = Plan()
-    stuck = set()
-    for target, its_events in about.items():
-        if (subject := subject_of(*target)) and subject.can_be_undone:
-            step, reason = subject.plan_undo(its_events)
-            if step:
-                plan.steps.append(step)
-            if reason:
-                plan.left.append((subject, reason))
-                stuck.add(target)
-    # A moved file whose old path can't be restored is the only copy of its text.
-    while spread := {target for target, sources in moved_from.items() if sources & stuck} - stuck:
-        stuck |= spread
-        for step in [step for step in plan.steps if step.subject.target in spread]:
-            plan.leave(step, _("Its former place is now taken."))
-    _keep_what_is_needed(plan)
-    plan.steps.sort(key=lambda step: step.subject.turn(step))
-    return plan
-
-
-def undo(*, actor: Actor, events: Iterable[Event], seen: str) -> Plan:
-    """Carries out the plan whose fingerprint was `seen`. Gives the steps made, and what was left."""
+def undo(
+    *,
+    actor: Actor,
+    events: Iterable[Event],
+    seen: str,
+    spare_approved: bool = False,
+    ticked: Collection[str] = (),
+) -> Outcome:
+    """Carries out the plan whose fingerprint was `seen`, in short transactions that hold no writer up."""
     require_owner(actor)
-    plan = plan_undo(events)
+    events = list(events)
+    plan = plan_undo(events, spare_approved=spare_approved)
     if plan.fingerprint != seen:
         raise Refusal("stale_version", _("Something has changed meanwhile. Nothing was undone: look again."))
-    outcome = Plan(left=plan.left)
-    a_file_is_missing = False
-    for step in plan.steps:
-        is_file = step.subject.kind == Event.Kind.FILE
-        try:
-            if is_file and step.deletes and a_file_is_missing:
-                raise Refusal("path_conflict", _("Kept, since another file could not be brought back."))
-            step.subject.undo(actor, step, _("Undone"))
-            outcome.steps.append(step)
-        except Refusal as refusal:
-            outcome.left.append((step.subject, refusal.message))
-            a_file_is_missing |= is_file and not step.deletes and step.subject.row.deleted
-    return outcome
+    if ticked:
+        plan = plan_undo(events, spare_approved=spare_approved, ticked=ticked)
+    failed: list[Left] = []
+    with grouped_events() as group:
+        in_turns = groupby(plan.steps, lambda step: (step.subject.turn(step), type(step.subject)))
+        for (turn, kind), steps in in_turns:
+            if turn == Turn.DELETE and any(map(_is_a_missing_file, failed)):
+                # One of these may be that file, moved.
+                reason = _("Kept, since another file could not be brought back.")
+                failed += [Left(step.subject, reason, step) for step in steps]
+            else:
+                failed += kind.undo_all(actor, list(steps), _("Undone"))
+    not_done = {left.subject.target for left in failed}
+    done = [step for step in plan.steps if step.subject.target not in not_done]
+    return Outcome(group, done, plan.left + failed)
 
 
-def _keep_what_is_needed(plan: Plan) -> None:
-    steps = {step.subject.target: step for step in plan.steps}
-
-    def lets_go(other: Step | None, needed: Target) -> bool:
-        return other is not None and needed not in other.subject.needs_after(other)
-
-    for target, step in steps.items():
-        if step.deletes and not all(lets_go(steps.get(other), target) for other in step.subject.needed_by()):
-            plan.leave(step, str(step.subject.still_needed))
+def _is_a_missing_file(left: Left) -> bool:
+    return left.subject.kind == Event.Kind.FILE and left.step is not None and left.step.now is None

@@ -13,6 +13,7 @@ class Event(models.Model):
         RECORD = "record"
         PERSON = "person"
         MODULE = "module"
+        DEPARTMENT = "department"
         TASK = "task"
         PROPOSAL = "proposal"
         SITE = "site"
@@ -56,12 +57,15 @@ class Event(models.Model):
     details = models.JSONField(default=dict)
     # Shared by the events of one act, such as a batch, which the owner sees and undoes as one.
     group = models.UUIDField(null=True)
+    # An agent removed something that a person wrote, and the owner has not yet seen to it.
+    needs_review = models.BooleanField(default=False)
 
     class Meta:
         indexes = [
             models.Index(fields=["kind", "key"]),
             models.Index(fields=["at"]),
             models.Index(fields=["group", "id"], condition=models.Q(group__isnull=False), name="event_group"),
+            models.Index(fields=["id"], condition=models.Q(needs_review=True), name="events_to_review"),
         ]
 
     def __str__(self) -> str:

@@ -1,6 +1,9 @@
+from typing import ClassVar
+
 from django.db import models
 
 from office.models.fields import KeyField
+from office.models.removable import NotRemoved
 
 
 class Company(models.Model):
@@ -22,6 +25,11 @@ class Company(models.Model):
 class Department(models.Model):
     id = KeyField(primary_key=True, max_length=200)
     name = models.CharField(max_length=200)
+    # The row outlives its removal, so that its modules and tasks can still be restored.
+    removed = models.BooleanField(default=False)
+
+    including_removed: ClassVar[models.Manager["Department"]] = models.Manager()
+    objects: ClassVar[models.Manager["Department"]] = NotRemoved()
 
     class Meta:
         ordering = ["id"]

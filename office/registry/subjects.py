@@ -1,22 +1,26 @@
 """A subject is what an event is about. History, the timeline, undo, the scan, purge and erasure ask it."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from enum import IntEnum, auto
-from functools import cache
-from typing import Any, ClassVar, Self
+from functools import cache, cached_property
+from typing import Any, ClassVar, Self, TypeVar
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.module_loading import autodiscover_modules
 from django.utils.translation import gettext_lazy as _
 
 from office.models import Actor, Event
+from office.refusals import Refusal
 
 # A subject's kind and key, as its events give them.
 Target = tuple[str, str]
 # Texts for the guard, by the name of the part: body, path, note or reply.
 Parts = dict[str, str]
+
+Item = TypeVar("Item")
 
 _registered: dict[str, type["Subject"]] = {}
 
@@ -35,22 +39,49 @@ class Difference:
 
 @dataclass(frozen=True)
 class Step:
-    """The undoing of one subject, from the version that it is at."""
+    """The undoing of one subject: the content that it has, and the one to give it. None is to be absent."""
 
     subject: "Subject"
-    deletes: bool
-    version: int = 0
-    back_to: int = 0
+    now: Any
+    wanted: Any
+    # The version that had the wanted content, if one did.
+    back_to: int | None = None
+
+    @property
+    def deletes(self) -> bool:
+        return self.wanted is None
+
+    @property
+    def difference(self) -> Difference | None:
+        return self.subject.difference(self.now, self.wanted, self.subject.url)
+
+
+@dataclass(frozen=True)
+class Left:
+    """What an undo leaves, in whole or in part."""
+
+    subject: "Subject"
+    reason: str
+    # What would take it all back, and whether the owner may ask for that.
+    step: Step | None = None
+    is_optional: bool = False
+
+    @property
+    def still_there(self) -> Difference | None:
+        step = self.step
+        return self.subject.difference(step.wanted, step.now, self.subject.url) if step else None
 
 
 class Turn(IntEnum):
-    """The order of an undo's steps. What holds a key or an address goes first, which frees it."""
+    """The order of an undo's steps. What holds a key goes first, and what holds other things goes last."""
 
+    OPEN = auto()
     FREE = auto()
-    FREE_NEEDED = auto()
     RESTORE_NEEDED = auto()
     RESTORE = auto()
+    FREE_NEEDED = auto()
     DELETE = auto()
+    CLOSE = auto()
 
 
 @dataclass(frozen=True)
@@ -80,6 +111,8 @@ class Subject:
     # Why an undo keeps it, when something in `needed_by` stays.
     still_needed: ClassVar[Any] = ""
     can_be_undone = False
+    # What an undo's preview says of one that it takes away.
+    removal: ClassVar[Any] = _("Will be removed")
 
     def __init_subclass__(cls) -> None:
         if "kind" in vars(cls):
@@ -94,12 +127,21 @@ class Subject:
         return cls(row) if row else None
 
     @classmethod
+    def find_all(cls, keys: Collection[str]) -> list[Self]:
+        return [cls(row) for row in cls.rows.filter(**{f"{cls.key_field}__in": keys})]
+
+    @classmethod
     def is_visible_to(cls, actor: Actor) -> bool:
         return True
 
-    @property
+    @cached_property
     def target(self) -> Target:
         return str(self.kind), str(getattr(self.row, self.key_field))
+
+    @property
+    def reference(self) -> str:
+        """Its target, as a form sends it."""
+        return ":".join(self.target)
 
     @property
     def label(self) -> str:
@@ -120,24 +162,50 @@ class Subject:
     def changed_by(self, event: Event) -> Difference | None:
         return None
 
-    def difference(self, before: int, after: int) -> Difference | None:
-        return None
+    def shown(self, content: Any) -> Any:
+        """A content in the owner's words: a text, or a dict of fields."""
+        return content
 
-    def plan_undo(self, events: Sequence[Event]) -> tuple[Step | None, str]:
-        """The step that takes back these events of its own, and the reason if all or part must stay."""
-        return None, ""
+    def difference(self, before: Any, after: Any, url: str) -> Difference | None:
+        old, new = (self.shown(content) if content else "" for content in (before, after))
+        return Difference(old, new, url) if old or new else None
+
+    @classmethod
+    def prompted_by(cls, agent: Actor, since: datetime) -> Q:
+        """Finds other actors' events that carry this agent's work."""
+        return Q()
+
+    def plan_undo(self, events: Sequence[Event]) -> tuple[Step | None, Left | None]:
+        """The step that takes back these events of its own, oldest first, and what must stay."""
+        return None, None
+
+    @classmethod
+    def obstacles(cls, steps: Sequence[Step], not_taken: Sequence[Step]) -> Iterable[tuple[Step, str]]:
+        """Those of a plan's steps that would be refused or would lose something, and why."""
+        return ()
 
     def undo(self, owner: Actor, step: Step, note: str) -> None:
         raise NotImplementedError
 
+    @classmethod
+    def undo_all(cls, owner: Actor, steps: Sequence[Step], note: str) -> Iterator[Left]:
+        """Gives those that were refused."""
+        for step in steps:
+            try:
+                step.subject.undo(owner, step, note)
+            except Refusal as refusal:
+                yield Left(step.subject, refusal.message, step)
+
     def turn(self, step: Step) -> Turn:
         return Turn.DELETE if step.deletes else Turn.RESTORE
 
-    def needed_by(self) -> Iterable[Target]:
+    @classmethod
+    def needed_by(cls, removed: Sequence["Subject"]) -> Iterable[tuple[Target, Target]]:
+        """Each of these, with each thing that can't do without it."""
         return ()
 
-    def needs_after(self, step: Step) -> Collection[Target]:
-        return ()
+    def lets_go_of(self, needed: Target, step: Step) -> bool:
+        return step.deletes
 
     @classmethod
     def scanned(cls) -> Iterable[Scanned]:
@@ -173,3 +241,7 @@ def subjects() -> dict[str, type[Subject]]:
 
 def subject_of(kind: str, key: str) -> Subject | None:
     return subjects()[kind].find(key)
+
+
+def in_chunks(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

@@ -1,25 +1,20 @@
 from django.urls import reverse
 
 from dossier.reading import find_file
-from dossier.services import write_file
 from office.activity import grouped_events
-
-
-def write(actor, path):
-    write_file(actor=actor, path=path, body="Text", base_version=0, note="Because")
 
 
 def entries(client, url="/admin/activity/", **filters):
     return [(entry.label, entry.others) for entry in client.get(url, filters).context["entries"]]
 
 
-def test_a_group_is_one_entry_that_opens_and_is_undone_as_one(api, owner_client):
+def test_a_group_is_one_entry_that_opens_and_is_undone_as_one(api, owner_client, write):
     with grouped_events() as group:
-        write(api.agent, "a.md")
+        write(api.agent, "a.md", "Text")
         with grouped_events():
-            write(api.agent, "departments/sales/b.md")
-            write(api.agent, "departments/sales/c.md")
-    write(api.agent, "d.md")
+            write(api.agent, "departments/sales/b.md", "Text")
+            write(api.agent, "departments/sales/c.md", "Text")
+    write(api.agent, "d.md", "Text")
 
     assert entries(owner_client, actor=api.agent.pk) == [("d.md", 0), ("a.md", 2)]
     assert entries(owner_client, department="sales") == [("departments/sales/b.md", 1)]

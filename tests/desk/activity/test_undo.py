@@ -1,37 +1,16 @@
-from datetime import timedelta
-
 import pytest
 from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from desk.activity.undo import all_done_by, one_change, plan_undo, undo
+from desk.activity.planning import plan_undo
+from desk.activity.undo import all_done_by, one_change, undo
 from dossier.reading import find_file
-from dossier.services import write_file
 from office.models import Event
 from office.refusals import Refusal
+from tests.desk.activity.undoing import undo_all, undo_now
 from tests.support import speak
 from tests.support.browser import DESKTOP, PHONE, assert_fits
-
-
-@pytest.fixture
-def write(owner):
-    def write(actor, path, body):
-        file = find_file(path)
-        write_file(
-            actor=actor, path=path, body=body, base_version=file.version if file else 0, note="Because"
-        )
-        return Event.objects.latest("id")
-
-    return write
-
-
-def undo_now(owner, events):
-    return undo(actor=owner, events=events, seen=plan_undo(events).fingerprint)
-
-
-def undo_all(owner, agent, since=None):
-    return undo_now(owner, all_done_by(agent, since or timezone.now() - timedelta(hours=1)))
 
 
 def test_all_that_an_agent_did_since_a_time_is_undone_with_new_versions(api, agent, owner, write):
@@ -73,7 +52,7 @@ def test_what_someone_else_changed_since_is_left_and_listed(agent, owner, write)
         write(actor, "shared.md", body)
     outcome = undo_all(owner, agent)
     assert find_file("theirs.md").body == find_file("shared.md").body == "Polished"
-    assert {subject.label: "Maëlle" in reason for subject, reason in outcome.left} == {
+    assert {left.subject.label: "Maëlle" in left.reason for left in outcome.left} == {
         "theirs.md": True,
         "shared.md": True,
     }
@@ -84,7 +63,7 @@ def test_a_person_whom_others_have_linked_stays(api, make_api, owner):
     make_api("Other").ok(
         "create_record", module="bookings", department="sales", data={"guests": 2}, person=nora["id"]
     )
-    assert [subject.label for subject, _reason in undo_all(owner, api.agent).left] == ["Nora"]
+    assert [left.subject.label for left in undo_all(owner, api.agent).left] == ["Nora"]
 
 
 def test_changes_are_undone_one_at_a_time_newest_first(agent, owner, write):
