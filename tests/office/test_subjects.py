@@ -60,7 +60,9 @@ def test_one_declaration_is_enough_for_an_erasure_to_reach_a_field(forget, owner
     Department.objects.create(id="gifts", name="Gifts of Éloïse Kervadec")
     forget(Department)
     declare_text(Department, id=Holds.IDENTIFIER, name=Holds.PROSE)
-    assert [place.title for place in find_places(Traces(person))] == ["Activity · gifts"]
+    assert [place.title for place in find_places(Traces(person))] == [
+        "Departments · Gifts of Éloïse Kervadec"
+    ]
     erase_person(actor=owner, id=person.id, base_version=1)
     assert Department.objects.get(id="gifts").name == "Gifts of [erased]"
 
