@@ -20,7 +20,14 @@ import yaml
 from benchmarks.measuring import Target, print_table, progress
 
 HANDBOOKS = Path(__file__).with_name("handbooks")
-LEAST_SHARES = {"words": 57, "meaning": 68}
+KINDS = ("keywords", "questions", "reworded questions")
+# In percent. Reworded questions have no target: they share next to no word with their page.
+LEAST_SHARES = {
+    ("keywords", "words"): 100,
+    ("keywords", "meaning"): 100,
+    ("questions", "words"): 57,
+    ("questions", "meaning"): 68,
+}
 FILES, MOST_MILLISECONDS = 2000, 150
 SECONDS_TO_INDEX = 900
 # Of the default model.
@@ -39,37 +46,34 @@ def wait_for_meaning(api, server) -> None:
     raise SystemExit(f"Search by meaning never came on.\n{server.log.read_text()}")
 
 
-def share_found(api, questions: list[tuple[str, str]], meaning: str) -> float:
+def asked(language: str, kind: str) -> list[tuple[str, str]]:
+    return [(question, path) for path, page in handbook(language).items() for question in page[kind]]
+
+
+def share_found(api, questions: list[tuple[str, str]], mode: str) -> float:
     found = 0
     for question, path in questions:
         answer = api.ok("read", search=question)
-        assert answer["meaning"] == meaning
+        assert answer["meaning"] == ("on" if mode == "meaning" else "off")
         found += path in [result["path"] for result in answer["results"][:3]]
     return 100 * found / len(questions)
 
 
-def quality(installation, language: str) -> list[Target]:
-    """Among the starter files and help pages of a new company."""
-    pages = handbook(language)
-    questions = [(question, path) for path, page in pages.items() for question in page["questions"]]
-    keywords = [(page["keyword"], path) for path, page in pages.items()]
-    token, targets = installation.set_up(language), []
-    for mode, least in LEAST_SHARES.items():
+def quality(installation, language: str) -> dict[tuple[str, str], float]:
+    """By kind and mode, among the starter files and help pages of a new company."""
+    token, shares = installation.set_up(language), {}
+    for mode in ("words", "meaning"):
         progress(f"Asking in {language}, by {mode}")
-        server = installation.serve("--workers", "1", *["--meaning"] * (mode == "meaning"))
+        server = installation.serve("--workers", "1", *(["--meaning"] if mode == "meaning" else []))
         api = server.api(token)
         if mode == "words":
-            for path, page in pages.items():
+            for path, page in handbook(language).items():
                 api.ok("write", path=path, body=page["text"], base_version=0, note="Filled")
         else:
             wait_for_meaning(api, server)
-        for kind, asked, bound in (("questions", questions, least), ("keywords", keywords, 100)):
-            share = share_found(api, asked, "on" if mode == "meaning" else "off")
-            targets.append(
-                Target(f"{len(asked)} {kind}, {language}, by {mode}", share, bound, "%", at_least=True)
-            )
+        shares |= {(kind, mode): share_found(api, asked(language, kind), mode) for kind in KINDS}
         server.kill()
-    return targets
+    return shares
 
 
 def arbitrary_vector(text: str) -> list[int]:
@@ -95,7 +99,7 @@ def speed(installation, files: int) -> Target:
     api = server.api(token)
     wait_for_meaning(api, server)
     milliseconds = []
-    for question in (question for page in handbook("fr").values() for question in page["questions"]):
+    for question, _path in asked("fr", "questions"):
         start = time.perf_counter()
         assert api.ok("read", search=question)["meaning"] == "on"
         milliseconds.append(1000 * (time.perf_counter() - start))
@@ -109,17 +113,22 @@ def main() -> int:
     django.setup()
     from tests.support.server import Installation  # needs Django set up
 
-    targets = []
+    rows, targets = [], []
     with tempfile.TemporaryDirectory() as scratch:
         for language in ("fr", "en"):
             with closing(Installation(Path(scratch, language))) as installation:
-                targets += quality(installation, language)
+                shares = quality(installation, language)
+            for kind in KINDS:
+                label = f"{len(asked(language, kind))} {kind}, {language}"
+                rows.append([label, f"{shares[kind, 'words']:.0f}%", f"{shares[kind, 'meaning']:.0f}%"])
+            targets += [
+                Target(f"{kind}, {language}, by {mode}", shares[kind, mode], least, "%", at_least=True)
+                for (kind, mode), least in LEAST_SHARES.items()
+            ]
         with closing(Installation(Path(scratch, "speed"))) as installation:
             targets.append(speed(installation, int(sys.argv[1]) if sys.argv[1:] else FILES))
-    heads = ["Measure", "Target", "Measured", "Result"]
-    print_table(
-        "The right file in the first three; median time.", heads, [target.row() for target in targets]
-    )
+    print_table("The right file is in the first three.", ["Asked", "By words", "By meaning"], rows)
+    print_table("Targets.", ["Measure", "Target", "Measured", "Result"], [target.row() for target in targets])
     return int(not all(target.is_met for target in targets))
 
 

@@ -12,7 +12,7 @@ from django.core.files import locks
 from dossier.models import Embedding, SearchEntry
 from dossier.search.endpoint import Endpoint, EndpointFailed, configured_endpoint
 from dossier.search.passages import passages_of
-from dossier.search.vectors import Vector, packed, signs_of, unpacked
+from dossier.search.vectors import dimensions_of, packed, signs_of, split
 from office.transactions import writing
 
 logger = logging.getLogger(__name__)
@@ -85,7 +85,8 @@ def _embed(file: int, endpoint: Endpoint) -> None:
     missing = [(key, text) for key, text in texts.items() if key not in known]
     for start in range(0, len(missing), PASSAGES_A_REQUEST):
         batch = dict(missing[start : start + PASSAGES_A_REQUEST])
-        known.update(zip(batch, endpoint.embed(list(batch.values()), timeout=SECONDS_A_REQUEST), strict=True))
+        answers = endpoint.embed(list(batch.values()), timeout=SECONDS_A_REQUEST)
+        known.update(zip(batch, map(packed, answers), strict=True))
     vectors = [known[key] for key in digests]
     if len(set(map(len, vectors))) > 1:
         raise EndpointFailed("its vectors have changed in size")
@@ -93,11 +94,11 @@ def _embed(file: int, endpoint: Endpoint) -> None:
         entry_id=file,
         digest=digest,
         model=endpoint.model,
-        dimensions=len(vectors[0]),
+        dimensions=dimensions_of(vectors[0]),
         signs=b"".join(map(signs_of, vectors)),
         starts=struct.pack(f"<{len(passages)}I", *(passage.start for passage in passages)),
         passage_digests=b"".join(digests),
-        vectors=b"".join(map(packed, vectors)),
+        vectors=b"".join(vectors),
     )
     with writing():
         # The file may have been changed or purged while the endpoint worked.
@@ -105,10 +106,10 @@ def _embed(file: int, endpoint: Endpoint) -> None:
             embedding.save()
 
 
-def _earlier_vectors(file: int, endpoint: Endpoint) -> dict[bytes, Vector]:
+def _earlier_vectors(file: int, endpoint: Endpoint) -> dict[bytes, bytes]:
     """By the digest of their passage."""
     earlier = Embedding.objects.filter(pk=file, model=endpoint.model).first()
     if earlier is None or endpoint.dimensions not in (None, earlier.dimensions):
         return {}
     digests = [digest for (digest,) in struct.iter_unpack(f"{DIGEST_SIZE}s", earlier.passage_digests)]
-    return dict(zip(digests, unpacked(earlier.vectors, earlier.dimensions), strict=True))
+    return dict(zip(digests, split(earlier.vectors, earlier.dimensions), strict=True))

@@ -10,8 +10,8 @@ from dossier.search.meaning import Meaning
 from dossier.search.query import Query
 from dossier.search.ranking import Matches, Scores, best_first
 
-# Beside the meaning, once both are in standard deviations.
-WEIGHT_OF_WORDS = 0.35
+# Beside the meaning, once both are in standard deviations, where the best match has the whole question.
+WEIGHT_OF_WORDS = 0.55
 # Some file is always the closest, so only a few come on their meaning alone, and only above the usual.
 MOST_BY_MEANING_ALONE = 10
 LEAST_CLOSENESS = 0.5
@@ -36,7 +36,7 @@ def order_of(query: Query, matches: Matches, meaning: Meaning) -> Order:
     last = aside - _clearly_meant(aside, matches)
     if not meaning.closeness:
         return Order(matches.scores, last, word_scale=1)
-    word_scale = WEIGHT_OF_WORDS / (_spread(matches) or 1)
+    word_scale = _word_scale(matches)
     closeness = _closeness(query, matches, meaning)
     scores = {file: close + word_scale * matches.scores.get(file, 0) for file, close in closeness.items()}
     return Order(scores, last, word_scale)
@@ -56,6 +56,13 @@ def _clearly_meant(aside: set[int], matches: Matches) -> set[int]:
         and matches.coverage(file) > matches.coverage(rival)
         and matches.scores[file] >= CLEAR_LEAD * matches.scores[rival]
     }
+
+
+def _word_scale(matches: Matches) -> float:
+    """Where even the best match has little of the question, its words are likely there by chance."""
+    if not matches.scores:
+        return 0
+    return WEIGHT_OF_WORDS * matches.coverage(best_first(matches.scores)[0]) / (_spread(matches) or 1)
 
 
 def _spread(matches: Matches) -> float:

@@ -65,7 +65,7 @@ def test_meaning_chooses_between_files_that_have_the_same_words(endpoint, write,
 
 
 def test_the_signs_find_the_closest_among_many_files(endpoint, write, found, monkeypatch):
-    monkeypatch.setattr(meaning, "CANDIDATES", 2)
+    monkeypatch.setattr(meaning, "NUMBERS_COMPARED", 2 * endpoint.dimensions)
     monkeypatch.setattr(meaning, "SAMPLE", 2)
     for number in range(20):
         write(f"n{number}.md", "kiln" if number == 13 else f"subject{number}")

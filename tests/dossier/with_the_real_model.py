@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.search import quality, wait_for_meaning
+from benchmarks.search import LEAST_SHARES, quality, wait_for_meaning
 from dossier.search.local_model.encoder import Encoder
 from dossier.search.local_model.process import DEFAULT_MODEL
 
@@ -25,10 +25,9 @@ def test_the_encoder_gives_the_vectors_of_the_reference_implementation():
 
 @pytest.mark.parametrize("language", ["fr", "en"])
 def test_meaning_finds_what_words_miss_and_keeps_every_keyword(installation, language):
-    by_words, _keywords, by_meaning, keywords = quality(installation, language)
-    assert by_meaning.measured > by_words.measured
-    assert by_meaning.is_met
-    assert keywords.is_met
+    shares = quality(installation, language)
+    assert [case for case, least in LEAST_SHARES.items() if shares[case] < least] == []
+    assert shares["reworded questions", "meaning"] > max(60, shares["reworded questions", "words"])
 
 
 def test_the_model_has_one_process_which_ends_with_a_killed_server(installation):
