@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from desk.dashboard.sections import Section
-from dossier.reading import live_files
+from dossier.reading import expired_files, live_files
 from dossier.starter import PROMPTS
 from office.jsontext import parse_json
 from office.models import Agent, BlockedWrite, Company
@@ -48,6 +48,13 @@ def warnings() -> Iterator[Pointer]:
             count,
         )
         yield Pointer("contacts", text % {"count": count}, reverse("admin:people"))
+    if count := expired_files().count():
+        text = ngettext(
+            "%(count)d file has expired. Bring it up to date, or delete it.",
+            "%(count)d files have expired. Bring them up to date, or delete them.",
+            count,
+        )
+        yield Pointer("event_busy", text % {"count": count}, reverse("admin:expired_files"))
 
 
 def first_steps(company: Company, sections: Sequence[Section]) -> list[Pointer]:

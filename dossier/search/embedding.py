@@ -22,6 +22,8 @@ SECONDS_A_REQUEST = 60
 # The list is then made again, so that a file that was just written does not wait behind a whole import.
 FILES_A_ROUND = 50
 DIGEST_SIZE = 8
+# A site's libraries are long and say nothing of the company: only their names are embedded.
+CODE = (".css", ".js", ".mjs", ".svg")
 FIRST_PAUSE, LONGEST_PAUSE = 2, 300
 
 
@@ -75,10 +77,10 @@ def _put_off(digest: str, error: EndpointFailed) -> None:
 
 def _embed(file: int, endpoint: Endpoint) -> None:
     entries = SearchEntry.objects.filter(pk=file)
-    if not (entry := entries.values_list("digest", "title", "file__body").first()):
+    if not (entry := entries.values_list("digest", "title", "file__key", "file__body").first()):
         return
-    digest, title, body = entry
-    passages = passages_of(title, body)
+    digest, title, path, body = entry
+    passages = passages_of(title, "" if path.endswith(CODE) else body)
     digests = [hashlib.blake2b(each.text.encode(), digest_size=DIGEST_SIZE).digest() for each in passages]
     known = _earlier_vectors(file, endpoint)
     texts = dict(zip(digests, (passage.text for passage in passages), strict=True))

@@ -41,7 +41,7 @@ class Endpoint:
         except HTTPError as error:
             error.close()
             raise EndpointFailed(f"it answered with the status {error.code}") from None
-        except (OSError, HTTPException) as error:
+        except (OSError, HTTPException, ValueError) as error:
             raise EndpointFailed(f"it did not answer ({type(error).__name__})") from None
         vectors = _vectors_in(answer, len(texts))
         self.dimensions = len(vectors[0])

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from dossier.models import SearchEntry
-from dossier.paths import is_help
+from dossier.paths import is_help, is_site_path
 from dossier.search.terms import folded_word
 from office.text import fold
 
@@ -25,11 +25,16 @@ def outline(words: list[str], *, shown: Collection[str]) -> list[dict[str, str]]
         folder, name = path.rpartition("/")[0], fold(f"{path} {title}")
         turns[folder] += 1
         is_unlike = not any(beginning in name for beginning in beginnings)
-        candidates.append(
-            (is_help(path), path in shown, is_unlike, turns[folder], path.count("/"), path, title)
+        priority = (
+            is_help(path) or is_site_path(path),
+            path in shown,
+            is_unlike,
+            turns[folder],
+            path.count("/"),
         )
+        candidates.append((priority, path, title))
     chosen, room = [], LENGTH
-    for *_priority, path, title in sorted(candidates):
+    for _priority, path, title in sorted(candidates):
         line = {"path": path, "title": title}
         if (room := room - len(json.dumps(line)) - len(", ")) < 0:
             break

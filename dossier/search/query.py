@@ -8,6 +8,7 @@ from dossier.search.terms import pairs_in, words_in
 MOST_WORDS = 24
 LONGEST_PHRASE = 200
 _QUOTED = re.compile(r'"([^"]*)"|“([^”]*)”|«([^»]*)»|「([^」]*)」')
+_ACRONYM = re.compile(r"\b[A-Z]{2,3}\b")
 # Questions are full of them and notes are not, so they would pass for rare and telling words.
 # A query of nothing else keeps them.
 _FILLER_WORDS = """
@@ -39,6 +40,7 @@ def parse_query(text: str) -> Query:
     pairs = pairs_in(text)
     paired = set("".join(pairs))
     words = list(dict.fromkeys([word for word in words_in(text) if word not in paired] + pairs))
-    # Judged as typed, so that “thé” is not taken for “the”.
-    telling = [word for word in words if word not in _FILLERS]
+    # Judged as typed, so that “thé” is not taken for “the”, nor “AI” for “ai”.
+    acronyms = [] if text.isupper() else [word.lower() for word in _ACRONYM.findall(text)]
+    telling = [word for word in words if word not in _FILLERS or word in acronyms]
     return Query((telling or words)[:MOST_WORDS], phrases[:MOST_WORDS], is_keywords=len(words) <= 2)

@@ -70,6 +70,12 @@ def test_a_file_about_most_of_the_words_beats_a_long_one_that_mentions_them_all(
     assert found("Do we deliver candles abroad?") == ["short.md", "long.md", "one.md"]
 
 
+def test_an_acronym_is_not_taken_for_a_small_word(write, found):
+    write("travel.md", "Our travel policy")
+    write("tools.md", "Our AI policy")
+    assert found("AI policy") == ["tools.md", "travel.md"]
+
+
 def test_words_that_come_together_beat_the_same_words_apart(write, found):
     write("apart.md", "Gift. " + "Filler. " * 100 + "Card.")
     write("together.md", "Filler. " * 100 + "Gift card.")

@@ -86,6 +86,14 @@ def test_vectors_follow_a_change_a_move_and_a_deletion(api, endpoint, write, fou
     assert not Embedding.objects.filter(entry__file__deleted=True)
 
 
+def test_a_sites_pages_are_embedded_and_not_its_code(api, endpoint, found):
+    files = {"index.html": "<p>kiln</p>", "style.css": "p { color: teal }"}
+    api.ok("deploy_site", site="shop", files=files, base_version=0, note="Test")
+    embed_files()
+    assert found("oven") == ("on", ["sites/shop/index.html"])
+    assert "teal" not in "".join(endpoint.texts)
+
+
 def test_only_the_passages_that_changed_are_sent_again(endpoint, write):
     write("a.md", FILLER)
     embed_files()

@@ -66,6 +66,7 @@ def test_the_owner_sees_which_files_have_expired(api, write, owner_client):
     write("notes/fresh.md", OLD.replace("2020", "2999"))
     api.ok("delete_file", path="notes/gone.md", base_version=1, note="Test")
 
+    assert "1 file has expired" in owner_client.get(reverse("admin:index")).text
     page = owner_client.get(reverse("admin:expired_files"))
     assert [file.path for file in page.context["page"]] == ["notes/old.md"]
     for url in (reverse("admin:folder", args=["notes"]), reverse("admin:dossier_search") + "?q=vase"):
