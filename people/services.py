@@ -12,13 +12,14 @@ from office.company import current_company
 from office.models import Actor, Event
 from office.models.actors import Scope
 from office.refusals import Refusal, invalid_argument
+from office.removals import written_by_a_person
 from office.screening import screen, screen_secrets
 from office.transactions import writing
 from people.details import Details, check_sizes, check_whole, tidied
 from people.identity import Directory
 from people.models import Person
 from people.queries import get_person
-from people.versions import Change, assign, check_version, write_versions
+from people.versions import Change, assign, check_version, facts_of, write_versions
 
 # How the guard's log names the people list.
 PLACE = "people"
@@ -113,4 +114,8 @@ def _check_owner_and_note(actor: Actor, note: str) -> None:
 def _write(person: Person, details: Details, *, actor: Actor, action: str, note: str = "") -> None:
     check_whole(details)
     Directory().load([details]).refuse_twin(details, besides=person.id)
-    write_versions([Change(assign(person, details), action)], actor=actor, note=note)
+    removed = facts_of(person).keys() - facts_of(details).keys()
+    needs_review = actor.is_agent and bool(written_by_a_person(person, facts_of, removed))
+    write_versions(
+        [Change(assign(person, details), action, needs_review=needs_review)], actor=actor, note=note
+    )

@@ -10,12 +10,12 @@ from office.models.actors import Scope
 from office.refusals import Refusal
 from office.registry.subjects import Left, Step, Subject, Target, Turn, in_chunks
 from office.registry.text import Holds, declare_text
-from office.registry.versions import VersionedSubject, merge_fields, merge_texts
+from office.registry.versions import Facts, VersionedSubject, merge_fields, merge_texts
 from people.details import Details
 from people.lookup import name_key
 from people.models import Handle, Listing, Person, Suggestion
 from people.restoring import Restoration, refusals, restore_people
-from people.versions import Change, write_versions
+from people.versions import Change, facts_of, write_versions
 
 PEOPLE_A_TRANSACTION = 200
 
@@ -43,6 +43,14 @@ class PersonSubject(VersionedSubject):
         fields, others_fit = merge_fields(*map(_mergeable, (base, wanted, current)))
         values = {name: list(value) if isinstance(value, dict) else value for name, value in fields.items()}
         return Details(**values | {"notes": notes.strip()}), notes_fit and others_fit
+
+    def facts_of(self, past: Any) -> Facts:
+        return facts_of(past)
+
+    def with_facts(self, content: Details, facts: Facts) -> Details:
+        for (name, _contact), value in facts.items():
+            content = content.plus(Details(**{name: value}))
+        return content
 
     @classmethod
     def obstacles(cls, steps: Sequence[Step], not_taken: Sequence[Step]) -> Iterator[tuple[Step, str]]:

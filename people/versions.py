@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from office.activity import batched_events, log_event
 from office.models import Actor, Event
 from office.refusals import Refusal
+from office.registry.versions import Facts
 from people.details import Details
 from people.lookup import add_lookups, renew_lookups
 from people.models import Person
@@ -20,12 +21,21 @@ class Change:
     action: str
     # Ids and version numbers only: the activity log holds nobody's details.
     event_details: dict[str, Any] = field(default_factory=dict)
+    needs_review: bool = False
 
 
 def check_version(person: Person, base_version: int) -> None:
     if base_version != person.version:
         message = _("Someone changed this person in the meantime. Look at them again, then redo your change.")
         raise Refusal("stale_version", message, current_version=person.version)
+
+
+def facts_of(source: Any) -> Facts:
+    """Each text and each contact. Tags come and go too often to be watched."""
+    texts = {
+        (name, ""): text for name in ("name", "organisation", "notes") if (text := getattr(source, name))
+    }
+    return texts | {(name, each): [each] for name in ("emails", "phones") for each in getattr(source, name)}
 
 
 def assign(person: Person, details: Details) -> Person:
@@ -59,4 +69,5 @@ def write_versions(changes: Sequence[Change], *, actor: Actor, note: str = "") -
                 at=person.updated_at,
                 version=person.version,
                 details=change.event_details,
+                needs_review=change.needs_review,
             )

@@ -1,6 +1,7 @@
 """Every change to a record, from any door."""
 
 import uuid
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -8,9 +9,8 @@ from office.activity import checked_note
 from office.actors import require_owner, require_scope
 from office.models import Actor, Event
 from office.models.actors import Scope
-from office.refusals import Refusal, invalid_argument
+from office.refusals import invalid_argument
 from office.screening import screen_secrets
-from office.tasks import task_held_by
 from office.transactions import writing
 from people.models import Person
 from records.content import checked_content, merged
@@ -20,6 +20,7 @@ from records.modules import (
     module_name,
     require_writable,
 )
+from records.protection import task_that_allows_deleting
 from records.reading import get_record, record_at
 from records.restoring import Restoration, restore_records
 from records.storing import (
@@ -88,7 +89,7 @@ def delete_record(
         record = _record_to_change(actor, id)
         details = {"approved_by": actor.name} if credit else {}
         if actor.is_agent:
-            details["task"] = _task_that_allows_deleting(actor, record)
+            details["task"] = task_that_allows_deleting(actor, record)
         require_version(record, base_version)
         record.deleted = True
         _save_version(credit or actor, record, Event.Action.DELETED, note, **details)
@@ -136,24 +137,7 @@ def _record_to_change(actor: Actor, id: Id) -> Record:
     return record
 
 
-def _task_that_allows_deleting(agent: Actor, record: Record) -> str:
-    if record.written_by != Record.WrittenBy.AGENTS:
-        message = _("A person wrote this record, so only the owner can delete it. Propose a record_delete.")
-        raise Refusal("approval_required", message, proposal_kind="record_delete")
-    if record.module.protected:
-        message = _("This module is protected, so only the owner can delete here. Propose a record_delete.")
-        raise Refusal("approval_required", message, proposal_kind="record_delete")
-    department = record.module.department_id
-    if task := task_held_by(agent, department):
-        return str(task.id)
-    message = _(
-        "To delete a record you must hold a task of the department “%(department)s”. "
-        "Claim one, or propose a record_delete."
-    ) % {"department": department}
-    raise Refusal("task_required", message, department=department, proposal_kind="record_delete")
-
-
-def _save_version(actor: Actor, record: Record, action: str, note: str, **details: str | int) -> None:
+def _save_version(actor: Actor, record: Record, action: str, note: str, **details: Any) -> None:
     record.next_version(actor=actor, note=note)
     record.save()
     log_record(actor, record, action, note, **details)

@@ -18,6 +18,7 @@ from people.models import Person
 from records.content import Content, unknown_person
 from records.models import Module, Record, compact_json
 from records.modules import mark_changed, module_to_write, require_room
+from records.protection import removes_what_a_person_wrote, require_not_emptied
 from records.reading import no_such_record
 
 
@@ -89,7 +90,9 @@ def require_free_keys(module: Module, claims: Sequence[tuple[str, uuid.UUID | No
             raise Refusal("duplicate_key", message, id=str(holder), current_version=version)
 
 
-def log_record(actor: Actor, record: Record, action: str, note: str, **details: Any) -> None:
+def log_record(
+    actor: Actor, record: Record, action: str, note: str, *, needs_review: bool = False, **details: Any
+) -> None:
     details = {"module": record.module.name, **details}
     log_event(
         actor,
@@ -100,6 +103,7 @@ def log_record(actor: Actor, record: Record, action: str, note: str, **details: 
         version=record.version,
         department=record.module.department_id,
         details=details,
+        needs_review=needs_review,
     )
 
 
@@ -130,9 +134,11 @@ def _fill(actor: Actor, record: Record, content: Content) -> None:
 
 
 def _change(actor: Actor, record: Record, content: Content) -> None:
+    require_not_emptied(actor, record, content.data)
+    needs_review = removes_what_a_person_wrote(actor, record, content)
     _fill(actor, record, content)
     record.save()
-    log_record(actor, record, Event.Action.CHANGED, content.note)
+    log_record(actor, record, Event.Action.CHANGED, content.note, needs_review=needs_review)
 
 
 def _add(actor: Actor, module: Module, additions: Sequence[Addition]) -> list[Record]:

@@ -1,5 +1,6 @@
 import json
 from collections.abc import Collection, Iterator, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -13,14 +14,15 @@ from office.refusals import Refusal
 from office.registry.removable import RemovableSubject
 from office.registry.subjects import Left, Step, Subject, Target, Turn, in_chunks
 from office.registry.text import Holds, declare_text, exempt
-from office.registry.versions import VersionedSubject, merge_fields, merge_texts
+from office.registry.versions import Facts, VersionedSubject, merge_fields, merge_texts
 from office.transactions import writing
 from people.models import Person
 from people.queries import survivor_of
-from records.content import checked_content
+from records.content import checked_content, merged
 from records.formatting import format_value, labelled_shape, labelled_values, record_label
 from records.models import Module, Record, compact_json
 from records.modules import bring_back_module, mark_changed, remove_module, restore_settings, settings_at
+from records.protection import LINK, facts_of
 from records.restoring import Restoration, restore_records
 from records.services import relink_records
 from records.storing import log_record
@@ -62,6 +64,18 @@ class RecordSubject(VersionedSubject):
         data, data_fits = merge_texts(merge_json, base.data, wanted.data, current.data)
         rest, rest_fits = merge_fields(*(side._asdict() | {"data": ""} for side in (base, wanted, current)))
         return RecordContent(**rest | {"data": compact_json(json.loads(data))}), data_fits and rest_fits
+
+    def facts_of(self, past: Any) -> Facts:
+        return facts_of(past)
+
+    def with_facts(self, content: RecordContent, facts: Facts) -> RecordContent:
+        data, person = json.loads(content.data), content.person
+        for (part, *path), value in facts.items():
+            if part == LINK:
+                [person] = path
+            else:
+                data = merged(data, reduce(lambda inner, name: {name: inner}, reversed(path), value))
+        return RecordContent(compact_json(data), content.key, person)
 
     @classmethod
     def obstacles(cls, steps: Sequence[Step], not_taken: Sequence[Step]) -> Iterator[tuple[Step, str]]:

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
+from desk.activity import removals
 from desk.activity.planning import plan_undo
 from desk.activity.timeline import entries_for
 from desk.activity.undo import all_done_by, one_change, undo
@@ -172,4 +173,5 @@ urlpatterns = [
     path("activity/group/<uuid:group>/", Timeline.as_view(), name="activity_group"),
     path("activity/group/<uuid:group>/undo/", UndoGroup.as_view(), name="undo_group"),
     path("activity/agent/<int:pk>/undo/", UndoAgent.as_view(), name="undo_agent"),
+    *removals.urlpatterns,
 ]

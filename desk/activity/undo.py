@@ -9,12 +9,13 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from desk.activity.planning import plan_undo
+from desk.activity.planning import KEYS_A_QUERY, plan_undo
 from office.activity import grouped_events
 from office.actors import require_owner
 from office.models import Actor, Event
 from office.refusals import Refusal
-from office.registry.subjects import Left, Step, Turn, subjects
+from office.registry.subjects import Left, Step, Turn, in_chunks, subjects
+from office.removals import mark_reviewed
 
 
 @dataclass
@@ -73,6 +74,10 @@ def undo(
                 failed += kind.undo_all(actor, list(steps), _("Undone"))
     not_done = {left.subject.target for left in failed}
     done = [step for step in plan.steps if step.subject.target not in not_done]
+    made_good = {step.subject.target for step in done} - {left.subject.target for left in plan.left}
+    flagged = [event.id for event in events if event.needs_review and (event.kind, event.key) in made_good]
+    for ids in in_chunks(flagged, KEYS_A_QUERY):
+        mark_reviewed(actor=actor, events=ids)
     return Outcome(group, done, plan.left + failed)
 
 

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from desk.dashboard.morning import new_requests, todays_bookings
 from desk.dashboard.sections import sections_of
 from office.admin.pages import Action, Crumb, FormPage, Page, Text
 from office.company import company_locale, current_company, find_company
+from office.removals import removals_to_review
 from records.formatting import format_money
 from records.models import Module
 from records.modules import get_module
@@ -64,6 +66,8 @@ class HomePage(Page):
             proposals=waiting()[:PROPOSALS_SHOWN],
             proposal_count=waiting().count(),
             warnings=list(attention.warnings()),
+            # The newest is shown, and a second says that there are more.
+            removals=list(islice(removals_to_review(), 2)),
             steps_left=steps_left,
             steps_done=len(steps) - len(steps_left),
             step_count=len(steps),

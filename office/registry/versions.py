@@ -9,6 +9,9 @@ from office.merging import Merged, merge_json
 from office.models import Event
 from office.registry.subjects import Difference, Left, Step, Subject
 
+# The parts of a content that can be removed one by one, each with its value.
+Facts = dict[Any, Any]
+
 # A longer history is read version by version, as it is needed.
 MOST_VERSIONS_PRELOADED = 20
 
@@ -59,6 +62,13 @@ class VersionedSubject(Subject):
     def merge(self, base: Any, wanted: Any, current: Any) -> tuple[Any, bool]:
         """Both sides' changes, and whether they go together. Where they clash, `wanted` prevails."""
         return wanted, False
+
+    def facts_of(self, past: Any) -> Facts:
+        """For those whose removals the owner reviews."""
+        return {}
+
+    def with_facts(self, content: Any, facts: Facts) -> Any:
+        raise NotImplementedError
 
     def changed_by(self, event: Event) -> Difference | None:
         if not (version := _version_made(event)):
