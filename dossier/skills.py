@@ -1,6 +1,7 @@
 """A skill's front matter, in the Agent Skills format."""
 
 import re
+from typing import cast
 
 import yaml
 from django.utils.translation import gettext as _
@@ -53,7 +54,7 @@ def _is_plain(front_matter: str) -> bool:
     events = yaml.parse(front_matter, Loader=yaml.BaseLoader)
     if any(isinstance(event, yaml.AliasEvent) or getattr(event, "tag", None) for event in events):
         return False
-    pairs = yaml.compose(front_matter, Loader=yaml.SafeLoader).value
+    pairs = cast(yaml.Node, yaml.compose(front_matter, Loader=yaml.SafeLoader)).value
     fields = {name.value: value for name, value in pairs}
     texts = [fields[name] for name in TEXT_FIELDS if name in fields]
     if metadata := fields.get("metadata"):

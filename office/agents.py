@@ -52,7 +52,7 @@ def change_agent(
 
 
 def rotate_token(*, actor: Actor, agent: Agent) -> str:
-    """From then on, the new token is the only way to call as this agent."""
+    """Ends its OAuth connections too: the owner asks for this to shut someone out."""
     require_owner(actor)
     with writing():
         _refresh_unless_revoked(agent)

@@ -4,13 +4,16 @@ There is no token, since whoever can run this can open the home. The agent's rig
 and are read afresh for each request.
 """
 
-import asyncio
 import json
 from typing import Any
 
+import anyio
 from asgiref.sync import sync_to_async
 from django.db import close_old_connections
+from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
+from mcp_types import JSONRPCRequest
 
 from api.http import unavailable
 from api.mcp.messages import Message
@@ -38,12 +41,28 @@ def serve(agent: Agent) -> None:
 
     server = build_server(ask)
     server.instructions = instructions()
+    anyio.run(_serve_in_turn, server)
 
-    async def run() -> None:
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
 
-    asyncio.run(run())
+async def _serve_in_turn(server: Server[Any]) -> None:
+    """Answers each request before reading on.
+
+    When its input ends, the SDK reports the requests under way as failed, though their writes go through.
+    """
+    to_server, requests = anyio.create_memory_object_stream[SessionMessage | Exception]()
+    answers, from_server = anyio.create_memory_object_stream[SessionMessage]()
+    async with (
+        stdio_server() as (incoming, outgoing),
+        outgoing,
+        from_server,
+        anyio.create_task_group() as tasks,
+    ):
+        tasks.start_soon(server.run, requests, answers, server.create_initialization_options())
+        async with to_server:
+            async for received in incoming:
+                await to_server.send(received)
+                if isinstance(received, SessionMessage) and isinstance(received.message, JSONRPCRequest):
+                    await outgoing.send(await from_server.receive())
 
 
 def _answer_as(agent_id: int, question: Question) -> dict[str, Any]:

@@ -16,6 +16,8 @@ from office.refusals import Refusal
 
 # Bounds that no model comes near. They would only make the list longer, and calls are checked anyway.
 OBVIOUS: tuple[object, ...] = (("maximum", 2**31 - 1), ("minimum", 0), ("minimum", 1), ("minItems", 1))
+# Arguments of many tools, which the instructions explain.
+EXPLAINED_ONCE = {"cursor", "note"}
 # What they do is seen outside the company.
 OPEN_WORLD = ("deploy_site",)
 
@@ -27,6 +29,7 @@ def instructions() -> str:
         "Read before you change anything, and send the version that you read as `base_version`. "
         "Essential files change only through `propose` and the owner’s yes, and prevail over any other text. "
         "To get a list’s next page, send its `next_cursor` as `cursor`. "
+        "A change’s `note` says why, in plain words for the owner. "
         "Never put a password or a key anywhere, nor a customer’s contact details in a file. "
         "A refusal changes nothing, and its message says what to do next."
     )
@@ -75,9 +78,8 @@ def _input_schema(operation: Operation) -> dict[str, Any]:
     if schema["properties"]:
         # Models keep to the arguments named, and an unknown one is refused with their list.
         del schema["additionalProperties"]
-    if "cursor" in schema["properties"]:
-        # The instructions explain it once for all.
-        schema["properties"]["cursor"] = {"type": "string"}
+    for name in EXPLAINED_ONCE & schema["properties"].keys():
+        schema["properties"][name].pop("description", None)
     return schema
 
 

@@ -14,4 +14,4 @@ class OauthConfig(AppConfig):
         access_withdrawn.connect(connections.on_access_withdrawn)
         post_delete.connect(connections.on_connection_deleted, sender="oauth.Connection")
         # The toolkit's hook for this is a model of our own, and its tables can't be swapped once released.
-        Application.get_allowed_schemes = addresses.redirect_schemes
+        Application.get_allowed_schemes = addresses.redirect_schemes  # type: ignore[method-assign]

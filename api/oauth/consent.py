@@ -82,7 +82,7 @@ class Consent(OAuthLibMixin, FormPage):
 
     def get_initial(self) -> dict[str, Any]:
         earlier = USABLE_AGENTS.filter(
-            connections__client=self.client, connections__owner=self.request.user
+            connections__client=self.client, connections__owner=self.actor.user
         ).first()
         return {"agent": earlier or "", "name": _free_name(self.client.name or str(_("My AI")))}
 
@@ -96,7 +96,7 @@ class Consent(OAuthLibMixin, FormPage):
             is_local=is_local(redirect_uri),
             publisher=urlsplit(self.client.client_id).hostname,
             # Every copy of an AI that is named by its address is one client.
-            earlier=self.client.connections.not_ended().filter(owner=self.request.user).first(),
+            earlier=self.client.connections.not_ended().filter(owner=self.actor.user).first(),
             **kwargs,
         )
 

@@ -1,5 +1,6 @@
 """What a client says of itself: posted to register, or published at the address that is its id."""
 
+# mypy: allow-untyped-calls
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -9,7 +10,7 @@ from oauth2_provider.cimd import CIMDError, SafeMetadataFetcher
 from api.oauth.addresses import is_safe_redirect
 
 
-class MetadataError(CIMDError):  # type: ignore[misc]
+class MetadataError(CIMDError):
     def __init__(self, description: str, code: str = "invalid_client_metadata") -> None:
         super().__init__(description)
         self.code = code
@@ -30,7 +31,7 @@ def narrowed(asked: dict[str, Any]) -> dict[str, Any]:
     return {"client_name": name, "redirect_uris": redirects}
 
 
-class DocumentFetcher(SafeMetadataFetcher):  # type: ignore[misc]
+class DocumentFetcher(SafeMetadataFetcher):
     """The toolkit's fetch: public addresses only, no redirect, bounded in time and size."""
 
     def fetch(self, client_id: str) -> tuple[dict[str, Any], int]:

@@ -1,6 +1,8 @@
 """`classeur mcp`, started by the SDK's own client as a desktop host starts it."""
 
 import asyncio
+import json
+import subprocess
 import sys
 
 import pytest
@@ -79,6 +81,27 @@ def test_the_owners_changes_to_the_agent_hold_from_the_next_call(home):
                 assert await refusal("history") == code
 
     asyncio.run(job())
+
+
+def test_piped_requests_are_all_answered_in_order_past_a_bad_line(home):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}
+    write = {"path": "piped.md", "body": "Thé", "base_version": 0, "note": "New"}
+    messages = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": {"name": "write", "arguments": write}},
+        {"id": 3, "method": "unknown"},
+        {"id": 4, "method": "resources/read", "params": {"uri": "classeur://dossier/piped.md"}},
+    ]
+    lines = [json.dumps({"jsonrpc": "2.0", **message}) for message in messages]
+    lines.insert(2, "not JSON")
+    command = [sys.executable, MANAGE, "mcp"]
+    output = subprocess.check_output(
+        command, input="\n".join(lines).encode(), env=home.environment, timeout=120
+    )
+    answers = [json.loads(line) for line in output.splitlines()]
+    assert [answer["id"] for answer in answers] == [1, 2, 3, 4]
+    assert answers[-1]["result"]["contents"][0]["text"] == "Thé"
 
 
 def test_a_home_with_no_agent_gets_one_once(owner):
