@@ -3,10 +3,11 @@
 from benchmarks.corpus import MANY_VERSIONS, MUCH_REVISED, Note, payments
 from dossier.search.embedding import embed_files
 from dossier.services import write_file
+from office.actors import shell_owner
 from office.models import Agent
 from records.content import checked_content
 from records.models import MODULE_CAPACITY
-from records.storing import Addition, store_records
+from records.storing import Addition, Change, store_records
 
 
 def files(count: int) -> None:
@@ -27,6 +28,19 @@ def modules(count: int) -> None:
             for data in payments(number, MODULE_CAPACITY)
         ]
         store_records(actor=agent, module=module, department="finance", additions=additions)
+
+
+def spoiled_records(count: int) -> None:
+    """The owner's, each then changed by the agent."""
+    owner, agent = shell_owner(), Agent.objects.get()
+    rows = payments(0, count)
+    additions = [Addition(checked_content(actor=owner, module="payments", data=data)) for data in rows]
+    records = store_records(actor=owner, module="payments", department="finance", additions=additions)
+    changes = [
+        Change(checked_content(actor=agent, module="payments", data=row.data | {"status": "lost"}), row.id, 1)
+        for row in records
+    ]
+    store_records(actor=agent, module="payments", changes=changes)
 
 
 def embedded_files(count: int) -> None:
