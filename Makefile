@@ -21,7 +21,7 @@ test: .venv/installed-test
 # Loading the settings makes a home, which must not be the one that `make run` uses.
 lint messages docs: export CLASSEUR_HOME = .venv/scratch
 
-lint: .venv/installed-lint
+lint: .venv/installed-lint .venv/installed-meaning
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
