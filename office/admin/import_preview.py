@@ -18,7 +18,7 @@ from office.admin.uploads import drop_upload, get_upload
 from office.imports import ImportReport
 from office.refusals import Refusal
 from office.row_reports import line_name, secret_problem
-from office.tables import is_workbook
+from office.tables import is_workbook, sheet_names
 
 ROWS_SHOWN = 5
 _ROWS_LOOKED_AT = 100
@@ -81,6 +81,16 @@ class ImportPreview(ChoosesEncoding, FormPage, Generic[File]):
     def shown(self, row: Any) -> Any:
         return row
 
+    def choose(self, form: Any, file: File) -> None:
+        """Takes in the choices that an import adds to those of every form."""
+
+    def other_choices(self) -> object:
+        """Those same choices, as they stand."""
+        return None
+
+    def get_preview_context(self, report: Any) -> dict[str, Any]:
+        return {"has_work": report.added or report.changed}
+
     @cached_property
     def uploaded(self) -> bytes:
         return get_upload(actor=self.actor, id=self.kwargs["upload"]).read_bytes()
@@ -88,6 +98,14 @@ class ImportPreview(ChoosesEncoding, FormPage, Generic[File]):
     @property
     def is_text(self) -> bool:
         return not is_workbook(self.uploaded)
+
+    @property
+    def sheet(self) -> str:
+        return self.request.GET.get("sheet", "")
+
+    @cached_property
+    def sheets(self) -> list[str]:
+        return [] if self.is_text else sheet_names(self.uploaded)
 
     @cached_property
     def guessed(self) -> File:
@@ -100,9 +118,9 @@ class ImportPreview(ChoosesEncoding, FormPage, Generic[File]):
             if refusal.code == "forbidden":
                 raise
             messages.error(request, refusal.message)
-            if self.encoding:  # the file may be sound, and only the choice wrong
+            if self.encoding or self.sheet:  # the file may be sound, and only the choice wrong
                 query = request.GET.copy()
-                del query["encoding"]
+                del query["encoding" if self.encoding else "sheet"]
                 return redirect(f"{request.path}?{query.urlencode()}")
             drop_upload(actor=self.actor, id=self.kwargs["upload"])
             return redirect(self.upload_page)
@@ -116,7 +134,9 @@ class ImportPreview(ChoosesEncoding, FormPage, Generic[File]):
     def save(self, form: ChoicesForm) -> HttpResponse:
         mapping, overwrite = form.mapping(), form.cleaned_data["overwrite"]
         file = self.guessed if mapping == self.guessed.mapping else self.read(self.uploaded, mapping)
-        if "confirm" not in self.request.POST or form.cleaned_data["previewed"] != _choices(file, overwrite):
+        self.choose(form, file)
+        was_previewed = form.cleaned_data["previewed"] == self.fingerprint(file, overwrite)
+        if "confirm" not in self.request.POST or not was_previewed:
             return self.preview(form, file, overwrite=overwrite)
         report = self.run(file, overwrite=overwrite, dry_run=False)
         drop_upload(actor=self.actor, id=self.kwargs["upload"])
@@ -130,10 +150,8 @@ class ImportPreview(ChoosesEncoding, FormPage, Generic[File]):
         refused = {entry.place for entry in report.refused}
         accepted = [row for row in file.rows[:_ROWS_LOOKED_AT] if line_name(row.line) not in refused]
         rows = [self.shown(row) for row in accepted[:ROWS_SHOWN]]
-        return self.render_to_response(
-            self.get_context_data(form=form, report=report, rows=rows, previewed=_choices(file, overwrite))
-        )
+        context = self.get_preview_context(report) | {"previewed": self.fingerprint(file, overwrite)}
+        return self.render_to_response(self.get_context_data(form=form, report=report, rows=rows, **context))
 
-
-def _choices(file: ReadFile, overwrite: bool) -> str:
-    return hashlib.sha256(repr((file.mapping, overwrite)).encode()).hexdigest()
+    def fingerprint(self, file: File, overwrite: bool) -> str:
+        return hashlib.sha256(repr((file.mapping, overwrite, self.other_choices())).encode()).hexdigest()

@@ -12,6 +12,12 @@ class Verbatim(str):
     __slots__ = ()
 
 
+class Text(str):
+    """A workbook's text cell. It stays text, unless its column is plainly one of dates or of amounts."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Amount:
     """A workbook's number, shown with a currency's sign or code."""
@@ -49,6 +55,8 @@ class Table:
     rows: list[Row]
     has_header: bool = True
     notices: list[str] = field(default_factory=list)
+    # By header, what a row of units gave.
+    units: dict[str, str] = field(default_factory=dict)
 
 
 def cell_text(cell: Cell) -> str:

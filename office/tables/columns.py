@@ -1,34 +1,35 @@
-"""Give a column one type, judged on all its cells. If one cell does not fit, the column stays text."""
+"""Give a column one type, judged on all its cells. The few cells that do not fit stay text, and are named."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from datetime import date, time, timedelta
-from typing import Literal, TypeVar
+from datetime import datetime
+from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
-from office.tables.cells import Amount, Cell, Row, Table, Verbatim, cell_text, plain_words
-from office.tables.dates import read_date, read_time
-from office.tables.numbers import SHORTENED, currency_code, read_number, usual_decimal_mark
+from office.tables import header_words
+from office.tables.cells import Amount, Cell, Table, Text, Verbatim, cell_text
+from office.tables.dates import is_date, read_date, read_time, spelled_out
+from office.tables.kinds import Kind, is_amount, kind_of
+from office.tables.numbers import CURRENCY, SHORTENED, currency_code, read_number, usual_decimal_mark
 from office.tables.regions import Habits, habits_of
 
-Kind = Literal["text", "number", "date", "time", "boolean"]
 Value = str | bool | int | float | None
 T = TypeVar("T")
 
 _BOOLEANS = dict.fromkeys(["true", "vrai", "yes", "oui"], True) | dict.fromkeys(
     ["false", "faux", "no", "non"], False
 )
-_PHONE_HEADER = re.compile(
-    r"(?:(?:numero|no|n) (?:de )?)?(?:tel|telephone|phone|mobile|portable|gsm|fax)\b.*|.* phone"
-)
 _FORMULA_ERROR = re.compile(
     r"#(?:N/A|(?:DIV/0|REF|VALUE|VALEUR|NUM|NOMBRE|NULL?|SPILL|CALC)!|(?:NAME|NOM)\?)"
 )
-_SERIAL = re.compile(r"[1-5][0-9]{4}")
-_EXCEL_EPOCH = date(1899, 12, 30)
-_CODE_HEADER = re.compile(r"\b(?:code|codes|cp|npa|zip|postcode|postal|siret|siren|iban|ean|isbn|sku)\b")
+# Excel shortens a number from its twelfth digit on.
+_SHORTENED_ID = re.compile(r"\d(?:[.,]\d{1,5})?E\+(?:1[1-9]|[2-9]\d)")
+_YEAR_AND_RANK = re.compile(r"(?:19|20)\d\d\.\d+")
+_NAMED_CURRENCY = re.compile(rf"(?<![A-Za-z]){CURRENCY}(?![A-Za-z])")
+_LINES_NAMED = 5
 
 
 @dataclass(slots=True)
@@ -48,63 +49,29 @@ class Column:
 
 @dataclass(slots=True)
 class _Typing:
-    kind: Kind
     by_text: dict[str, Value]
     signs: dict[str, str] = field(default_factory=dict)
     assumed_for: str = ""
 
 
-def type_column(table: Table, index: int, *, region: str) -> Column:
-    """Type `table.headers[index]`. The region (ISO 3166) settles only what the column leaves open."""
+def type_column(table: Table, index: int, *, region: str, expected: str = "") -> Column:
+    """Type `table.headers[index]`. The region (ISO 3166) settles only what the column leaves open.
+
+    `expected` is "number" or "date" where the column goes to a field that is known to hold those.
+    """
     header = table.headers[index]
-    errors = {row.line for row in table.rows if _is_formula_error(row.cells[index])}
-    cells = ["" if row.problem or row.line in errors else row.cells[index] for row in table.rows]
-    column = _typed(table, header, cells, region)
-    problem = _("A formula in “%(column)s” gives an error. Correct it, or empty the cell.")
-    column.problems |= dict.fromkeys(errors, problem % {"column": header})
+    problems = {row.line: problem for row in table.rows if (problem := _problem(row.cells[index], header))}
+    cells = ["" if row.problem or row.line in problems else row.cells[index] for row in table.rows]
+    if header_words.names_phones(header) or header_words.names_codes(header):
+        column = _code_column(table, header, cells, region)
+    else:
+        column = _typed(table, header, cells, habits_of(region), expected or _kind_named(header))
+    column.problems |= problems
     return column
 
 
-def _is_formula_error(cell: Cell) -> bool:
-    return type(cell) is str and bool(_FORMULA_ERROR.fullmatch(cell))
-
-
-def _typed(table: Table, header: str, cells: list[Cell], region: str) -> Column:
-    habits = habits_of(region)
-    words = plain_words(header)
-    if _PHONE_HEADER.fullmatch(words) or _CODE_HEADER.search(words):
-        return _code_column(table, header, cells, region)
-    if "date" in words.split():
-        cells = _serials_as_dates(cells)
-    typing = _find_typing(cells, habits)
-    if typing is None:
-        notice = _misfit_notice(table, header, cells)
-        return Column("text", [cell_text(cell) or None for cell in cells], [None] * len(cells), notice=notice)
-
-    signs = [cell.sign if isinstance(cell, Amount) else typing.signs.get(cell_text(cell)) for cell in cells]
-    column = Column(
-        typing.kind,
-        [typing.by_text.get(cell) if isinstance(cell, str) else _native_value(cell) for cell in cells],
-        [currency_code(sign, habits) if sign else None for sign in signs],
-    )
-    if example := typing.assumed_for:
-        notice = _("In the column “%(column)s”, %(text)s was read as %(value)s. Check that this is right.")
-        column.notice = notice % {"column": header, "text": example, "value": typing.by_text[example]}
-    return column
-
-
-def type_fitting_cells(table: Table, index: int, *, kind: str, region: str) -> Column:
-    """For a column known to hold numbers or dates: a cell that does not fit stays text, but no other."""
-    header, texts = table.headers[index], [cell_text(row.cells[index]) for row in table.rows]
-    fits = read_number if kind == "number" else _is_date
-    rows = [Row(row.line, [text if fits(text) else ""]) for row, text in zip(table.rows, texts, strict=True)]
-    column = type_column(Table([header], rows), 0, region=region)
-    for position, row in enumerate(rows):
-        if texts[position] and not row.filled:
-            column.values[position] = texts[position]
-            notice = _("In the column “%(column)s”, line %(line)d holds no number or date, and stays text.")
-            column.notice = column.notice or notice % {"column": header, "line": row.line}
-    return column
+def read_boolean(text: str) -> bool | None:
+    return _BOOLEANS.get(text.lower())
 
 
 def shortened_problem(header: str) -> str:
@@ -112,6 +79,127 @@ def shortened_problem(header: str) -> str:
         "A spreadsheet shortened the number in “%(column)s” (as in 6,4E+08), and its last digits are lost. "
         "Format the column as text and type it again."
     ) % {"column": header}
+
+
+def _problem(cell: Cell, header: str) -> str:
+    if not isinstance(cell, str) or isinstance(cell, Verbatim):
+        return ""
+    if _FORMULA_ERROR.fullmatch(cell):
+        problem = _("A formula in “%(column)s” gives an error. Correct it, or empty the cell.")
+        return problem % {"column": header}
+    return shortened_problem(header) if _SHORTENED_ID.fullmatch(cell) else ""
+
+
+def _kind_named(header: str) -> str:
+    return (
+        "date" if header_words.names_dates(header) else "number" if header_words.names_money(header) else ""
+    )
+
+
+def _typed(table: Table, header: str, cells: list[Cell], habits: Habits, expected: str) -> Column:
+    if expected == "date" or not table.has_header:
+        cells = _numbers_as_dates(cells, is_expected=expected == "date")
+    kinds = {(type(cell), cell): _kind(cell) for cell in _distinct(cells)}
+    found = [kinds[type(cell), cell] for cell in cells]
+    kind = _main_kind(header, cells, found, expected)
+    texts = [cell for (_type, cell), each in kinds.items() if each == kind and isinstance(cell, str)]
+    column = Column("text", [cell_text(cell) or None for cell in cells], [None] * len(cells))
+    if kind == "text":
+        return column
+    if (typing := _read_as(kind, texts, habits)) is None:
+        notice = _("The column “%(column)s” was kept as text: some dates start with the day, some the month.")
+        column.notice = notice % {"column": header}
+        return column
+
+    column.kind, zone = kind, header_words.zone_named(header) if kind == "date" else ""
+    usual_sign = _sign_named(f"{header} {table.units.get(header, '')}", habits) if kind == "number" else ""
+    for at, cell in enumerate(cells):
+        if found[at] == kind:
+            value = typing.by_text[cell] if isinstance(cell, str) else _native_value(cell)
+            column.values[at] = _in_zone(str(value), zone) if zone else value
+            sign = cell.sign if isinstance(cell, Amount) else typing.signs.get(cell_text(cell)) or usual_sign
+            column.currencies[at] = currency_code(sign, habits) if sign else None
+    misfits = [row.line for row, each in zip(table.rows, found, strict=True) if each not in (kind, None)]
+    column.notice = " ".join(_notices(header, typing, misfits))
+    return column
+
+
+def _distinct(cells: list[Cell]) -> Iterable[Cell]:
+    """To Python 1 and true are equal, and so are a text and the same text marked as such."""
+    return {(type(cell), cell): cell for cell in cells}.values()
+
+
+def _kind(cell: Cell) -> Kind | None:
+    if isinstance(cell, Verbatim) and cell:
+        return "text"
+    return "boolean" if type(cell) is str and read_boolean(cell) is not None else kind_of(cell)
+
+
+def _main_kind(header: str, cells: list[Cell], found: list[Kind | None], expected: str) -> Kind:
+    counts = Counter(filter(None, found))
+    if not counts:
+        return "text"
+    kind: Kind = "date" if counts["date"] >= counts["number"] else "number"
+    if not (2 * counts[kind] > counts.total() or (kind == expected and counts[kind])):
+        (kind, *others) = counts
+        return "text" if others or any(isinstance(cell, Text) for cell in cells) else kind
+    if kind == "number" and expected != "number" and _are_codes(header, cells, found):
+        return "text"
+    return kind
+
+
+def _are_codes(header: str, cells: list[Cell], found: list[Kind | None]) -> bool:
+    """Whether a column that reads as numbers would lose something by it."""
+    numbers = [cell for cell, kind in zip(cells, found, strict=True) if kind == "number"]
+    written = {cell for cell in numbers if isinstance(cell, str)}
+    readings = {text: reading for text in written if (reading := read_number(text))}
+    if any(isinstance(cell, Amount) for cell in numbers) or any(each.sign for each in readings.values()):
+        return False
+    if 2 * sum(isinstance(cell, Text) for cell in numbers) > len(numbers):
+        return True
+    if written and all(map(_YEAR_AND_RANK.fullmatch, map(cell_text, numbers))):
+        # Amounts would have two decimals.
+        return any(len(text.partition(".")[2]) != 2 for text in written) or header_words.names_references(
+            header
+        )
+    if any(map(is_amount, _distinct(numbers))):
+        return bool(written) and header_words.names_references(header)
+    odd = (cell_text(cell) for cell, kind in zip(cells, found, strict=True) if kind not in ("number", None))
+    return any(character.isdecimal() for text in odd for character in text)  # 01400, or 12 bis
+
+
+def _numbers_as_dates(cells: list[Cell], *, is_expected: bool) -> list[Cell]:
+    """In a column with no name, only 20270131 is plain enough."""
+    texts = {cell_text(cell) for cell in cells if cell != "" and not isinstance(cell, Verbatim)}
+    dates = {text: day for text in texts if (day := spelled_out(text)) != text and is_date(day)}
+    if not is_expected and not all(text in dates and text[:4] == dates[text][:4] for text in texts):
+        return cells
+    if any(is_amount(text) and text not in dates for text in texts):
+        return cells
+    return [cell if isinstance(cell, Verbatim) else dates.get(cell_text(cell), cell) for cell in cells]
+
+
+def _sign_named(label: str, habits: Habits) -> str:
+    """The currency of “Price ($)”, where it is not the region's own: a field's name won't keep the sign."""
+    named = _NAMED_CURRENCY.search(label)
+    return named[0] if named and currency_code(named[0], habits) != habits.currency else ""
+
+
+def _in_zone(moment: str, zone: str) -> str:
+    return moment + zone if "T" in moment and not datetime.fromisoformat(moment).tzinfo else moment
+
+
+def _notices(header: str, typing: _Typing, misfits: list[int]) -> Iterable[str]:
+    if example := typing.assumed_for:
+        notice = _("In the column “%(column)s”, %(text)s was read as %(value)s. Check that this is right.")
+        yield notice % {"column": header, "text": example, "value": typing.by_text[example]}
+    if len(misfits) == 1:
+        notice = _("In the column “%(column)s”, line %(line)d holds no number or date, and stays text.")
+        yield notice % {"column": header, "line": misfits[0]}
+    elif misfits:
+        lines = ", ".join(map(str, misfits[:_LINES_NAMED])) + "…" * (len(misfits) > _LINES_NAMED)
+        notice = _("In the column “%(column)s”, lines %(lines)s hold no number or date, and stay text.")
+        yield notice % {"column": header, "lines": lines}
 
 
 def _code_column(table: Table, header: str, cells: list[Cell], region: str) -> Column:
@@ -122,7 +210,7 @@ def _code_column(table: Table, header: str, cells: list[Cell], region: str) -> C
         for row, text in zip(table.rows, texts, strict=True)
         if "+" in text and SHORTENED.fullmatch(text)
     }
-    if _PHONE_HEADER.fullmatch(plain_words(header)):
+    if header_words.names_phones(header):
         texts = [_with_leading_zero(text, region) for text in texts]
     return Column("text", [text or None for text in texts], [None] * len(texts), problems)
 
@@ -137,22 +225,12 @@ def _with_leading_zero(text: str, region: str) -> str:
     return f"0{text}" if national.startswith("0") and phonenumbers.is_possible_number(number) else text
 
 
-def _serials_as_dates(cells: list[Cell]) -> list[Cell]:
-    """A date that lost its format shows as Excel's count of days: 46418 is 2027-01-31."""
-    if not all(cell == "" or _SERIAL.fullmatch(cell_text(cell)) for cell in cells):
-        return cells
-    return [cell and _EXCEL_EPOCH + timedelta(days=int(cell_text(cell))) for cell in cells]
-
-
-def _find_typing(cells: list[Cell], habits: Habits) -> _Typing | None:
-    native_kinds = {_native_kind(cell) for cell in cells if not isinstance(cell, str)}
-    texts = list(dict.fromkeys(cell for cell in cells if isinstance(cell, str) and cell))
-    if len(native_kinds) > 1 or any(isinstance(cell, Verbatim) for cell in cells):
-        return None
-    if not texts:
-        return _Typing(native_kinds.pop(), {}) if native_kinds else None
-    typing = _as_numbers(texts, habits) or _as_dates(texts, habits) or _as_times(texts) or _as_booleans(texts)
-    return typing if typing and native_kinds <= {typing.kind} else None
+def _read_as(kind: Kind, texts: list[str], habits: Habits) -> _Typing | None:
+    if kind == "number":
+        return _as_numbers(texts, habits)
+    if kind == "date":
+        return _as_dates(texts, habits) if texts else _Typing({})
+    return _Typing({text: read_time(text) if kind == "time" else read_boolean(text) for text in texts})
 
 
 def _read_all(texts: list[str], read: Callable[[str], T | None]) -> dict[str, T]:
@@ -165,12 +243,12 @@ def _read_all(texts: list[str], read: Callable[[str], T | None]) -> dict[str, T]
     return values
 
 
-def _as_numbers(texts: list[str], habits: Habits) -> _Typing | None:
+def _as_numbers(texts: list[str], habits: Habits) -> _Typing:
     readings = _read_all(texts, read_number)
     marks_seen = {
         mark for r in readings.values() if len(r.by_decimal_mark) == 1 for mark in r.by_decimal_mark
     }
-    typing = _Typing("number", {}, {text: reading.sign for text, reading in readings.items()})
+    typing = _Typing({}, {text: reading.sign for text, reading in readings.items()})
     # Three decimals would not be padded with zeros ("1,200") in a column that also has "3".
     has_whole = any(text.isdecimal() for text in texts)
     padded = [text for text, r in readings.items() if r.is_ambiguous and text.endswith("0") and has_whole]
@@ -183,55 +261,17 @@ def _as_numbers(texts: list[str], habits: Habits) -> _Typing | None:
             mark = ("." if "," in text else ",") if padded else usual_decimal_mark(text, reading, habits)
             typing.assumed_for = typing.assumed_for or text
         typing.by_text[text] = reading.by_decimal_mark[mark]
-    return typing if readings else None
+    return typing
 
 
 def _as_dates(texts: list[str], habits: Habits) -> _Typing | None:
     usual = _read_all(texts, lambda text: read_date(text, day_first=habits.day_first))
     other = _read_all(texts, lambda text: read_date(text, day_first=not habits.day_first))
     assumed_for = next((text for text in usual if other and usual[text] != other[text]), "")
-    return _Typing("date", dict(usual or other), assumed_for=assumed_for) if usual or other else None
-
-
-def _is_date(text: str) -> bool:
-    return bool(read_date(text, day_first=True) or read_date(text, day_first=False))
-
-
-def _as_times(texts: list[str]) -> _Typing | None:
-    times = _read_all(texts, read_time)
-    return _Typing("time", dict(times)) if times else None
-
-
-def _as_booleans(texts: list[str]) -> _Typing | None:
-    booleans = _read_all(texts, lambda text: _BOOLEANS.get(text.lower()))
-    return _Typing("boolean", dict(booleans)) if booleans else None
-
-
-def _native_kind(cell: Cell) -> Kind:
-    match cell:
-        case bool():
-            return "boolean"
-        case date():
-            return "date"
-        case time():
-            return "time"
-    return "number"
+    return _Typing(dict(usual or other), assumed_for=assumed_for) if usual or other else None
 
 
 def _native_value(cell: Cell) -> Value:
     if isinstance(cell, Amount):
         return cell.number
     return cell if isinstance(cell, int | float) else cell_text(cell)
-
-
-def _misfit_notice(table: Table, header: str, cells: list[Cell]) -> str:
-    """Name the cell that kept a column of amounts or dates from being typed."""
-    filled = [(row.line, cell_text(c)) for row, c in zip(table.rows, cells, strict=True) if c != ""]
-    misfits = []
-    for line, text in filled:
-        if not (read_number(text) or _is_date(text)):
-            misfits.append(line)
-            if 3 * len(misfits) > len(filled) or len(misfits) > 100:
-                return ""
-    notice = _("The column “%(column)s” was kept as text, because line %(line)d holds no number or date.")
-    return notice % {"column": header, "line": misfits[0]} if misfits else ""

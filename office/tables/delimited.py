@@ -1,17 +1,20 @@
 """CSV and its cousins."""
 
+import codecs
 import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import IO
 
 from django.utils.translation import gettext as _
 
 from office.refusals import Refusal
 from office.tables.cells import Cell, Row, Verbatim, tidy
-from office.tables.limits import TOP_ROWS, check_grid
+from office.tables.dates import is_date
+from office.tables.limits import MAX_ROWS, TOP_ROWS, check_grid
 
 _DELIMITERS = "\t;,|"  # on equal evidence, the first
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^"\r\n])"?[;,\t ]*[\r\n]*', re.IGNORECASE)
@@ -20,6 +23,16 @@ _MAX_BROKEN_ROWS = 100  # each may cost a pass over the rest of the file
 # that only looks protected, which makes taking the apostrophe off exact.
 _NEEDS_APOSTROPHE = re.compile(r"'*+(?:[=+\-@\s].*|.*\s)|'+\d+", re.DOTALL)
 _EXCEL_TEXT = re.compile(r'="([^"]*)"')
+_FILLED_ROW = re.compile(
+    rb'[\s,;|\0]*+(?:"[\s\0]*"[\s,;|\0]*+)*+((?:[^"\\\r\n]++|\\.?|"(?:[^"\\]++|\\.?)*+"?)*+)'
+)
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+
+
+def count_rows(data: bytes) -> int:
+    """Roughly how many filled rows a text has, up to a few past the limit. Decoding would copy it all."""
+    filled = (row for row in _FILLED_ROW.finditer(data) if row.start(1) < row.end(1))
+    return sum(1 for _row in islice(filled, MAX_ROWS + 2 * TOP_ROWS))
 
 
 def read_delimited(text: str) -> Iterator[Row]:
@@ -31,11 +44,9 @@ def read_delimited(text: str) -> Iterator[Row]:
     return _rows(lines, _guess_delimiter(lines), start=0)
 
 
-def write_delimited(rows: Iterable[Sequence[str]], delimiter: str) -> bytes:
+def write_delimited(rows: Iterable[Sequence[str]], delimiter: str, output: IO[bytes]) -> None:
     # No "sep=" line: it makes Excel ignore the BOM, and with it the accents.
-    output = io.StringIO(newline="")
-    csv.writer(output, delimiter=delimiter).writerows(rows)
-    return output.getvalue().encode("utf-8-sig")
+    csv.writer(codecs.getwriter("utf-8-sig")(output), delimiter=delimiter).writerows(rows)
 
 
 def protect(text: str) -> str:
@@ -88,22 +99,23 @@ def _guess_delimiter(lines: list[str]) -> str:
     return max(evidence, key=evidence.__getitem__)
 
 
-def _evidence(sample: list[str], delimiter: str) -> tuple[bool, int, int]:
-    """Whether it splits a header and all that follows; how many rows it splits; how many of them alike."""
+def _evidence(sample: list[str], delimiter: str) -> tuple[bool, bool, int, int]:
+    """Whether it sets dates apart, and splits a header and all below; how many rows it splits, and alike."""
     rows = [row.cells for row in _rows(sample, delimiter, start=0)]
     split = [cells for cells in rows if len(cells) > 1]
     if not split:
-        return False, 0, 0
+        return False, False, 0, 0
     first = rows.index(split[0])
     if (
         delimiter in ",|"
         and first
         and _is_one_column(sample[first], delimiter, len(split) / len(rows[first:]))
     ):
-        return False, 0, 0
+        return False, False, 0, 0
     splits_all = len(split) == len(rows) - first > 1
-    has_rival = any(other in str(cell) for cell in split[0] for other in _DELIMITERS)
-    return splits_all and not has_rival, len(split), max(Counter(map(len, split)).values())
+    has_rival = any(other in _DECIMAL_COMMA.sub("", str(cell)) for cell in split[0] for other in _DELIMITERS)
+    has_dates = 2 * sum(any(is_date(str(cell)) for cell in cells[:20]) for cells in split) >= len(rows)
+    return has_dates, splits_all and not has_rival, len(split), max(Counter(map(len, split)).values())
 
 
 def _is_one_column(first_split_line: str, delimiter: str, share_split: float) -> bool:

@@ -1,18 +1,20 @@
-"""Find the table among the rows of a file: where its header is, and what its columns are called."""
+"""Make a table of the rows of a file: its columns' names, and the rows that are records."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from django.utils.translation import gettext as _
 
 from office.tables.cells import Cell, Row, Table, cell_text
+from office.tables.headers import Heading, find_heading, starts_another_table
+from office.tables.kinds import value_columns
 from office.tables.limits import TOP_ROWS, check_grid, check_row_count
-from office.tables.numbers import read_number
+from office.tables.sums import without_sums
 
-_CONTACT = re.compile(r"[^\s@]@\w|^(?:\+|0)(?:[ .()-]{0,2}\d){9,14}$")
-_TOTAL = re.compile(r"(?:grand )?(?:totals?|totaux|somme|sum)\b", re.IGNORECASE)
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_VALUE = re.compile(r"^[\W\d]*$|\d[/.:-]\d|:$")
+# A unit that changes what the figures are worth stays in the column's name.
+_SCALE = re.compile(r"\bcent(?:s|imes)\b|\b[km](?:[€$£]|eur)", re.IGNORECASE)
+_MOST_NOTICES = 200
 
 
 def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
@@ -28,32 +30,58 @@ def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def lay_out(rows: list[Row], *, delimited: bool, is_header: Callable[[str], bool] | None) -> Table:
-    start = _find_start(rows[:TOP_ROWS], is_header)
-    notices = [
-        _("Line %(line)d is above the table, and was left out as a title.") % {"line": row.line}
-        for row in rows[:start]
-    ]
-    has_header = not _has_contact(rows[start])
-    header = rows[start].cells if has_header else []
-    body = rows[start + has_header :]
-    if has_header and rows[start].filled > 1:  # printed reports repeat their header on every page
+    heading = find_heading(rows, is_header)
+    header, body = heading.names, rows[heading.end :]
+    if len(header) - header.count("") > 1:  # printed reports repeat their header on every page
         body = [row for row in body if row.cells != header]
     check_row_count(len(body))
-    if delimited and has_header:
+    _refuse_other_tables(body)
+    if delimited and header:
         _cut_overflow(body, len(header))
+    elif delimited and "date" in value_columns(body).values():
+        _cut_overflow(body, Counter(len(row.cells) for row in body).most_common(1)[0][0])
 
     width = max([len(header), *(len(row.cells) for row in body)])
     check_grid(cells=width * (len(body) + 1))
     header = header + [""] * (width - len(header))
     for row in body:
         row.cells.extend([""] * (width - len(row.cells)))
-    if len(body) > 2 and _is_total(body[-1], body[:-1]):
-        notices.append(_("Line %(line)d adds up the others, and was left out.") % {"line": body.pop().line})
+    body, sums = without_sums(list(map(cell_text, header)), body)
     used = [i for i in range(width) if header[i] != "" or any(row.cells[i] != "" for row in body)]
     if len(used) < width:
         for row in body:
             row.cells = [row.cells[i] for i in used]
-    return Table(_distinct_names({i + 1: header[i] for i in used}), body, has_header, notices)
+    units = dict(enumerate(map(cell_text, heading.units.cells))) if heading.units else {}
+    names = _distinct_names({i + 1: _with_scale(header[i], units.get(i, "")) for i in used})
+    table = Table(names, body, bool(heading.names), [*_notices(heading), *sums[:_MOST_NOTICES]])
+    if len(sums) > _MOST_NOTICES:
+        notice = _("%(count)d more totals, balances or headings were left out.")
+        table.notices.append(notice % {"count": len(sums) - _MOST_NOTICES})
+    table.units = {name: units[i] for name, i in zip(names, used, strict=True) if units.get(i)}
+    return table
+
+
+def _notices(heading: Heading) -> Iterator[str]:
+    for row in heading.titles:
+        yield _("Line %(line)d is above the table, and was left out as a title.") % {"line": row.line}
+    if heading.units:
+        yield _("Line %(line)d gives the columns’ units, and was left out.") % {"line": heading.units.line}
+
+
+def _with_scale(name: Cell, unit: str) -> Cell:
+    return f"{cell_text(name)} {unit}" if _SCALE.search(unit) else name
+
+
+def _refuse_other_tables(rows: list[Row]) -> None:
+    for at in range(1, len(rows) - 1):
+        if rows[at].line - rows[at - 1].line < 2:
+            continue
+        above, below = rows[max(at - TOP_ROWS, 0) : at], rows[at + 1 : at + TOP_ROWS]
+        if starts_another_table(rows[at], above, below) and value_columns(above):
+            problem = _("Another table starts on line %(line)d. Save it as a file of its own.")
+            for row in rows[at:]:
+                row.problem = problem % {"line": rows[at].line}
+            return
 
 
 def _cut_overflow(rows: list[Row], width: int) -> None:
@@ -64,72 +92,6 @@ def _cut_overflow(rows: list[Row], width: int) -> None:
                 "This row has more cells than the header. Put quotes round cells with a separator."
             )
         del row.cells[width:]
-
-
-def _is_total(row: Row, above: list[Row]) -> bool:
-    """The word is not enough: Total is also a petrol station. And a row with an id is no sum."""
-    if _UUID.fullmatch(cell_text(row.cells[0])):
-        return False
-    if not any(isinstance(cell, str) and _TOTAL.match(cell) for cell in row.cells):
-        return False
-    return any(
-        (total := _number(cell, mark))
-        and abs(total - sum(_number(r.cells[index], mark) for r in above)) < 0.05
-        for index, cell in enumerate(row.cells)
-        for mark in ".,"
-    )
-
-
-def _number(cell: Cell, decimal_mark: str) -> float:
-    reading = read_number(cell_text(cell))
-    if reading is None:
-        return 0
-    return reading.by_decimal_mark.get(decimal_mark, max(reading.by_decimal_mark.values()))
-
-
-def _find_start(top: list[Row], is_header: Callable[[str], bool] | None) -> int:
-    if all(row.filled <= 1 for row in top):
-        return _find_start_of_list(top, is_header)
-    start = 0
-    while _is_title(top[start], top[start + 1 :]):
-        start += 1
-    return start
-
-
-def _find_start_of_list(top: list[Row], is_header: Callable[[str], bool] | None) -> int:
-    """With one column, shape says nothing: only a known header tells a title from it."""
-    for index, row in enumerate(top[:5]):
-        if _has_contact(row):
-            break
-        if is_header and any(is_header(cell_text(cell)) for cell in row.cells):
-            return index
-    return 0
-
-
-def _is_title(row: Row, below: list[Row]) -> bool:
-    """A title is narrower than a header below it."""
-    filled = row.filled
-    header = next((other for other in below if other.filled > filled), None)
-    if header is None:
-        return False
-    if filled == 1:
-        return not _has_contact(row) or _is_labels(header)
-    table = below[below.index(header) :]
-    most_are_wider = 2 * sum(other.filled > filled for other in table) > len(table)
-    is_set_apart = header.line - row.line > below.index(header) + 1
-    is_unlike_a_header = not _is_labels(row) or (
-        len(table) > 1 and (is_set_apart or 2 * filled <= header.filled)
-    )
-    return most_are_wider and _is_labels(header) and is_unlike_a_header
-
-
-def _has_contact(row: Row) -> bool:
-    return any(isinstance(cell, str) and _CONTACT.search(cell) for cell in row.cells)
-
-
-def _is_labels(row: Row) -> bool:
-    texts = [cell_text(cell) for cell in row.cells if cell != ""]
-    return not _has_contact(row) and not any(map(_VALUE.search, texts))
 
 
 def _distinct_names(header_by_position: dict[int, Cell]) -> list[str]:

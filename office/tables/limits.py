@@ -35,6 +35,11 @@ def check_row_count(count: int) -> None:
         raise Refusal("too_large", message % {"limit": MAX_ROWS}, limit=MAX_ROWS)
 
 
+def check_rough_row_count(count: int) -> None:
+    """For a count that includes the header and whatever is above it."""
+    check_row_count(count - TOP_ROWS)
+
+
 def check_grid(*, cells: int = 0, lines: int = 0, max_cells: int = MAX_CELLS) -> None:
     if cells > max_cells or lines > MAX_LINES:
         message = _("This table is too large. Delete its empty rows and columns, or split it.")

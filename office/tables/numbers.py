@@ -24,7 +24,14 @@ _DIGITS_BY_DECIMAL_MARK = {
     mark: re.compile(rf"(0?|[1-9]\d*|[1-9]\d{{0,2}}([ '{group}])\d{{3}}(?:\2\d{{3}})*)(?:[{mark}](\d+))?")
     for mark, group in [(".", ","), (",", ".")]
 }
-_PLAIN_SIGNS = str.maketrans("\u00a0\u202f\u2009’ʼ−–—", "   ''---")
+_PLAIN_SIGNS = str.maketrans("\u00a0\u202f\u2009’ʼ−–—０１２３４５６７８９．，－", "   ''---0123456789.,-")
+# Other ways to write a sign or the cents, and the usual way for each.
+_RESPELLINGS = [
+    (re.compile(rf"({CURRENCY})? ?\( ?([^()]+?) ?\) ?({CURRENCY})?"), r"-\1\2\3"),
+    (re.compile(r"(.*[.,]\d\d\D*?) ?D[RB]", re.IGNORECASE), r"-\1"),
+    (re.compile(r"(.*[.,]\d\d\D*?) ?CR", re.IGNORECASE), r"\1"),
+    (re.compile(r"(-?[\d ]*\d) ?€ ?(\d\d)"), r"\1,\2 €"),
+]
 _IDENTIFIER = re.compile(r"\d{12,}|\+[\d ]{8,}")  # a barcode, a company number, a phone
 _MAX_LENGTH = 60
 SHORTENED = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d{1,2}")  # 6,4E+08: what a spreadsheet makes of a long code
@@ -45,11 +52,9 @@ class Reading:
 
 def read_number(text: str) -> Reading | None:
     """None for what is no number, codes with a leading zero and long identifiers included."""
-    text = text.translate(_PLAIN_SIGNS)
-    if text.startswith("(") and text.endswith(")"):  # an accountant's minus
-        text = f"-{text[1:-1]}"
-    match = len(text) <= _MAX_LENGTH and not _IDENTIFIER.fullmatch(text) and _NUMBER.fullmatch(text)
-    if not match:
+    if len(text) > _MAX_LENGTH or _IDENTIFIER.fullmatch(text := text.translate(_PLAIN_SIGNS)):
+        return None
+    if not (match := _NUMBER.fullmatch(text) or _NUMBER.fullmatch(_respelled(text))):
         return None
     sign = match["sign"] + match["inner_sign"] + match["last_sign"]
     if len(sign) > 1:
@@ -65,6 +70,10 @@ def read_number(text: str) -> Reading | None:
             values[mark] = int(number) if number.is_integer() and abs(number) < 1e15 else number
     currency = match["before"] or match["after"] or ""
     return Reading(values, currency, bool(match["before"])) if values else None
+
+
+def _respelled(text: str) -> str:
+    return next((found.expand(usual) for way, usual in _RESPELLINGS if (found := way.fullmatch(text))), "")
 
 
 def usual_decimal_mark(text: str, reading: Reading, habits: Habits) -> str:

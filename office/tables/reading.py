@@ -6,37 +6,37 @@ from collections.abc import Callable
 from django.utils.translation import gettext as _
 
 from office.encodings import decode_text
-from office.refusals import Refusal
+from office.refusals import Refusal, invalid_argument
 from office.tables.cells import Table
-from office.tables.delimited import read_delimited
+from office.tables.delimited import count_rows, read_delimited
 from office.tables.layout import filled_rows, lay_out
-from office.tables.limits import check_size
-from office.tables.workbooks import read_workbook
+from office.tables.limits import check_rough_row_count, check_size
+from office.tables.workbooks import is_workbook, read_workbook
 
-_ZIP = b"PK\x03\x04"
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapping of a workbook with a password
-_CODE_FENCE = re.compile(r"```\w*+(.*)```\s*", re.DOTALL)
+_CODE_FENCE = re.compile(r"(\s*+)```\w*+(.*)```\s*", re.DOTALL)
 _OTHER_TEXT_FORMATS = ("<!doctype", "<html", "<?xml", "<table", "{\\rtf", '{"', "[{", "begin:vcard", "%pdf-")
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLD_OFFICE))
-
-
-def read_table(data: bytes, *, encoding: str = "", is_header: Callable[[str], bool] | None = None) -> Table:
-    """Read a CSV, TSV or XLSX file as people really save it, or raise `invalid_data` or `too_large`.
+def read_table(
+    data: bytes,
+    *,
+    encoding: str = "",
+    sheet: str = "",
+    is_header: Callable[[str], bool] | None = None,
+    check_rows: Callable[[int], None] = check_rough_row_count,
+) -> Table:
+    """Read a CSV, TSV, XLSX, XLS or ODS file as people really save it, or raise a Refusal.
 
     `is_header` says whether a text names a known column. It helps to skip the title of a one-column list.
+    `check_rows` is told roughly how many rows there are, before they take any memory.
     """
     check_size(len(data))
-    if data.startswith(_OLD_OFFICE):
-        message = _(
-            "This is an old Excel file (.xls), or it has a password. Save it as a plain XLSX or CSV file."
-        )
-        raise Refusal("invalid_data", message)
     if is_workbook(data):
-        rows, notices = read_workbook(data)
+        rows, notices = read_workbook(data, sheet, check_rows)
+    elif sheet:
+        raise invalid_argument("sheet", _("Only a workbook has sheets."))
     else:
+        check_rows(count_rows(data))
         rows, notices = list(filled_rows(read_delimited(_table_text(decode_text(data, encoding))))), []
     if not rows:
         raise Refusal("invalid_data", _("This file is empty."))
@@ -48,11 +48,14 @@ def read_table(data: bytes, *, encoding: str = "", is_header: Callable[[str], bo
     return table
 
 
+def without_fence(text: str) -> str:
+    """What was pasted from a chat with an AI. Its lines keep their numbers."""
+    return fenced[1] + fenced[2] if (fenced := _CODE_FENCE.fullmatch(text)) else text
+
+
 def _table_text(text: str) -> str:
     if "".join(text[:100].split()).lower().startswith(_OTHER_TEXT_FORMATS):
         raise Refusal(
             "invalid_data", _("This file is not a table, or it is damaged. Save it as XLSX or CSV.")
         )
-    if fenced := _CODE_FENCE.fullmatch(text):  # pasted from a chat with an AI
-        return fenced[1]
-    return text.rstrip("\x1a")  # the end-of-file mark of old Windows programs
+    return without_fence(text).rstrip("\x1a")  # the end-of-file mark of old Windows programs

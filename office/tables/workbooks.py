@@ -1,135 +1,96 @@
-"""Excel workbooks (XLSX). calamine reads them; openpyxl, which is slow to import, writes them."""
+"""Workbooks: which format a file has, and which of its sheets is read."""
 
 import io
-import re
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime, time, timedelta
-from itertools import chain
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Protocol
 
 from django.utils.translation import gettext as _
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from office.refusals import Refusal
-from office.tables.cells import Cell, Row, Verbatim, tidy
+from office.refusals import Refusal, invalid_argument
+from office.tables.cells import Row
+from office.tables.kinds import has_values
 from office.tables.layout import filled_rows
-from office.tables.limits import MIB, TOP_ROWS, check_row_count, check_unpacked_size
-from office.tables.xlsx import Markup, XlsxParts, shown_number
+from office.tables.limits import TOP_ROWS, check_unpacked_size
+from office.tables.ods import OdsBook
+from office.tables.sheets import Markup, SheetValues, rows_of
+from office.tables.xls import XlsBook
+from office.tables.xlsx import XlsxBook
 
-_MAX_CELL_LENGTH = 32_767
-_END_OF_FILLED_ROW = re.compile(rb"</(?:v|is)></c>(?:<c [^<>]*/>)*</row>")
-# XML cannot hold control characters, so workbooks spell them _x000D_. Nor does it keep a blank text.
-_TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)|\A\s(?=\s*\Z)")
-# Text that Excel or our reader might take for something else.
-_AMBIGUOUS_TEXT = re.compile(
-    r"[=+\-@#\s\d(.$€£]|.*[\s\d]$|(?:true|false|vrai|faux|yes|no|oui|non)$", re.I | re.S
-)
+_ZIP = b"PK\x03\x04"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also the wrapping of a workbook with a password
 
 
-def read_workbook(data: bytes) -> tuple[list[Row], list[str]]:
-    """The filled rows of the first sheet that holds a table, and a notice for each other filled sheet."""
+class Book(Protocol):
+    def titles(self) -> list[str]:
+        """Of the visible sheets that hold something."""
+
+    def markup(self, title: str) -> Markup:
+        """To be asked first: it refuses a sheet whose values could not be held."""
+
+    def values(self, title: str) -> SheetValues: ...
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_OFFICE))
+
+
+def sheet_names(data: bytes) -> list[str]:
+    with _opened(data) as book:
+        return book.titles()
+
+
+def read_workbook(data: bytes, sheet: str, check_rows: Callable[[int], None]) -> tuple[list[Row], list[str]]:
+    """The filled rows of that sheet, or else of the first with a table, and a notice for each other."""
+    with _opened(data) as book:
+        titles = book.titles()
+        chosen, rows = "", list[Row]()
+        for title in [_title_of(sheet, titles)] if sheet else titles:
+            markup = book.markup(title)
+            check_rows(markup.filled_lines)
+            found = list(filled_rows(rows_of(book.values(title), markup)))
+            if not rows or _likeness_to_a_table(found) > _likeness_to_a_table(rows):
+                chosen, rows = title, found
+            if _likeness_to_a_table(found)[0]:
+                break
+    notice = _("Only the sheet “%(read)s” was read. To import “%(other)s”, choose that sheet.")
+    others = [] if sheet else [title for title in titles if title != chosen]
+    return rows, [notice % {"read": chosen, "other": other} for other in others]
+
+
+def _likeness_to_a_table(rows: list[Row]) -> tuple[bool, int]:
+    """A cover sheet has a few lines of text and no columns, or only labels with their values."""
+    top = rows[:TOP_ROWS]
+    is_a_form = all(row.filled <= 2 for row in top) and any(
+        str(c).endswith(":") for r in top for c in r.cells
+    )
+    has_columns = sum(row.filled > 1 for row in top) > 1
+    return has_columns and not is_a_form, len(top) + sum(map(has_values, top))
+
+
+def _title_of(sheet: str, titles: list[str]) -> str:
+    for title in sorted(titles, key=lambda title: title != sheet):
+        if title.strip().casefold() == sheet.strip().casefold():
+            return title
+    message = _("This workbook has no such sheet with something in it. Choose one of: %(sheets)s.")
+    raise invalid_argument("sheet", message % {"sheets": ", ".join(titles)})
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[Book]:
     try:
+        if data.startswith(_OLD_OFFICE):
+            yield XlsBook(data)
+            return
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            _check_archive(archive)
-            parts = XlsxParts(archive)
-            return _read_first_table(CalamineWorkbook.from_filelike(io.BytesIO(data)), parts)
+            check_unpacked_size(sum(member.file_size for member in archive.infolist()))
+            yield OdsBook(data, archive) if "content.xml" in archive.namelist() else XlsxBook(data, archive)
     except Refusal:
         raise
-    except Exception as error:  # the ZIP and XML parsers raise errors of many kinds
-        message = _("This file is damaged, or is not an Excel workbook. Save it again as XLSX or CSV.")
+    except Exception as error:  # the parsers raise errors of many kinds
+        message = _(
+            "This file is damaged, has a password, or is not a workbook (.xlsx, .xls or .ods). "
+            "Save it again as XLSX or CSV."
+        )
         raise Refusal("invalid_data", message) from error
-
-
-def _check_archive(archive: zipfile.ZipFile) -> None:
-    """Refuse what is too large before the slow work of parsing it."""
-    check_unpacked_size(sum(member.file_size for member in archive.infolist()))
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/"):
-            with archive.open(name) as sheet:
-                rows = 0
-                while chunk := sheet.read(4 * MIB):
-                    rows += len(_END_OF_FILLED_ROW.findall(chunk))
-                    check_row_count(rows - TOP_ROWS)
-
-
-def _read_first_table(workbook: CalamineWorkbook, parts: XlsxParts) -> tuple[list[Row], list[str]]:
-    filled = [
-        sheet.name
-        for sheet in workbook.sheets_metadata
-        if (sheet.typ, sheet.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
-        and parts.is_filled(sheet.name)
-    ]
-    chosen, rows = "", list[Row]()
-    for title in filled:
-        markup = parts.markup(title)  # first, since it refuses what calamine could not hold
-        found = list(filled_rows(_rows(workbook.get_sheet_by_name(title), markup)))
-        # A cover sheet has a few lines of text and no columns.
-        is_table = sum(row.filled > 1 for row in found[:TOP_ROWS]) > 1
-        if is_table or len(found[:TOP_ROWS]) > len(rows):
-            chosen, rows = title, found
-        if is_table:
-            break
-    notice = _("Only the sheet “%(read)s” was read. To import “%(other)s”, save it as a file of its own.")
-    return rows, [notice % {"read": chosen, "other": other} for other in filled if other != chosen]
-
-
-def _rows(sheet: CalamineSheet, markup: Markup) -> Iterator[Row]:
-    problem = _("A formula has no result yet. Open the file in Excel and save it again.")
-    lines = sheet.to_python(skip_empty_area=False)
-    lines += [[]] * (max(markup.uncalculated, default=0) - len(lines))
-    for line, values in enumerate(lines, start=1):
-        cells = [_cell(value, (line, column), markup) for column, value in enumerate(values, start=1)]
-        yield Row(line, cells, problem if line in markup.uncalculated else "")
-
-
-def _cell(value: Cell | timedelta, place: tuple[int, int], markup: Markup) -> Cell:
-    if place in markup.shown:
-        return markup.shown[place]
-    match value:
-        case str():
-            return Verbatim(value) if value and place in markup.marked_as_text else tidy(value)
-        case float():
-            return shown_number(value)
-        case timedelta():
-            minutes, seconds = divmod(round(value.total_seconds()), 60)
-            return f"{minutes // 60:02}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
-        case datetime():
-            moment = (value + timedelta(seconds=0.5)).replace(microsecond=0)
-            return moment.date() if moment.time() == time.min else moment
-    return value
-
-
-def write_workbook(headers: Sequence[str], rows: Iterable[Sequence[str | int | float | None]]) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.utils import get_column_letter
-
-    workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet("Classeur")
-    sheet.freeze_panes = "A2"
-
-    def text_cell(text: str) -> Any:
-        escaped = _TO_ESCAPE.sub(lambda character: f"_x{ord(character[0]):04X}_", text)
-        if len(escaped) > _MAX_CELL_LENGTH:  # openpyxl would cut it short without a word
-            raise Refusal(
-                "too_large", _("A text is too long for Excel. Export as CSV."), limit=_MAX_CELL_LENGTH
-            )
-        if not _AMBIGUOUS_TEXT.match(text):
-            return escaped
-        cell = WriteOnlyCell(sheet, escaped)
-        cell.data_type = "s"  # not a formula, nor an error such as #N/A
-        cell.quotePrefix = True  # Excel's unseen apostrophe: still text after someone edits the cell
-        return cell
-
-    for number, header in enumerate(headers, start=1):
-        sheet.column_dimensions[get_column_letter(number)].width = min(max(len(header) + 2, 20), 50)
-    output = io.BytesIO()
-    try:
-        for row in chain([headers], rows):
-            sheet.append(
-                [(text_cell(value) if value else None) if isinstance(value, str) else value for value in row]
-            )
-    finally:
-        workbook.save(output)  # also removes openpyxl's temporary file
-    return output.getvalue()

@@ -1,14 +1,16 @@
 """The one writer behind every export of a table."""
 
+import io
 import math
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import IO
 
 from office.tables.cells import Cell, cell_text, tidy
 from office.tables.columns import Value
 from office.tables.delimited import protect, write_delimited
 from office.tables.regions import habits_of
-from office.tables.workbooks import write_workbook
+from office.tables.xlsx_writing import write_workbook
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -24,13 +26,28 @@ def write_table(
 
     A CSV file is UTF-8 with a BOM, and has the delimiter and decimal mark that Excel expects in the region.
     """
+    output = io.BytesIO()
+    stream_table(headers, rows, output, file_format=file_format, region=region)
+    return output.getvalue()
+
+
+def stream_table(
+    headers: Sequence[str],
+    rows: Iterable[Sequence[Value]],
+    output: IO[bytes],
+    *,
+    file_format: str,
+    region: str,
+) -> None:
+    """As `write_table`, with one row in memory at a time."""
     if file_format == "xlsx":
-        return write_workbook(headers, ([_workbook_value(value) for value in row] for row in rows))
+        write_workbook(headers, ([_workbook_value(value) for value in row] for row in rows), output)
+        return
     if file_format != "csv":
         raise ValueError(f"Unknown table format: {file_format}")
     habits = habits_of(region)
     lines = ([_csv_text(value, habits.decimal_mark) for value in row] for row in chain([headers], rows))
-    return write_delimited(lines, habits.delimiter)
+    write_delimited(lines, habits.delimiter, output)
 
 
 def is_unchanged(cell: Cell, value: Value, *, region: str) -> bool:

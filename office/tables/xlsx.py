@@ -1,65 +1,61 @@
-"""What calamine does not tell of an XLSX file.
+"""XLSX files: calamine gives the values, and our own pass what it does not tell.
 
 It gives an error, or a formula that was never calculated, as an empty cell. It knows nothing of currencies or
 leading zeros. And it takes its memory before it says how large a sheet is.
 """
 
+import io
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from functools import cached_property
+from typing import cast
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
 
-from office.tables.cells import Amount, Cell, Verbatim
-from office.tables.limits import MAX_SHEET_CELLS, check_grid, check_unpacked_size
-from office.tables.numbers import CURRENCY
+from python_calamine import CalamineWorkbook
+
+from office.tables.limits import MIB, TOP_ROWS, check_grid, check_row_count, check_unpacked_size
+from office.tables.sheets import Markup, SheetValues, Style, check_rectangle
+
+_END_OF_FILLED_ROW = re.compile(rb"</(?:v|is)></c>(?:<c [^<>]*/>)*</row>")
 
 
-@dataclass
-class Markup:
-    """Of one sheet. A cell's place is its line and its column, from 1."""
-
-    shown: dict[tuple[int, int], Cell] = field(default_factory=dict)
-    marked_as_text: set[tuple[int, int]] = field(default_factory=set)
-    uncalculated: set[int] = field(default_factory=set)
-
-
-@dataclass(frozen=True, slots=True)
-class _Style:
-    is_text: bool = False
-    padded_digits: int = 0  # a postcode or a phone, shown with its leading zeros
-    currency: str = ""
-
-
-class XlsxParts:
-    def __init__(self, archive: ZipFile) -> None:
-        self.archive = archive
+class XlsxBook:
+    def __init__(self, data: bytes, archive: ZipFile) -> None:
+        _check_row_counts(archive)
+        self.data, self.archive = data, archive
         self.names = {name.lower(): name for name in archive.namelist()}
         targets = {
             link.get("Id"): posixpath.join("/xl", link.attrib["Target"])[1:]
             for link in self._elements("xl/_rels/workbook.xml.rels", "Relationship")
         }
         self.paths = {
-            sheet.get("name"): targets.get(link, "")
+            sheet.attrib["name"]: targets.get(link, "")
             for sheet in fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet")
             for attribute, link in sheet.items()
-            if attribute.endswith("}id")
+            if attribute.endswith("}id") and sheet.get("state", "visible") == "visible"
         }
         self.styles = _styles(archive.read("xl/styles.xml")) if "xl/styles.xml" in self.names else {}
-        self.text_lengths = [
-            sum(map(len, text.itertext())) for text in self._elements("xl/sharedStrings.xml", "si")
-        ]
 
-    def is_filled(self, title: str) -> bool:
-        return any(self._cells(title))
+    @cached_property
+    def text_lengths(self) -> list[int]:
+        return [sum(map(len, text.itertext())) for text in self._elements("xl/sharedStrings.xml", "si")]
+
+    def titles(self) -> list[str]:
+        return [title for title in self.paths if any(self._cells(title))]
+
+    def values(self, title: str) -> SheetValues:
+        sheet = CalamineWorkbook.from_filelike(io.BytesIO(self.data)).get_sheet_by_name(title)
+        return cast(SheetValues, sheet.to_python(skip_empty_area=False))
 
     def markup(self, title: str) -> Markup:
-        markup, plain = Markup(), _Style()
+        markup, plain = Markup(), Style()
         height = width = shared_text = 0
-        for line, column, cell in self._cells(title):
+        for line, column, cell in self._cells(title, markup):
+            markup.filled_lines += line > height
             height, width = max(height, line), max(width, column)
-            check_grid(cells=height * width, max_cells=MAX_SHEET_CELLS)
+            check_rectangle(height, width)
             kind, style = cell.get("t", "n"), self.styles.get(cell.get("s", "0"), plain)
             namespace = cell.tag.removesuffix("c")
             value = cell.findtext(f"{namespace}v")
@@ -73,23 +69,22 @@ class XlsxParts:
                 check_unpacked_size(shared_text)
             elif kind == "e":
                 markup.shown[line, column] = value
-            elif kind == "n" and style.currency:
-                markup.shown[line, column] = Amount(shown_number(float(value)), style.currency)
-            elif (
-                kind == "n"
-                and style.padded_digits
-                and (digits := str(shown_number(float(value)))).isdecimal()
-            ):
-                markup.shown[line, column] = Verbatim(digits.zfill(style.padded_digits))
+            elif kind == "n" and (style.currency or style.padded_digits):
+                markup.shown[line, column] = style.show(float(value))
         return markup
 
-    def _cells(self, title: str) -> Iterator[tuple[int, int, Element]]:
-        """The line, column and element of each cell that holds something."""
-        from openpyxl.utils import column_index_from_string
+    def _cells(self, title: str, markup: Markup | None = None) -> Iterator[tuple[int, int, Element]]:
+        """The line, column and element of each cell that holds something. Merged cells go to `markup`."""
+        from openpyxl.utils import column_index_from_string, range_boundaries
 
         line = 0
-        for count, row in enumerate(self._elements(self.paths[title], "row")):
+        for count, row in enumerate(self._elements(self.paths[title], "row", "mergeCell")):
             check_grid(lines=count)
+            if markup and (merged := row.get("ref")):
+                left, top, _right, bottom = range_boundaries(merged)
+                if left and top and bottom and bottom > top:
+                    markup.merged_down[top, left] = bottom
+                continue
             line, column = int(row.get("r") or line + 1), 0
             for cell in row:
                 letters = (address := cell.get("r", "")).rstrip("0123456789")
@@ -97,9 +92,9 @@ class XlsxParts:
                 if len(cell):
                     yield int(address.removeprefix(letters) or line), column, cell
 
-    def _elements(self, path: str, tag: str) -> Iterator[Element]:
+    def _elements(self, path: str, *tags: str) -> Iterator[Element]:
         if name := self.names.get(path.lower()):
-            ending = f"}}{tag}"  # Strict XLSX has a namespace of its own
+            ending = tuple(f"}}{tag}" for tag in tags)  # Strict XLSX has a namespace of its own
             with self.archive.open(name) as file:
                 for _event, element in iterparse(file):
                     if element.tag.endswith(ending):
@@ -107,29 +102,25 @@ class XlsxParts:
                         element.clear()
 
 
-def shown_number(exact: float) -> int | float:
-    rounded = float(f"{exact:.15g}")  # as in Excel: the last digits of a sum are noise
-    return int(rounded) if rounded.is_integer() and abs(rounded) < 1e15 else rounded
+def _check_row_counts(archive: ZipFile) -> None:
+    """Refuse what is too long before the slow work of parsing it."""
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/"):
+            with archive.open(name) as sheet:
+                rows = 0
+                while chunk := sheet.read(4 * MIB):
+                    rows += len(_END_OF_FILLED_ROW.findall(chunk))
+                    check_row_count(rows - TOP_ROWS)
 
 
-def _styles(xml: bytes) -> dict[str, _Style]:
+def _styles(xml: bytes) -> dict[str, Style]:
     root = fromstring(xml)
     formats = {
-        custom.get("numFmtId"): custom.attrib["formatCode"][:255]
-        for custom in root.iterfind("{*}numFmts/{*}numFmt")
+        each.get("numFmtId"): each.attrib["formatCode"] for each in root.iterfind("{*}numFmts/{*}numFmt")
     }
     return {
-        str(index): _style(formats.get(style.get("numFmtId"), ""), style.get("quotePrefix"))
+        str(index): Style.of(
+            formats.get(style.get("numFmtId"), ""), is_text=style.get("quotePrefix") in {"1", "true"}
+        )
         for index, style in enumerate(root.iterfind("{*}cellXfs/{*}xf"))
     }
-
-
-def _style(number_format: str, quote_prefix: str | None) -> _Style:
-    shown = re.sub(r'\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|["\\]', r"\1", number_format.split(";")[0])
-    is_code = re.fullmatch(r"0[0#][0# -]{2,}|0[0#](?:\.[0#]{2}){3,}", shown)
-    currency = re.search(CURRENCY, shown)
-    return _Style(
-        is_text=quote_prefix in {"1", "true"},
-        padded_digits=shown.count("0") + shown.count("#") if is_code else 0,
-        currency=currency[0] if currency else "",
-    )

@@ -40,7 +40,9 @@ class Preview(UnderPeople, ImportPreview[PeopleFile]):
     form_class = ImportForm
 
     def read(self, data: bytes, mapping: list[str] | None) -> PeopleFile:
-        return read_people(data, region=self.region, mapping=mapping, encoding=self.encoding)
+        return read_people(
+            data, region=self.region, mapping=mapping, encoding=self.encoding, sheet=self.sheet
+        )
 
     def run(self, file: PeopleFile, *, overwrite: bool, dry_run: bool) -> ImportReport:
         return import_people(actor=self.actor, file=file, overwrite=overwrite, dry_run=dry_run)

@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 from office import tables
 from office.encodings import decode_text
 from office.refusals import invalid_argument
+from office.tables.delimited import count_rows
+from office.tables.limits import check_rough_row_count
 from people.formats.mapping import field_named
 from people.formats.rows import PeopleFile, PersonRow
 from people.formats.spreadsheets import people_from_table, people_to_table
@@ -16,22 +18,24 @@ CONTENT_TYPES = {**tables.CONTENT_TYPES, "vcf": "text/vcard; charset=utf-8"}
 
 
 def read_people(
-    data: bytes, *, region: str, mapping: Sequence[str] | None = None, encoding: str = ""
+    data: bytes, *, region: str, mapping: Sequence[str] | None = None, encoding: str = "", sheet: str = ""
 ) -> PeopleFile:
-    """Read a CSV, XLSX or vCard file, told apart by content. `region` is how national numbers are read.
+    """Read CSV, a workbook or vCards, told apart by content. `region` is how national numbers are read.
 
     `mapping` has a key of FIELD_LABELS for each column, and is guessed if left out.
     """
     tables.check_size(len(data))
     if not data:  # what exporting nobody as vCards gives
         return PeopleFile([], notices=[_("This file is empty.")])
+    if not tables.is_workbook(data) and b"VCARD" not in data[:200].replace(b"\0", b"").upper():
+        check_rough_row_count(count_rows(data))  # decoding would copy the whole file
     text = "" if tables.is_workbook(data) else decode_text(data, encoding)
     if text.lstrip()[:20].upper().replace(" ", "").startswith("BEGIN:VCARD"):
         from people.formats.vcards import people_from_vcards  # vobject is slow to import
 
         return people_from_vcards(text, region=region, encoding=encoding)
     table = tables.read_table(
-        data, encoding=encoding, is_header=lambda header: field_named(header) is not None
+        data, encoding=encoding, sheet=sheet, is_header=lambda header: field_named(header) is not None
     )
     return people_from_table(table, region=region, mapping=mapping)
 

@@ -14,6 +14,7 @@ from records.models import NAME_LIMIT
 from records.modules import visible_modules
 from records.transfer.cell_types import TYPES_HEADER
 from records.transfer.files import RecordsFile
+from records.transfer.linking import fields_that_may_name_people
 from records.transfer.mapping import FIELD, LEFT_OUT, field_name
 
 EXAMPLES = 3
@@ -30,7 +31,7 @@ EXPORTED_LABELS = {
 
 class UploadForm(forms.Form):
     file = forms.FileField(
-        label=_("File"), help_text=_("Excel (.xlsx), CSV or JSON Lines, with one row for each record.")
+        label=_("File"), help_text=_("Excel, LibreOffice, CSV or JSON, with one row for each record.")
     )
 
 
@@ -68,12 +69,33 @@ class ImportForm(ChoicesForm):
         widget=forms.CheckboxInput({"data-submit": True}),
     )
 
-    def __init__(self, *, file: RecordsFile, module_fields: list[str], **options: Any) -> None:
+    def __init__(
+        self, *, file: RecordsFile, module_fields: list[str], may_link: bool, **options: Any
+    ) -> None:
         super().__init__(guesses=file.mapping, **options)
         for index, header in enumerate(file.table.headers[:MOST_CHOICES]):
             texts = (cell_text(row.cells[index]) for row in file.table.rows if row.cells[index] != "")
             if examples := list(dict.fromkeys(islice(texts, 50)))[:EXAMPLES]:
                 self.add_column(index, header, examples, _labels(header, self.guesses[index], module_fields))
+        if may_link and (names := fields_that_may_name_people(file.rows)):
+            self.fields["link_by"] = forms.MultipleChoiceField(
+                label=_("Which columns say who it is?"),
+                help_text=_("A name, an e-mail address or a phone. The columns are kept in the records."),
+                required=False,
+                choices=[(name, field_label(name)) for name in names],
+                widget=forms.CheckboxSelectMultiple({"data-submit": True}),
+            )
+            self.fields["add_people"] = forms.BooleanField(
+                label=_("Add them to the list"),
+                required=False,
+                widget=forms.CheckboxInput({"data-submit": True}),
+            )
+
+    def linked_fields(self) -> list[str]:
+        """They are offered under their guessed names, and may have been sent elsewhere."""
+        chosen = dict(zip(self.guesses, self.mapping(), strict=True))
+        targets = (chosen.get(FIELD + name, FIELD + name) for name in self.cleaned_data.get("link_by", ()))
+        return [target.removeprefix(FIELD) for target in targets if target.startswith(FIELD)]
 
     def clean(self) -> None:
         mapping = self.mapping()

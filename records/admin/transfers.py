@@ -1,30 +1,35 @@
 """Importing and exporting records in the admin."""
 
+import hashlib
+from collections.abc import Sequence
 from typing import Any
+from uuid import uuid4
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy
 
 from office.admin.import_preview import ImportPreview
 from office.admin.pages import Crumb, FormPage
 from office.admin.uploads import keep_upload
-from office.imports import ImportReport
+from office.models.actors import Scope
 from office.refusals import Refusal
 from office.screening import screen_secrets
 from records.admin.base import InModule, modules_crumb
+from records.admin.shape_form import ShapeForm
 from records.admin.transfer_forms import ImportForm, UploadAnywhereForm, UploadForm
+from records.admin.transfer_outcome import Answers, Outcome, shown_changes
 from records.fields import fields_of
 from records.formatting import labelled_values
 from records.models import Module
 from records.modules import find_module, require_writable, without_punctuation
-from records.transfer.exporting import CONTENT_TYPES, export_records
+from records.shapes.services import describe_module
+from records.transfer.exporting import CONTENT_TYPES, exported
 from records.transfer.files import RecordsFile, read_records
-from records.transfer.importing import import_records, require_importable
+from records.transfer.importing import RecordsReport, import_records, require_importable
 from records.transfer.rows import RecordRow
 
 
@@ -77,6 +82,13 @@ class Preview(ImportPreview[RecordsFile]):
     upload_page = "admin:records_import"
     form_class = ImportForm
 
+    link_by: Sequence[str] = ()
+    add_people = False
+    answers = Answers()
+    unfinished: ShapeForm | None = None
+    # One request has one file and one set of choices, and so one dry run.
+    rehearsal: RecordsReport | None = None
+
     @property
     def name(self) -> str:
         return self.request.GET.get("module", "")
@@ -97,40 +109,106 @@ class Preview(ImportPreview[RecordsFile]):
     def get_form_kwargs(self) -> dict[str, Any]:
         require_importable(actor=self.actor, module=self.name, department=self.department)
         fields = list(fields_of(module)) if (module := self.module) else []
-        return {**super().get_form_kwargs(), "module_fields": fields}
+        may_link = Scope.PEOPLE in self.actor.scopes
+        return {**super().get_form_kwargs(), "module_fields": fields, "may_link": may_link}
 
     def read(self, data: bytes, mapping: list[str] | None) -> RecordsFile:
-        return read_records(data, module=self.name, mapping=mapping, encoding=self.encoding)
+        return read_records(data, module=self.name, mapping=mapping, encoding=self.encoding, sheet=self.sheet)
 
     def shown(self, row: RecordRow) -> list[tuple[str, str]]:
         return list(labelled_values(row.data).items())
 
-    def run(self, file: RecordsFile, *, overwrite: bool, dry_run: bool) -> ImportReport:
-        return import_records(
+    @property
+    def may_describe(self) -> bool:
+        return self.actor.is_owner or not ((module := self.module) and module.owner_keys)
+
+    def choose(self, form: ImportForm, file: RecordsFile) -> None:
+        self.link_by, self.add_people = form.linked_fields(), bool(form.cleaned_data.get("add_people"))
+        self.answers = Answers.read(self.request.POST.get("answers", ""))
+        report = self.run(file, overwrite=form.cleaned_data["overwrite"], dry_run=True)
+        outcome = self.outcome_of(report)
+        # With other columns or rows, the questions were other ones.
+        if self.may_describe and self.request.POST.get("asked_with") == _asked_with(outcome):
+            asked = outcome.form(self.request.POST)
+            if asked.is_valid():
+                self.answers = self.answers.updated(asked)
+            else:
+                self.unfinished = asked
+
+    def other_choices(self) -> object:
+        # An unfinished answer is never one that was previewed.
+        return list(self.link_by), self.add_people, self.answers, uuid4() if self.unfinished else None
+
+    def outcome_of(self, report: RecordsReport) -> Outcome:
+        try:
+            return Outcome(self.module, report, self.answers)
+        except Refusal:  # a column that an answer named has been left out since
+            self.answers = Answers()
+            return Outcome(self.module, report, self.answers)
+
+    def get_preview_context(self, report: RecordsReport) -> dict[str, Any]:
+        context = super().get_preview_context(report)
+        if context["has_work"]:
+            outcome = self.outcome_of(report)
+            context |= {"outcome": outcome, "changes": shown_changes(report)}
+            if self.may_describe:
+                context |= {
+                    "shape_form": self.unfinished or outcome.form(),
+                    "asked_with": _asked_with(outcome),
+                }
+        has_work = context["has_work"] or (self.add_people and report.strangers)
+        return context | {"has_work": has_work, "answers": self.answers.signed()}
+
+    def run(self, file: RecordsFile, *, overwrite: bool, dry_run: bool) -> RecordsReport:
+        if dry_run and self.rehearsal:
+            return self.rehearsal
+        report = import_records(
             actor=self.actor,
             module=self.name,
             department=self.department,
             file=file,
             overwrite=overwrite,
             dry_run=dry_run,
+            link_by=self.link_by,
+            add_people=self.add_people,
         )
+        if dry_run:
+            self.rehearsal = report
+        elif self.answers != Answers():
+            self.describe()
+        return report
+
+    def describe(self) -> None:
+        try:
+            describe_module(
+                actor=self.actor, name=self.name, shape=self.answers.shape, forget=self.answers.forget
+            )
+        except Refusal as refusal:  # the records are in, and the page must say so
+            messages.error(self.request, refusal.message)
+
+
+def _asked_with(outcome: Outcome) -> str:
+    form = outcome.form()
+    questions = [(name, field.initial) for name, field in form.fields.items()]
+    return hashlib.sha256(repr((questions, list(form.survey.columns))).encode()).hexdigest()
 
 
 class Export(InModule):
     staff_allowed = True
 
-    def get(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
+    def get(self, request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
         module, file_format = self.module, request.GET.get("format", "xlsx")
         if file_format not in CONTENT_TYPES:
             raise Http404
         try:
-            content = export_records(actor=self.actor, module=module.name, file_format=file_format)
+            content = exported(actor=self.actor, module=module.name, file_format=file_format)
         except Refusal as refusal:
             messages.error(request, refusal.message)
             return redirect("admin:module", module.name)
         name = f"{module.name}-{timezone.localdate()}.{file_format}"
-        disposition = {"Content-Disposition": content_disposition_header(True, name)}
-        return HttpResponse(content, content_type=CONTENT_TYPES[file_format], headers=disposition)
+        return FileResponse(
+            content, as_attachment=True, filename=name, content_type=CONTENT_TYPES[file_format]
+        )
 
 
 urlpatterns: list[URLPattern] = [

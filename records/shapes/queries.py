@@ -34,11 +34,15 @@ def shape_of(module: Module) -> Shape:
 
 
 def shape_of_rows(
-    rows: Sequence[Data], *, module: Module | None = None, shape: Mapping[str, Any] | None = None
+    rows: Sequence[Data],
+    *,
+    module: Module | None = None,
+    shape: Mapping[str, Any] | None = None,
+    forget: Collection[str] = (),
 ) -> Shape:
     """The shape that a module, or a new one, would have once these rows are added and `shape` is set."""
     survey, every_row = _with_rows(module, rows)
-    return guess_shape(survey, _merged(module, shape or {}, (), survey, every_row), every_row)
+    return guess_shape(survey, _merged(module, shape or {}, forget, survey, every_row), every_row)
 
 
 def redescribed(module: Module, shape: Mapping[str, Any], *, forget: Collection[str] = ()) -> Described:

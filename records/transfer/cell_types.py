@@ -5,7 +5,8 @@ An export that holds such values ends with a `_types` column, which names their 
 
 import json
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -33,18 +34,44 @@ def as_cell(value: Any) -> Value:
     return plain
 
 
-def types_of(name: str, header: str, records: Sequence[Data], *, region: str) -> dict[int, str]:
-    """By the record's position, the type to state for each value of this field that would be misread."""
-    values = {position: data[name] for position, data in enumerate(records) if name in data}
-    types = {position: kind for position, value in values.items() if (kind := _special_type(value))}
-    plain = {position: value for position, value in values.items() if position not in types}
-    if not _reads_back(header, list(plain.values()), region):
-        for position, value in plain.items():
-            if not isinstance(value, str):
-                types[position] = "boolean" if isinstance(value, bool) else "number"
-            elif not _ISO_DAY.fullmatch(value):  # Excel respells dates, which must then be read as dates
-                types[position] = "text"
-    return types
+class TypesToState:
+    """Finds, from a module's records taken a few at a time, the values that a table would misread."""
+
+    def __init__(self, *, region: str) -> None:
+        self.region = region
+        self.headers: dict[str, str] = {}
+        self._kinds: dict[str, set[str]] = defaultdict(set)
+        self._needs_stating: set[str] = set()
+        self._has_special_values = False
+
+    def survey(self, records: Sequence[Data], header_for: Callable[[str], str]) -> None:
+        columns = defaultdict(list)
+        for data in records:
+            for name, value in data.items():
+                columns[name].append(value)
+        for name, values in columns.items():
+            header = self.headers.setdefault(name, header_for(name))
+            plain = [value for value in values if not _special_type(value)]
+            self._has_special_values |= len(plain) < len(values)
+            if plain:
+                self._kinds[name].add(_kind_read_back(header, plain, self.region))
+            if any(map(_plain_type, plain)):
+                self._needs_stating.add(name)
+
+    @property
+    def are_any(self) -> bool:
+        return self._has_special_values or any(map(self._is_misread, self._needs_stating))
+
+    def of(self, data: Data) -> dict[str, str]:
+        """By header."""
+        types = {
+            name: _special_type(value) or (self._is_misread(name) and _plain_type(value))
+            for name, value in data.items()
+        }
+        return {self.headers[name]: kind for name, kind in types.items() if kind}
+
+    def _is_misread(self, name: str) -> bool:
+        return len(self._kinds[name]) > 1 or "" in self._kinds[name]
 
 
 def stated_types(cell: Cell) -> dict[str, str]:
@@ -89,11 +116,21 @@ def _special_type(value: Any) -> str:
     return "json" if _needs_json(value) else ""
 
 
-def _reads_back(header: str, values: list[Any], region: str) -> bool:
+def _plain_type(value: Any) -> str:
+    if not isinstance(value, str):
+        return "boolean" if isinstance(value, bool) else "number"
+    return (
+        "" if _ISO_DAY.fullmatch(value) else "text"
+    )  # Excel respells dates, which must then be read as dates
+
+
+def _kind_read_back(header: str, values: list[Any], region: str) -> str:
+    """Empty unless each value is read back as it is."""
     table = Table([header], [Row(line, [cell_text(value)]) for line, value in enumerate(values)])
     column = type_column(table, 0, region=region)
     is_a_guess = column.kind != "text" and bool(column.notice)
-    return not (is_a_guess or column.problems) and all(
+    is_exact = not (is_a_guess or column.problems) and all(
         read == value and (type(read) is type(value) or isinstance(value, float))
         for read, value in zip(column.values, values, strict=True)
     )
+    return column.kind if is_exact else ""

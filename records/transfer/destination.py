@@ -4,8 +4,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from uuid import UUID, uuid5
 
+from django.utils.translation import gettext as _
+
+from office.refusals import Refusal
 from records.fields import fields_of
-from records.models import Record
+from records.models import MODULE_CAPACITY, Record
 from records.modules import find_module, module_name
 
 
@@ -14,14 +17,36 @@ class Destination:
         self.name = module_name(name)
         self.module = find_module(name)
         records = self.module.live_records().order_by("serial") if self.module else Record.objects.none()
+        self.modules = self.module.with_archives() if self.module else []
         self.by_id = {record.id: record for record in records}
         self.by_key = {record.key: record for record in self.by_id.values() if record.key}
 
     @cached_property
+    def known(self) -> dict[UUID, Record]:
+        """Its records, after those of its archives."""
+        archived = Record.objects.filter(module__in=self.modules[:-1], deleted=False).order_by("serial")
+        return {record.id: record for record in archived} | self.by_id
+
+    @cached_property
+    def known_keys(self) -> dict[str, Record]:
+        return {record.key: record for record in self.known.values() if record.key}
+
+    @cached_property
     def fields(self) -> dict[str, str]:
         """Every field in use, with its type where it is a common one."""
-        rare = {name: "" for record in self.by_id.values() for name in record.data}
-        return rare | (fields_of(self.module) if self.module else {})
+        fields = {name: "" for record in self.known.values() for name in record.data}
+        for module in self.modules:
+            fields |= fields_of(module)
+        return fields
+
+    def with_key(self, key: str) -> Record | None:
+        """Also where a spreadsheet took the zeros off the key."""
+        return self.known_keys.get(key) or self._by_unpadded_key.get(key)
+
+    @cached_property
+    def _by_unpadded_key(self) -> dict[str, Record]:
+        padded = [key for key in self.known_keys if key.isdecimal() and key.strip("0")]
+        return {key.lstrip("0"): self.known_keys[key] for key in padded}
 
     def is_current(self) -> bool:
         now = find_module(self.name)
@@ -32,4 +57,13 @@ class Destination:
         return uuid5(id, self.name)
 
     def knows_any(self, ids: Iterable[UUID]) -> bool:
-        return any(id in self.by_id or self.id_of_copy(id) in self.by_id for id in ids)
+        return any(id in self.known or self.id_of_copy(id) in self.known for id in ids)
+
+
+def no_room(count: int) -> Refusal:
+    message = _(
+        "Nothing was imported: a module holds at most %(limit)d records, and this one has room for "
+        "%(room)d more. Split the file between modules, or archive old records."
+    )
+    figures = {"limit": MODULE_CAPACITY, "room": max(MODULE_CAPACITY - count, 0)}
+    return Refusal("module_full", message % figures, count=count, **figures)

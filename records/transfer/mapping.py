@@ -43,6 +43,14 @@ def guess_mapping(table: Table, destination: Destination) -> list[str]:
     return [own.get(index) or FIELD + names[index] for index in range(len(table.headers))]
 
 
+def without_guessed_key(table: Table, mapping: list[str], destination: Destination) -> list[str]:
+    """The same, with the key's column as a field like the others, unless it is named as the key."""
+    index = mapping.index("key")
+    target = FIELD + _field_names({index: table.headers[index]}, destination, keep_spelling=False)[index]
+    stays = fold(table.headers[index]) == "key" or target in mapping
+    return mapping if stays else [target if each == "key" else each for each in mapping]
+
+
 def _own_columns(table: Table, positions: dict[str, int], destination: Destination) -> dict[int, str]:
     """Other programs have columns named id, version or person too, so their contents decide."""
     texts = {
@@ -57,7 +65,7 @@ def _own_columns(table: Table, positions: dict[str, int], destination: Destinati
             roles |= {name: name for name in texts}
         elif "key" not in texts and _can_be_keys(identifiers, destination):
             roles["id"] = "key"
-    has_known_keys = any(key in destination.by_key for key in texts.get("key", []))
+    has_known_keys = any(key in destination.known_keys for key in texts.get("key", []))
     is_numbered = "version" in texts and all(map(str.isdecimal, texts["version"]))
     if has_known_keys and is_numbered and "version" not in destination.fields:
         roles["version"] = "version"
@@ -70,15 +78,15 @@ def _column_of_known_keys(table: Table, names: dict[int, str], destination: Dest
     """A column that was once chosen as the key is the key again, or its rows would be added twice."""
     for index in (index for index, name in names.items() if name not in destination.fields):
         texts = [text for row in table.rows if (text := cell_text(row.cells[index]))]
-        known = set(texts) & destination.by_key.keys()
-        is_most = 2 * len(known) > min(len(texts), len(destination.by_key))
+        known = set(texts) & destination.known_keys.keys()
+        is_most = 2 * len(known) > min(len(texts), len(destination.known_keys))
         if is_most and len(set(texts)) == len(texts):
             return {index: "key"}
     return {}
 
 
 def _can_be_keys(identifiers: list[str], destination: Destination) -> bool:
-    if any(identifier in destination.by_key for identifier in identifiers):
+    if any(map(destination.with_key, identifiers)):
         return True
     return len(set(identifiers)) == len(identifiers) and "id" not in destination.fields
 
@@ -102,4 +110,5 @@ def _field_names(wanted: dict[int, str], destination: Destination, *, keep_spell
 
 
 def _letters(name: str) -> str:
-    return field_name(name).replace("_", "")
+    """A column with no header is named in the language of whoever imports it."""
+    return re.sub(r"^colonne(?=\d+$)", "column", field_name(name).replace("_", ""))

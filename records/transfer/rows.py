@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from office.tables import Cell, is_unchanged
+from office.tables import Cell, cell_text, is_respelled, is_unchanged
+from office.tables.numbers import read_number
 from records.content import parse_uuid
 from records.models import Data
 from records.transfer.cell_types import as_cell
@@ -27,6 +28,8 @@ class RecordRow:
     cells: dict[str, Cell] = field(default_factory=dict)
     # Whether a field that the row doesn't mention is to be removed.
     is_whole: bool = False
+    # A row of JSON has `cells` only for the dates that were respelled.
+    is_json: bool = False
 
     def identify(self, identifier: str) -> None:
         """An identifier that is not Classeur's is kept as the key, or else as a field."""
@@ -38,14 +41,37 @@ class RecordRow:
         else:
             self.key = identifier
 
-    def applied_to(self, stored: Data, *, region: str) -> Data:
-        """The record's data once this row has had its say."""
-        untouched = {
+    def says(self, name: str, stored: Any, *, region: str) -> bool:
+        """Whether the row holds this value, however it was typed when it was stored, or respelled since."""
+        value = self.data.get(name)
+        if value == stored and isinstance(value, bool) == isinstance(stored, bool):
+            return True
+        if name not in self.cells:
+            return False
+        reading = read_number(cell_text(self.cells[name])) if type(stored) in (int, float) else None
+        was_a_number = isinstance(value, str) and reading and stored in reading.by_decimal_mark.values()
+        return bool(was_a_number) or self._is_untouched(name, stored, region)
+
+    def respelled(self, stored: Data, *, region: str) -> list[str]:
+        """The fields that differ only because a spreadsheet respelled them."""
+        return [
             name
             for name, cell in self.cells.items()
-            if is_unchanged(cell, as_cell(stored.get(name)), region=region)
-        }
-        if self.cells and len(untouched) == len(self.cells):
+            if self.data.get(name) != stored.get(name)
+            and not is_unchanged(cell, as_cell(stored.get(name)), region=region)
+            and self._is_untouched(name, stored.get(name), region)
+        ]
+
+    def _is_untouched(self, name: str, stored: Any, region: str) -> bool:
+        cell, original = self.cells[name], as_cell(stored)
+        return is_unchanged(cell, original, region=region) or is_respelled(
+            cell, self.data.get(name), original
+        )
+
+    def applied_to(self, stored: Data, *, region: str) -> Data:
+        """The record's data once this row has had its say."""
+        untouched = {name for name in self.cells if self._is_untouched(name, stored.get(name), region)}
+        if self.cells and len(untouched) == len(self.cells) and not self.is_json:
             return stored
         data = {} if self.is_whole else dict(stored)
         for name in self.cells.keys() - untouched - self.data.keys():

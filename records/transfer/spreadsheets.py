@@ -1,12 +1,13 @@
 """Records from a table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
 from office.refusals import Refusal
 from office.row_reports import secret_problem
-from office.tables import SHORTENED, Row, Table, cell_text, shortened_problem, type_column, type_fitting_cells
+from office.tables import SHORTENED, Row, Table, cell_text, shortened_problem, type_column
 from records.content import as_lines
 from records.transfer.cell_types import TYPES_HEADER, UNREAD, read_as, stated_types
 from records.transfer.destination import Destination
@@ -21,7 +22,9 @@ def rows_from_table(
     reader = _Reader(table, mapping, destination.fields)
     rows = [reader.read(row) for row in table.rows]
     notices = [notice for name in reader.fields if (notice := reader.type_field(name, rows, region))]
-    if not all(any(map(str.isalpha, header)) for header in table.headers):
+    if not table.has_header:
+        notices.append(_("This file has no header, so its columns are numbered. To name them, add a header."))
+    elif not all(any(map(str.isalpha, header)) for header in table.headers):
         notices.append(_("The first row was taken for the columns’ names. If it is a record, add a header."))
     for row, source in zip(rows, table.rows, strict=True):
         row.data = {name: row.data[name] for name in reader.fields if name in row.data} | row.data
@@ -31,7 +34,7 @@ def rows_from_table(
 
 class _Reader:
     def __init__(self, table: Table, mapping: Sequence[str], kinds: dict[str, str]) -> None:
-        self.headers = table.headers
+        self.table, self.headers = table, table.headers
         self.kinds = kinds
         self.positions = {target: index for index, target in enumerate(mapping)}
         self.fields = {
@@ -68,13 +71,11 @@ class _Reader:
         """Refused rows have no say in the type of a column."""
         header = self.headers[self.fields[name]]
         open_rows = [row for row in rows if not row.problem and name not in row.data]
-        table = Table([header], [Row(row.line, [row.cells[name]]) for row in open_rows])
-        column = type_column(table, 0, region=region)
-        problems = column.problems
-        if column.kind == "text" and (kind := self.kinds.get(name)) in {"number", "date"}:
-            column = type_fitting_cells(table, 0, kind=kind, region=region)
+        table = replace(self.table, headers=[header], rows=[Row(r.line, [r.cells[name]]) for r in open_rows])
+        kind = self.kinds.get(name, "")
+        column = type_column(table, 0, region=region, expected=kind if kind in {"number", "date"} else "")
         for row, value, currency in zip(open_rows, column.values, column.currencies, strict=True):
-            row.problem = problems.get(row.line, "")
+            row.problem = column.problems.get(row.line, "")
             if value is not None:
                 row.data[name] = value
             if currency:

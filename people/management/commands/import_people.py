@@ -16,6 +16,7 @@ class Command(ClasseurCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
         parser.add_argument("--encoding", default="", help="such as cp850, where accents come out wrong")
+        parser.add_argument("--sheet", default="", metavar="NAME", help="by default, the first with a table")
         parser.add_argument("--dry-run", action="store_true", help="report without writing anything")
         parser.add_argument(
             "--overwrite", action="store_true", help="also change people whose current version the file lacks"
@@ -23,7 +24,9 @@ class Command(ClasseurCommand):
 
     def handle(self, *, file: Path, encoding: str, dry_run: bool, overwrite: bool, **options: Any) -> None:
         check_size(file.stat().st_size)
-        found = read_people(file.read_bytes(), region=current_company().region, encoding=encoding)
+        found = read_people(
+            file.read_bytes(), region=current_company().region, encoding=encoding, sheet=options["sheet"]
+        )
         self.finish_import(
             import_people(
                 actor=self.owner, file=found, dry_run=dry_run, overwrite=overwrite, progress=self.progress

@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -5,7 +6,7 @@ from django.core.management import CommandParser
 from django.utils.translation import gettext as _
 
 from office.commands import ClasseurCommand
-from records.transfer.exporting import export_records, format_of
+from records.transfer.exporting import exported, format_of
 
 
 class Command(ClasseurCommand):
@@ -16,5 +17,7 @@ class Command(ClasseurCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *, module: str, file: Path, **options: Any) -> None:
-        file.write_bytes(export_records(actor=self.owner, module=module, file_format=format_of(file.name)))
+        source = exported(actor=self.owner, module=module, file_format=format_of(file.name))
+        with source, file.open("wb") as copy:
+            shutil.copyfileobj(source, copy)
         self.stdout.write(_("The records are in %(file)s.") % {"file": file})
