@@ -11,7 +11,7 @@ from tests.support.api import Api
 
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_every_operation_needs_a_token(db, name):
-    assert Api(None, "wrong").call(name, id="1")[0] == 401
+    assert Api(None, "wrong").call(name, id="1", module="payments")[0] == 401
 
 
 def test_the_owners_session_is_no_token(owner_client):
