@@ -23,7 +23,7 @@ def decode_text(data: bytes, encoding: str = "") -> str:
     text = _decode_as(data, encoding) if encoding else _decode_unaided(data)
     if text is None or "\0" in text:
         raise Refusal("invalid_data", _("This is not a text file, or it must be saved again as UTF-8."))
-    return text.removeprefix("\ufeff")
+    return text
 
 
 def check_encoding(encoding: str) -> None:
@@ -46,7 +46,7 @@ def _decode_unaided(data: bytes) -> str | None:
 def _decode_as(data: bytes, encoding: str) -> str:
     check_encoding(encoding)
     try:
-        return data.decode(encoding)
+        return data.decode(encoding).removeprefix("\ufeff")
     except UnicodeError:
         message = _("This file is not in the encoding %(encoding)s. Choose another.")
         raise invalid_argument("encoding", message % {"encoding": encoding}) from None

@@ -1,5 +1,6 @@
 """Decides what an import would do with each file. Nothing here writes."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -137,8 +138,11 @@ def _text_of(entry: Entry, exported: Exported | None, encoding: str) -> str:
     if len(data) > BYTES_LIMIT:
         message = _("This file has over %(limit)d characters. Split it in several.")
         raise Refusal("invalid_body", message % {"limit": bodies.BODY_LIMIT})
-    is_as_exported = exported and exported.sha256 == digest(data)
-    return decode_text(data, "utf-8" if is_as_exported else encoding)
+    if exported and exported.sha256 == digest(data):
+        # An export wrote this as UTF-8, and a leading BOM is then part of the text.
+        with suppress(UnicodeDecodeError):
+            return data.decode()
+    return decode_text(data, encoding)
 
 
 def _why_stale(file: File, body: str, provenance: Provenance) -> str:

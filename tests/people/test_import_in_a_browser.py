@@ -41,7 +41,7 @@ def test_staff_import_a_spreadsheet_after_correcting_a_column(open_page, staff, 
 
     page.get_by_role("button", name=said("Import"), exact=True).click()
     page.get_by_role("link", name=said("See the people list")).click()
-    expect(page.locator(".list .item")).to_have_count(2)
+    expect(page.locator("#result_list tbody tr")).to_have_count(2)
     expect(page.get_by_text({"fr": "2 contacts", "en": "2 people"}[language])).to_be_visible()
     assert_fits(page)
     page.get_by_role("link", name="Éloïse Le Goff").click()
