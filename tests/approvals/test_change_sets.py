@@ -9,6 +9,7 @@ from approvals.deciding import approve, approve_edited
 from approvals.models import Proposal
 from approvals.rewording import reword
 from desk.leaks.purge import purge_version
+from desk.privacy.erasure import erase_person
 from dossier.reading import find_file
 from dossier.services import write_file
 from office.refusals import Refusal
@@ -254,6 +255,21 @@ def test_the_owner_reads_plain_names_and_the_shell_exact_ones(propose_set):
     assert f"Change {OFFERS}; Change {SKILL}; Change {TEMPLATE}" in listing.getvalue()
     call_command("decide", id, "--yes", stdout=StringIO())
     assert bodies() == RISEN
+
+
+def test_an_erasure_reaches_a_set_and_its_rewordings_but_not_the_path_of_a_file_that_exists(
+    api, owner, propose_set
+):
+    person = api.ok("save_person", name="Éloïse Kervadec")
+    path = "customers/eloise-kervadec.md"
+    api.ok("write", path=path, body="Likes tea.", base_version=0, note="A card")
+    thanks = {"path": "rules/thanks.md", "base_version": 0, "body": "Thank Éloïse Kervadec."}
+    id = propose_set([{"path": path, "base_version": 1, "delete": True}, thanks])["id"]
+    reword(actor=owner, id=id, index=1, body="Greet Éloïse Kervadec.", base_version=0)
+    erase_person(actor=owner, id=person["id"], base_version=1)
+    assert "Kervadec" not in str(api.ok("read_proposal", id=id))
+    approve(actor=owner, id=id)
+    assert (find_file(path), find_file("rules/thanks.md").body) == (None, "Greet [erased].")
 
 
 def test_purging_a_version_empties_the_set_that_started_from_it(owner, owner_client, propose_set):
