@@ -30,6 +30,7 @@ class VersionedSubject(Subject):
     def __init__(self, row: Any) -> None:
         super().__init__(row)
         self._pasts: dict[int, Any] = {0: None}
+        self._contents: dict[int, Any] = {}
 
     @classmethod
     def find_all(cls, keys: Collection[str]) -> list[Self]:
@@ -37,7 +38,7 @@ class VersionedSubject(Subject):
         if cls.preloads_history:
             short = {each.row.id: each for each in found if each.row.version <= MOST_VERSIONS_PRELOADED}
             history = cls.rows.model.history.annotate(author=F("history_user__name"))
-            for past in history.filter(id__in=short).order_by():
+            for past in history.filter(id__in=short).order_by().values_list(named=True):
                 short[past.id]._pasts[past.version] = past
         return found
 
@@ -51,10 +52,12 @@ class VersionedSubject(Subject):
 
     def content_at(self, version: int) -> Any:
         """What two versions are compared by; None where it did not exist."""
-        past = self.past(version)
-        if past and past.purged:
-            raise Purged
-        return None if past is None or past.deleted else self.content_of(past)
+        if version not in self._contents:
+            past = self.past(version)
+            if past and past.purged:
+                raise Purged
+            self._contents[version] = None if past is None or past.deleted else self.content_of(past)
+        return self._contents[version]
 
     def content_of(self, past: Any) -> Any:
         return past.body
