@@ -41,8 +41,8 @@ class PersonSubject(VersionedSubject):
         """Lists merge by item, and notes as a text."""
         notes, notes_fit = merge_texts(merge, base.notes, wanted.notes, current.notes)
         fields, others_fit = merge_fields(*map(_mergeable, (base, wanted, current)))
-        values = {name: list(value) if isinstance(value, dict) else value for name, value in fields.items()}
-        return Details(**values | {"notes": notes.strip()}), notes_fit and others_fit
+        fields |= {name: list(value) for name, value in fields.items() if isinstance(value, dict)}
+        return replace(Details(**fields), notes=notes.strip()), notes_fit and others_fit
 
     def facts_of(self, past: Any) -> Facts:
         return facts_of(past)

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from office.activity import batched_events
 from office.actors import require_owner
@@ -62,7 +63,7 @@ def _restore(actor: Actor, module: Module, changes: Sequence[tuple[Record, Resto
             record.next_version(actor=actor, note=note)
             if content := each.content:
                 record.data, record.key, record.person_id = content.data, content.key, content.person_id
-                details = {"restored_version": each.version} if each.version else {}
+                details: dict[str, Any] = {"restored_version": each.version} if each.version else {}
                 log_record(actor, record, Event.Action.RESTORED, note, **details)
             else:
                 log_record(actor, record, Event.Action.DELETED, note)

@@ -1,12 +1,13 @@
 from itertools import takewhile
 from uuid import uuid4
 
+from django.apps.registry import Apps
 from django.db import migrations
 
 RELINKING_NOTES = ("Two people were merged", "Deux contacts ont été fusionnés")
 
 
-def group_merges(apps, schema_editor):
+def group_merges(apps: Apps, schema_editor: object) -> None:
     """A merge logged the person who left, the one who stayed, then each record that it relinked."""
     events = apps.get_model("office", "Event").objects.order_by("id")
     merges = events.filter(kind="person", action="merged", group=None)
