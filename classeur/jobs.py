@@ -12,6 +12,7 @@ from desk.dashboard.storing import refresh_figures
 from desk.notices.delivery import deliver_due
 from dossier.search.embedding import embed_files
 from office.admin.uploads import drop_old_uploads
+from office.repeats.sendings import drop_old_sendings
 from office.transactions import is_outage
 
 logger = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ def start_jobs() -> None:
     repeat(refresh_figures, every=SHORT_PAUSE, retry=60)
     repeat(embed_files, every=SHORT_PAUSE, retry=60)
     repeat(back_up_if_due, every=60, retry=1800)
+    repeat(drop_old_sendings, every=60, retry=600)
     repeat(drop_old_uploads, every=600, retry=600)
 
 

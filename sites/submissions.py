@@ -1,6 +1,7 @@
 """Turns what a visitor sent into a person and a record. Every refusal here is worded for the visitor."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
+from datetime import timedelta
 
 from django.utils.translation import gettext as _
 
@@ -10,6 +11,8 @@ from office.models import Actor, Event
 from office.models.actors import Scope
 from office.phones import parse_phone
 from office.refusals import Refusal, invalid_argument
+from office.repeats import sendings
+from office.repeats.models import Sending
 from office.throttle import throttle
 from office.transactions import writing
 from people.addresses import normalise_email
@@ -23,9 +26,12 @@ from sites.services import get_form
 
 # For all visitors together, so that robots with many addresses can't fill a module overnight.
 MOST_AN_HOUR = 200
+# A site's form has no token, so the same fields within this time are taken for one request.
+SAME_REQUEST = timedelta(seconds=30)
 
 
-def submit(*, form: SiteForm, sent: Submission) -> Record:
+def submit(*, form: SiteForm, sent: Submission) -> Record | Sending:
+    """Gives the new record, or the earlier sending that this one repeats."""
     _check_person(sent)
     try:
         throttle(f"form {form.id}", limit=MOST_AN_HOUR, seconds=3600)
@@ -66,12 +72,16 @@ def _check_person(sent: Submission) -> None:
         raise invalid_argument("phone", message)
 
 
-def _store(form: SiteForm, sent: Submission) -> Record:
+def _store(form: SiteForm, sent: Submission) -> Record | Sending:
     visitor, module = _visitor_of(form.site), form.module.name
     data = {"name": sent.name, **sent.rest} if sent.name else sent.rest
     # A newsletter's form asks for an address alone, and a record can't be empty.
     content = checked_content(actor=visitor, module=module, data=data or {"site": form.site.name})
+    key = sendings.digest("visitor", [form.id, astuple(sent)]).hex()
     with writing():
+        # In the record's own transaction: a refusal or a crash leaves the visitor free to try again.
+        if earlier := sendings.claim(key, lasting=SAME_REQUEST):
+            return earlier
         notify = get_form(form.site, module).notify
         person = match_or_create(actor=visitor, name=sent.name, email=sent.email, phone=sent.phone)
         addition = Addition(replace(content, person_id=person.id))

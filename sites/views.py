@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from datetime import timedelta
 
 from django.core.exceptions import BadRequest, SuspiciousOperation
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseRedirect
 from django.http.multipartparser import MultiPartParserError
 from django.shortcuts import render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from dossier.models import Site
@@ -15,6 +17,7 @@ from dossier.sites.serving import redirect_to_folder, serve
 from office.addresses import client_address
 from office.company import company_locale, current_company, find_company
 from office.refusals import Refusal
+from office.repeats.models import Sending
 from office.throttle import throttle
 from sites.fields import HONEYPOT, sort_fields
 from sites.services import get_form
@@ -23,6 +26,8 @@ from sites.submissions import for_a_visitor, submit
 FORM_LIMIT = 64 * 1024
 MOST_FROM_AN_ADDRESS = 20
 ADDRESS_WINDOW = 600
+# A repeat that comes later than this may be meant, so the visitor is told that it counted once.
+DOUBLE_TAP = timedelta(seconds=3)
 ENCODINGS = ("application/x-www-form-urlencoded", "multipart/form-data")
 
 # Below any folder, so that one relative action works from every page, on either host.
@@ -50,7 +55,7 @@ def answer(request: HttpRequest, site: Site, path: str, *, home: str, sandboxed:
         return HttpResponseNotAllowed(["GET", "HEAD"])
     if form_path and "sent" in request.GET:
         with company_locale(current_company()):
-            return _page(_("Thank you"), _("We have received your request."), home=home)
+            return _page(_("Thank you"), _thanks(request.GET["sent"]), home=home)
     response = serve(request, site, path)
     if response is None:
         return _not_found(home)
@@ -61,6 +66,7 @@ def answer(request: HttpRequest, site: Site, path: str, *, home: str, sandboxed:
 
 
 def _receive(request: HttpRequest, site: Site, module: str, home: str) -> HttpResponse:
+    outcome = None
     with company_locale(current_company()):
         try:
             form = get_form(site, module)
@@ -68,15 +74,25 @@ def _receive(request: HttpRequest, site: Site, module: str, home: str) -> HttpRe
             posted = _posted(request)
             # A robot is thanked like anyone, so that it learns nothing.
             if not any(request.POST.getlist(HONEYPOT)):
-                submit(form=form, sent=sort_fields(posted))
+                outcome = submit(form=form, sent=sort_fields(posted))
         except Refusal as refusal:
             title = _("Your request was not sent")
             response = _page(title, refusal.message, home=home, status=refusal.status, refused=True)
             if "retry_after" in refusal.details:
                 response["Retry-After"] = refusal.details["retry_after"]
             return response
+    is_late_repeat = isinstance(outcome, Sending) and timezone.now() - outcome.at > DOUBLE_TAP
     # Reloading the thank-you page then books nothing twice.
-    return HttpResponseRedirect(f"{home}{form.action}?sent", status=303)
+    return HttpResponseRedirect(f"{home}{form.action}?sent{'=again' if is_late_repeat else ''}", status=303)
+
+
+def _thanks(sent: str) -> str:
+    if sent == "again":
+        return _(
+            "We had just received this same request, so it counts once. "
+            "If you mean to make a second one, wait a minute and send it again."
+        )
+    return _("We have received your request.")
 
 
 def _admit(request: HttpRequest) -> None:

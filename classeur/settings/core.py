@@ -77,6 +77,7 @@ PROJECT_APPS = [
     "records",
     "people",
     "office",
+    "office.repeats",
 ]
 INSTALLED_APPS = [
     *PROJECT_APPS,
@@ -102,9 +103,10 @@ MIDDLEWARE = [
     "api.middleware.AgentCallMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "classeur.middleware.CompanyLocaleMiddleware",
+    "office.repeats.middleware.RepeatedFormMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",

@@ -1,10 +1,14 @@
 """Follows every link of the admin, on a company whose agent wrote markup wherever it could."""
 
 import re
+from copy import deepcopy
 from html import unescape
 from urllib.parse import urljoin, urlsplit
 
 import pytest
+from django.db import connection, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.urls import resolve
 from django.utils.translation.trans_real import DjangoTranslation
 
@@ -12,6 +16,7 @@ from approvals.deciding import reject
 from office.models import Event
 from sites.services import open_form
 from tests.support import KEY, speak
+from tests.support.forms import forms_of
 
 MARKUP = "\"'><x-planted x-init=alert(1)>"
 VISITS_TO_A_PAGE = 12
@@ -95,6 +100,31 @@ def test_agents_text_stays_text_and_no_script_is_inline(owner_client, planted):
         assert "script-src 'self' 'unsafe-eval'" in [
             part.strip() for part in page["Content-Security-Policy"].split(";")
         ]
+
+
+def test_each_form_sent_twice_acts_once_and_answers_the_same(owner_client, planted):
+    forms = {
+        (resolve(urlsplit(form.action).path).view_name, form.button): form
+        for _url, page in crawl(owner_client, planted)
+        for form in forms_of(page)
+    }
+    accepted = set()
+    for (name, _button), form in forms.items():
+        first_tap, second_tap = (Client(enforce_csrf_checks=True) for _ in range(2))
+        first_tap.cookies, second_tap.cookies = deepcopy(owner_client.cookies), deepcopy(owner_client.cookies)
+        # Each form meets the company as it was planted.
+        with transaction.atomic():
+            first = form.send(first_tap)
+            with CaptureQueriesContext(connection) as queries:
+                second = form.send(second_tap)
+            transaction.set_rollback(True)
+        assert first.status_code == second.status_code < 400, form.action
+        if "Content-Disposition" not in first:
+            assert (second.serialize(), second.cookies) == (first.serialize(), first.cookies), form.action
+            assert all(query["sql"].startswith("SELECT") for query in queries), form.action
+        if first.status_code == 302:
+            accepted.add(name)
+    assert len(accepted) > 30
 
 
 def test_no_page_shows_english_in_french(owner, owner_client, planted, monkeypatch):
