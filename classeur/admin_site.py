@@ -7,7 +7,7 @@ from django.contrib.admin import AdminSite
 from django.urls import URLPattern
 from unfold.sites import UnfoldAdminSite
 
-from office.admin.access import restricted
+from office.admin.access import View, restricted, returning_to_the_form
 
 PAGES = [
     "desk.dashboard.pages",
@@ -32,7 +32,7 @@ class DeskSite(UnfoldAdminSite):
     def get_urls(self) -> list[Any]:
         """Every page is the owner's alone unless its view says `staff_allowed`."""
         pages = [
-            URLPattern(page.pattern, self.admin_view(restricted(page.callback)), page.default_args, page.name)
+            URLPattern(page.pattern, self._guarded(page.callback), page.default_args, page.name)
             for module in PAGES
             for page in import_module(module).urlpatterns
         ]
@@ -40,3 +40,6 @@ class DeskSite(UnfoldAdminSite):
             url for url in AdminSite.get_urls(self) if getattr(url, "name", "") in ("login", "logout")
         ]
         return [*pages, *entrances]
+
+    def _guarded(self, view: View) -> View:
+        return returning_to_the_form(self.admin_view(restricted(view)))

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, cast
+from urllib.parse import urlsplit
 
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseBase
 
@@ -34,3 +36,17 @@ def restricted(view: View) -> View:
             raise (PermissionDenied if refusal.status == 403 else Http404)(refusal.message) from None
 
     return guarded
+
+
+def returning_to_the_form(view: View) -> View:
+    """After an ended session, sign-in leads to the page that sent a form: a button's address shows none."""
+
+    @wraps(view)
+    def returning(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        page = request.headers.get("Referer", "")
+        is_from_the_admin = page.startswith(request.build_absolute_uri("/admin/"))
+        if request.method == "POST" and is_from_the_admin and not request.user.is_authenticated:
+            return redirect_to_login(urlsplit(page)._replace(scheme="", netloc="").geturl())
+        return view(request, *args, **kwargs)
+
+    return returning

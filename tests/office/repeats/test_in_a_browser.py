@@ -71,7 +71,7 @@ def test_typed_text_survives_an_ended_session(page, owner, settings):
     page.get_by_role("button", name="Save", exact=True).click()
     page.fill("[name=login]", OWNER_EMAIL)
     page.fill("[name=password]", PASSWORD)
-    double_tap(page, "Sign In")
+    double_tap(page, "Sign in")
     expect(page.locator("[name=body]")).to_have_value("Two")
     double_tap(page, "Save")
     expect(page.get_by_text("Saved.")).to_be_visible()

@@ -151,3 +151,10 @@ def test_a_form_that_met_an_outage_can_be_sent_again(owner_client, monkeypatch):
         assert form.send(owner_client).status_code == 503
     form.send(owner_client)
     assert Task.objects.count() == 1
+
+
+def test_a_button_pressed_after_the_session_ended_leads_back_to_its_page(owner, client):
+    came_from = {"Referer": "http://testserver/admin/tasks/?status=open"}
+    sign_in = client.post(reverse("admin:task_release", args=[1]), headers=came_from)["Location"]
+    signed_in = client.post(sign_in, {"login": OWNER_EMAIL, "password": PASSWORD})
+    assert signed_in["Location"] == "/admin/tasks/?status=open"
