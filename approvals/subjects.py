@@ -79,7 +79,7 @@ class ProposalSubject(Subject):
         return [cls(row) for row in proposals.iterator(100) if is_related(row) or holds_it(row)]
 
     def purge(self, actor: Actor) -> None:
-        proposal = self.row
+        proposal = Proposal.objects.get(pk=self.row.pk)
         if proposal.is_pending:
             close(proposal, actor, Proposal.Status.REJECTED)
         proposal.text, proposal.rewordings, proposal.purged = {}, {}, True
@@ -105,6 +105,8 @@ def _parts(proposal: Proposal, bodies: list[str]) -> Parts:
 declare_text(
     Proposal,
     ProposalSubject,
+    # The digest would let someone try guesses at the text that is gone.
+    derive=lambda _row: {"digest": ""},
     note=Holds.PROSE,
     reply=Holds.PROSE,
     target=Holds.ADDRESS,

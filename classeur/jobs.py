@@ -14,6 +14,7 @@ from dossier.search.embedding import embed_files
 from office.admin.uploads import drop_old_uploads
 from office.repeats.sendings import drop_old_sendings
 from office.transactions import is_outage
+from office.wiping import finish_wiping
 
 logger = logging.getLogger(__name__)
 
@@ -25,12 +26,13 @@ def start_jobs() -> None:
     repeat(deliver_due, every=SHORT_PAUSE, retry=SHORT_PAUSE)
     repeat(refresh_figures, every=SHORT_PAUSE, retry=60)
     repeat(embed_files, every=SHORT_PAUSE, retry=60)
+    repeat(finish_wiping, every=SHORT_PAUSE, retry=60)
     repeat(back_up_if_due, every=60, retry=1800)
     repeat(drop_old_sendings, every=60, retry=600)
     repeat(drop_old_uploads, every=600, retry=600)
 
 
-def repeat(job: Callable[[], None], *, every: float, retry: float) -> None:
+def repeat(job: Callable[[], object], *, every: float, retry: float) -> None:
     def make_rounds() -> None:
         pause = min(every, SHORT_PAUSE)
         while True:

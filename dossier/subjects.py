@@ -1,14 +1,16 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from dossier import rewritten
 from dossier.checks import Change
 from dossier.departments import remove_department
 from dossier.models import Asset, Deploy, Embedding, File, Folder, SearchEntry, Site, SiteFile
 from dossier.paths import department_of, is_site_path
 from dossier.reading import files_below, live_files
+from dossier.search.index import forget_deleted_terms
 from dossier.services import apply_change, restore_file
 from dossier.sites.deploys import roll_back
 from office.activity import log_event
@@ -19,12 +21,15 @@ from office.registry.removable import RemovableSubject
 from office.registry.subjects import Scanned, Step, Subject, Target, Turn
 from office.registry.text import Holds, declare_text, exempt
 from office.registry.versions import VersionedSubject, merge_texts
-from office.transactions import writing
+from office.transactions import in_turns, writing
 
 
 class FileSubject(VersionedSubject):
     kind, rows, key_field = Event.Kind.FILE, File.objects.defer("body"), "key"
-    icon, noun = "description", _("the file")
+    icon, noun, section = "description", _("the file"), _("Dossier")
+    name_stays = _(
+        "It is in the file’s name. Unless it is a site’s file, rename it, then purge the old name."
+    )
 
     def __init__(self, row: File) -> None:
         super().__init__(row)
@@ -75,10 +80,25 @@ class FileSubject(VersionedSubject):
         Event.objects.filter(**about).update(note="")
         log_event(actor, Event.Action.PURGED, target=past.path, department=department_of(past.key), **about)
 
+    @classmethod
+    def renew(cls, actor: Actor, keys: Collection[str], note: str, erased: Sequence[Any] = ()) -> None:
+        for file in live_files().filter(key__in=keys):
+            rewritten.renew(actor, file, note)
+
+    @classmethod
+    def sweep(cls) -> None:
+        in_turns(forget_deleted_terms())
+
+    def can_lose_name(self) -> bool:
+        return rewritten.has_idle_name(self.row.key)
+
+    def lose_name(self) -> None:
+        rewritten.lose_name(self.row.key)
+
 
 class SiteSubject(VersionedSubject):
     kind, rows, key_field = Event.Kind.SITE, Site.objects.all(), "name"
-    icon, noun = "language", _("the site")
+    icon, noun, section = "language", _("the site"), _("Sites")
 
     def content_at(self, version: int) -> Any:
         files = self.row.files_at(version).values_list("path", "since")
@@ -130,7 +150,14 @@ class DepartmentSubject(RemovableSubject):
 
 
 _PATH: dict[str, Any] = {"key": Holds.IDENTIFIER, "path": Holds.IDENTIFIER}
-declare_text(File, FileSubject, body=Holds.CONTENT, description=Holds.DERIVED, **_PATH)
+declare_text(
+    File,
+    FileSubject,
+    derive=rewritten.derived_columns,
+    body=Holds.CONTENT,
+    description=Holds.DERIVED,
+    **_PATH,
+)
 declare_text(
     SearchEntry, FileSubject, via="file__key", title=Holds.DERIVED, terms=Holds.DERIVED, words=Holds.DERIVED
 )
@@ -141,8 +168,10 @@ exempt(
     *("digest", "signs", "starts", "passage_digests", "vectors"),
     reason="numbers and hashes, which go with their file, or by forget_deleted_terms() after a change",
 )
-declare_text(Folder, **_PATH)
+declare_text(Folder, listed_in=(_("Folders"), "admin:dossier"), **_PATH)
+declare_text(Department, DepartmentSubject, id=Holds.IDENTIFIER, name=Holds.CONTENT)
 declare_text(Site, SiteSubject, name=Holds.IDENTIFIER, host=Holds.IDENTIFIER)
 declare_text(Deploy, SiteSubject, via="site__name", note=Holds.PROSE)
 declare_text(SiteFile, SiteSubject, via="site__name", **_PATH)
-exempt(Asset, "digest", "content", reason="an image or a font, and its hash")
+declare_text(Asset, listed_in=(_("Sites"), "admin:sites"), content=Holds.BYTES)
+exempt(Asset, "digest", reason="a hash")

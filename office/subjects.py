@@ -85,14 +85,21 @@ declare_text(
     note=Holds.PROSE,
     details=Holds.ARGUMENTS,
     key=Holds.IDENTIFIER,
-    target=Holds.IDENTIFIER,
+    target=Holds.ADDRESS,
     department=Holds.IDENTIFIER,
 )
-declare_text(Actor, name=Holds.CONTENT, departments=Holds.IDENTIFIER)
-declare_text(models.User, email=Holds.IDENTIFIER)
-declare_text(models.Department, id=Holds.IDENTIFIER, name=Holds.CONTENT)
-declare_text(models.Company, name=Holds.DERIVED, website=Holds.DERIVED, contacts=Holds.DERIVED)
-declare_text(models.BlockedWrite, place=Holds.HINT)
+declare_text(
+    Actor, listed_in=(_("Agents and staff"), "admin:agents"), name=Holds.CONTENT, departments=Holds.IDENTIFIER
+)
+declare_text(models.User, listed_in=(_("Staff"), "admin:staff"), email=Holds.IDENTIFIER)
+declare_text(
+    models.Company,
+    listed_in=(_("Company details"), "admin:company"),
+    name=Holds.CONTENT,
+    website=Holds.CONTENT,
+    contacts=Holds.CONTENT,
+)
+declare_text(models.BlockedWrite, listed_in=(_("Guard"), "admin:guard"), place=Holds.HINT)
 exempt(models.Company, "language", "region", "timezone", "currency", reason="standard codes")
 exempt(Actor, "scopes", reason="values of Scope")
 exempt(models.Agent, "token_prefix", "token_digest", reason="made from a random token")

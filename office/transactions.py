@@ -6,12 +6,17 @@ nothing from parallel writers, and one lock can neither deadlock nor be forgotte
 
 import errno
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from django.db import InterfaceError, OperationalError, connection, transaction
 
 ADVISORY_LOCK = 0x636C7372
+SECONDS_A_TURN = 0.25
+# Another process that waits for SQLite tries again every tenth of a second.
+SECONDS_BETWEEN_TURNS = 0.12
+_MILLISECONDS_FOR_READERS = 200
 
 # Threads queue here in order, where SQLite's own busy handler would have them sleep and retry.
 _sqlite_turn = threading.Lock()
@@ -28,6 +33,16 @@ def writing() -> Iterator[None]:
         yield
 
 
+def in_turns(work: Iterator[object], *, turn: Callable[[], AbstractContextManager[None]] = writing) -> None:
+    """Runs a generator in short transactions, each of which ends at a `yield`. Others write in between."""
+    while True:
+        with turn():
+            ends = time.monotonic() + SECONDS_A_TURN
+            if all(time.monotonic() < ends for _step in work):
+                return
+        time.sleep(SECONDS_BETWEEN_TURNS)
+
+
 def is_outage(error: BaseException) -> bool:
     """Whether the disk is full or the database is down, which passes, rather than our code wrong."""
     if isinstance(error, OSError):
@@ -35,8 +50,27 @@ def is_outage(error: BaseException) -> bool:
     return isinstance(error, OperationalError | InterfaceError)
 
 
-def flush_deleted_text() -> None:
-    """After a purge or an erasure, empties SQLite's log, which still holds the pages as they were."""
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        with _sqlite_turn, connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+def flush_deleted_text() -> bool:
+    """Empties SQLite's log, which holds pages as they were. False if a reader, such as a backup, needs it."""
+    if connection.vendor != "sqlite":
+        return True
+    if connection.in_atomic_block:
+        return False
+    with connection.cursor() as cursor:
+        # This first pass stops no writer, where the second stops them for as long as it waits.
+        _busy, logged, copied = cursor.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+        if copied < logged:
+            return False
+        [usual] = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute(f"PRAGMA busy_timeout = {_MILLISECONDS_FOR_READERS}")
+        try:
+            with _sqlite_turn:
+                return not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {usual}")
+
+
+def compact_database() -> None:
+    """Writes SQLite's file afresh, while writers wait."""
+    with _sqlite_turn, connection.cursor() as cursor:
+        cursor.execute("VACUUM")

@@ -132,4 +132,10 @@ declare_text(
 )
 declare_text(Listing, PersonSubject, via="person", sort_key=Holds.DERIVED, words=Holds.DERIVED)
 declare_text(Handle, PersonSubject, via="person", value=Holds.DERIVED)
-declare_text(Suggestion, name=Holds.DISPOSABLE, email=Holds.DISPOSABLE, phone=Holds.DISPOSABLE)
+declare_text(
+    Suggestion,
+    listed_in=(_("People"), "admin:people"),
+    name=Holds.DISPOSABLE,
+    email=Holds.DISPOSABLE,
+    phone=Holds.DISPOSABLE,
+)

@@ -24,7 +24,6 @@ from records.models import Module, Record, compact_json
 from records.modules import bring_back_module, mark_changed, remove_module, restore_settings, settings_at
 from records.protection import LINK, facts_of
 from records.restoring import Restoration, restore_records
-from records.services import relink_records
 from records.storing import log_record
 
 RECORDS_A_TRANSACTION = 250
@@ -40,7 +39,7 @@ class RecordContent(NamedTuple):
 class RecordSubject(VersionedSubject):
     kind, rows = Event.Kind.RECORD, Record.objects.prefetch_related("module")
     preloads_history = True
-    icon, noun = "table", _("the record")
+    icon, noun, section = "table", _("the record"), _("Records")
 
     @property
     def label(self) -> str:
@@ -127,16 +126,22 @@ class RecordSubject(VersionedSubject):
 
     @classmethod
     def renew(cls, actor: Actor, keys: Collection[str], note: str, erased: Sequence[Any] = ()) -> None:
-        records = list(cls.rows.filter(id__in=keys).exclude(person__in=erased))
+        records = list(cls.rows.filter(id__in=keys))
         for record in records:
-            if not record.deleted:
+            if record.person_id in {person.id for person in erased}:
+                record.person = None
+            if record.deleted:
+                Record.objects.filter(id=record.id).update(person=record.person_id)
+            else:
                 record.next_version(actor=actor, note=note)
                 record.save()
                 log_record(actor, record, Event.Action.CHANGED, note)
         for module in {record.module for record in records}:
             mark_changed(module)
-        for person in erased:
-            relink_records(actor=actor, person=person, to=None, note=note)
+        Record.history.filter(id__in=keys, person__in=erased).update(person=None)
+
+    @classmethod
+    def forget_people(cls, erased: Sequence[Any]) -> None:
         Record.history.filter(person__in=erased).update(person=None)
 
 
@@ -162,7 +167,7 @@ class ModuleSubject(RemovableSubject, VersionedSubject):
     """Its versions are those of its settings and its shape."""
 
     kind, rows, key_field = Event.Kind.MODULE, Module.including_removed.all(), "name"
-    icon, noun = "table", _("the module")
+    icon, noun, section = "table", _("the module"), _("Records")
     still_needed = _("This module still holds records. Only an empty one can be removed.")
 
     @property

@@ -11,6 +11,8 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from desk.leaks import purge, rescan
+from desk.leaks.by_value import find_value, purge_value
+from desk.leaks.value import Value
 from dossier.admin.places import AboutFile
 from dossier.public_contacts import add_public_contacts
 from office.admin.lists import Dropdown, ServiceAdmin, column
@@ -22,6 +24,7 @@ from office.registry.subjects import subjects
 from office.screening import forget_allowed_value
 
 MOST_FLAGGED_SHOWN = 200
+MOST_HOLDERS_SHOWN = 1000
 
 
 class ContactForm(forms.Form):
@@ -30,6 +33,16 @@ class ContactForm(forms.Form):
 
 class PurgeForm(forms.Form):
     understood = forms.BooleanField(label=_("I understand that this can’t be undone"))
+
+
+class ValueForm(forms.Form):
+    # Not a password field, which browsers offer to save. Spell checkers may send text away.
+    value = forms.CharField(
+        label=_("Value to purge"),
+        widget=forms.Textarea(
+            {"rows": 2, "autocomplete": "off", "spellcheck": "false", "autocapitalize": "none"}
+        ),
+    )
 
 
 class AuthorFilter(Dropdown):
@@ -103,6 +116,40 @@ class RescanPage(Page):
         return super().get_context_data(flagged=list(chain(*found)), is_cut=is_cut)
 
 
+class PurgeValue(FormPage):
+    """Each step answers the POST itself, since no address and no session may carry the value."""
+
+    form_class = ValueForm
+    template_name = "desk/leaks/value.html"
+    title = _("Purge a value")
+    submit_label = _("Find it")
+
+    def get_crumbs(self) -> list[Crumb]:
+        return [(_("Guard"), reverse("admin:guard"))]
+
+    def save(self, form: ValueForm) -> HttpResponse:
+        value = form.cleaned_data["value"]
+        if "understood" in self.request.POST:
+            done = purge_value(actor=self.actor, value=value)
+            self.template_name = "desk/leaks/value_purged.html"
+            context = self.get_context_data(
+                purged=done.purged, left=done.left, is_unfinished=not done.is_finished
+            )
+        else:
+            holders = find_value(actor=self.actor, value=value)
+            self.template_name = "desk/leaks/value_found.html"
+            due = [holder for holder in holders if holder.excerpt]
+            context = self.get_context_data(
+                value=value,
+                mark=Value(value).mark,
+                due=due[:MOST_HOLDERS_SHOWN],
+                count=len(due),
+                more=len(due[MOST_HOLDERS_SHOWN:]),
+                left=[holder for holder in holders if holder.reason],
+            )
+        return self.render_to_response(context)
+
+
 class PurgeVersion(AboutFile, FormPage):
     form_class = PurgeForm
     template_name = "desk/leaks/purge.html"
@@ -144,6 +191,7 @@ urlpatterns = [
     path("guard/", GuardPage.as_view(), name="guard"),
     path("guard/allowed/<int:pk>/forget/", ForgetAllowed.as_view(), name="forget_allowed"),
     path("guard/scan/", RescanPage.as_view(), name="rescan"),
+    path("guard/purge/", PurgeValue.as_view(), name="purge_value"),
     path("guard/purge/proposal/<int:pk>/", PurgeProposal.as_view(), name="purge_proposal"),
     path("guard/purge/<int:version>/<path:path>", PurgeVersion.as_view(), name="purge_version"),
 ]

@@ -1,5 +1,6 @@
-"""The one way to destroy a file's text: for a secret or a contact that slipped through."""
+"""Destroys the whole text of a file's version, or of a proposal."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import QuerySet
@@ -10,7 +11,6 @@ from approvals.subjects import ProposalSubject
 from dossier.bodies import normalised
 from dossier.checks import Change
 from dossier.reading import get_row, get_version, live_files
-from dossier.search.index import forget_deleted_terms
 from dossier.services import apply_change
 from dossier.subjects import FileSubject
 from office.actors import require_owner
@@ -18,7 +18,8 @@ from office.guard import Policy
 from office.models import Actor
 from office.registry.subjects import Parts, Subject, subjects
 from office.screening import company_policy, findings_in
-from office.transactions import flush_deleted_text, writing
+from office.transactions import in_turns, writing
+from office.wiping import try_to_finish_wiping, wiping
 
 
 def purge_version(*, actor: Actor, path: str, version: int) -> None:
@@ -30,20 +31,26 @@ def purge_version(*, actor: Actor, path: str, version: int) -> None:
             apply_change(
                 actor=actor, change=Change(path=path, base_version=version, delete=True), note=_("Purged")
             )
-        copies = old_copies(row)
-        for subject in quoting(row, copies):
-            subject.purge(actor)
-        for copy in copies:
-            FileSubject.purge_version(actor, copy)
-        forget_deleted_terms()
-    flush_deleted_text()
+    # The version itself goes last, so that a purge cut short can be done again.
+    copies = sorted(old_copies(row), key=lambda copy: copy.pk == row.pk)
+    in_turns(_purge(actor, quoting(row, copies), copies), turn=wiping)
+    try_to_finish_wiping()
+
+
+def _purge(actor: Actor, quotes: list[Subject], copies: list[Any]) -> Iterator[None]:
+    for subject in quotes:
+        subject.purge(actor)
+        yield
+    for copy in copies:
+        FileSubject.purge_version(actor, copy)
+        yield
 
 
 def purge_proposal(*, actor: Actor, id: int) -> None:
     require_owner(actor)
-    with writing():
+    with wiping():
         ProposalSubject(get_proposal(id)).purge(actor)
-    flush_deleted_text()
+    try_to_finish_wiping()
 
 
 def version_to_purge(path: str, version: int) -> Any:

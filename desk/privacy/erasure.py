@@ -1,90 +1,133 @@
-"""Erasing a person for good. It is the one change that rewrites history, and nothing undoes it."""
+"""Erasing a person for good. It rewrites history, and nothing undoes it.
 
-from collections.abc import Collection
+Others go on writing meanwhile. The person's own entry goes last, so one cut short can be done again.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
-from desk.privacy.mentions import Place, Row, find_places
+from desk.privacy.mentions import Mention, erased_from, find_mentions
+from desk.privacy.record_fields import ChosenFields
 from desk.privacy.traces import Traces
 from office.activity import log_event
 from office.actors import require_owner
-from office.admin.uploads import drop_old_uploads
 from office.models import Actor, Event
+from office.registry.searching import Row
 from office.registry.subjects import subjects
-from office.registry.text import Holds, text_tables
-from office.transactions import flush_deleted_text, writing
+from office.transactions import in_turns
+from office.wiping import drop_passing_copies, try_to_finish_wiping, wiping
 from people.models import Person
 from people.queries import get_person
 from people.versions import check_version
 
-# Leaves room for what keeps an erased key unique.
-_KEY_KEPT = 180
-_MOST_KEYS_A_QUERY = 30_000
+# The last turn reads again what this many events touched, at most.
+_FEW_EVENTS = 200
 
 
-def erase_person(*, actor: Actor, id: str | UUID, base_version: int, also: Collection[str] = ()) -> None:
-    """`also` holds the ids of the places whose doubtful mentions are this person too."""
+@dataclass(frozen=True)
+class Erasure:
+    # What may still name the person, which nothing could find again.
+    left: list[Mention]
+    # False while the database's files may keep a copy, which `office.wiping` will see to.
+    is_finished: bool
+
+
+def erase_person(
+    *,
+    actor: Actor,
+    id: str | UUID,
+    base_version: int,
+    also: Collection[str] = (),
+    fields: Collection[str] = (),
+) -> Erasure:
+    """`also` holds the ids of the doubtful mentions to erase too, and `fields` choices of `field_groups`."""
     require_owner(actor)
-    note = _("A person was erased")
-    survey = Survey(get_person(id, or_deleted=True))
-    with writing():
-        person = get_person(id, or_deleted=True)
-        check_version(person, base_version)
-        traces = Traces(person)
-        rewritten = [place for place in survey.places_now(traces) if _rewrite(place, traces, also)]
-        for kind, subject in subjects().items():
-            subject.renew(actor, [place.key for place in rewritten if place.kind == kind], note, traces.rows)
-        _drop_passing_mentions(traces)
-        _delete_rows(traces)
-        log_event(actor, Event.Action.ERASED, Event.Kind.PERSON, person.id)
-    flush_deleted_text()
-    drop_old_uploads()
+    check_version(get_person(id, or_deleted=True), base_version)
+    while True:
+        attempt = Attempt(actor, Traces(get_person(id, or_deleted=True)), also, fields)
+        attempt.rewrite_mentions()
+        if attempt.finish():
+            break
+    drop_passing_copies(attempt.traces.possible)
+    return Erasure(attempt.left(), try_to_finish_wiping())
 
 
-class Survey:
-    """Reads every table before the erasure takes its turn to write, as that is seconds on a long list."""
+class Attempt:
+    """Goes by the person's details as they were when it began."""
 
-    def __init__(self, person: Person) -> None:
-        self.last_event = Event.objects.aggregate(last=Max("id", default=0))["last"]
-        self.traces = Traces(person)
-        self.keys = {place.key for place in find_places(self.traces)}
+    def __init__(self, actor: Actor, traces: Traces, also: Collection[str], fields: Collection[str]) -> None:
+        self.actor, self.traces, self.also, self.fields = actor, traces, also, fields
+        self.found: dict[str, Mention] = {}
+        self.read_up_to = _last_event()
+        self.has_lost_names = False
 
-    def places_now(self, traces: Traces) -> list[Place]:
-        """Reads again what the survey found, and whatever was written since it began."""
-        keys = self.keys.union(Event.objects.filter(id__gt=self.last_event).values_list("key", flat=True))
-        still_holds = traces.sought == self.traces.sought and len(keys) <= _MOST_KEYS_A_QUERY
-        return find_places(traces, among=keys if still_holds else None)
+    def rewrite_mentions(self) -> None:
+        mentions = find_mentions(self.traces)
+        while True:
+            self.found |= {mention.id: mention for mention in mentions}
+            # The others wait for the last turn: they include visitors' suggestions, which are traces too.
+            in_turns(self._rewrite([each for each in mentions if each.kind in subjects()]), turn=wiping)
+            if _last_event() - self.read_up_to <= _FEW_EVENTS:
+                return
+            mentions = self._mentions_since()
+
+    def finish(self) -> bool:
+        """False if the person has changed, or if a name that was lost kept addresses in place."""
+        with wiping():
+            if self.has_lost_names or not self.traces.are_current():
+                return False
+            mentions = self._mentions_since()
+            self.found = {mention.id: mention for mention in mentions} | self.found
+            for _step in self._rewrite(mentions):
+                pass
+            for subject in subjects().values():
+                subject.forget_people(self.traces.rows)
+            _delete_rows(self.traces)
+            log_event(self.actor, Event.Action.ERASED, Event.Kind.PERSON, self.traces.rows[0].id)
+        return True
+
+    def left(self) -> list[Mention]:
+        left = [
+            each for each in self.found.values() if each.stays or (each.doubtful and each.id not in self.also)
+        ]
+        # Copies, since a title that was read before the rewriting may name the person.
+        return [replace(mention) for mention in left]
+
+    def _mentions_since(self) -> list[Mention]:
+        since, self.read_up_to = self.read_up_to, _last_event()
+        keys = defaultdict(set)
+        for kind, key in Event.objects.filter(id__gt=since).values_list("kind", "key"):
+            keys[kind].add(key)
+        return find_mentions(self.traces, among=keys)
+
+    def _rewrite(self, mentions: list[Mention]) -> Iterator[None]:
+        for mention in mentions:
+            has_choice = self.fields and mention.is_own and mention.kind == Event.Kind.RECORD
+            chosen = ChosenFields(mention.key, self.fields, self.traces) if has_choice else None
+            erased = self.traces.rows if mention.is_own else ()
+            changes = partial(self._changes, mention, chosen)
+            yield from mention.rewrite(changes, self.actor, _("A person was erased"), erased)
+            if mention.loses_name and mention.id in self.also and mention.lose_name():
+                self.has_lost_names = True
+            yield
+
+    def _changes(self, mention: Mention, chosen: ChosenFields | None, row: Row) -> dict[str, Any]:
+        changes = chosen.erased_from(row) if chosen else {}
+        row = replace(row, values=row.values | changes)
+        return changes | erased_from(
+            row, self.traces, is_own=mention.is_own, is_ticked=mention.id in self.also
+        )
 
 
-def _rewrite(place: Place, traces: Traces, also: Collection[str]) -> bool:
-    eraser = traces.own if place.is_own else traces.possible if place.id in also else traces.certain
-    changes = [(row, row.without(eraser, certain=traces.certain)) for row in place.rows]
-    for row, values in changes:
-        for name in filter(values.get, row.table.holding(Holds.KEY)):
-            values[name] = f"{values[name][:_KEY_KEPT]}-{place.key[-12:]}"
-        _store(row, values)
-    return any(values for _row, values in changes)
-
-
-def _store(row: Row, values: dict[str, Any]) -> None:
-    # The mark may be longer than the name that it replaces.
-    limits = {name: row.table.model._meta.get_field(name).max_length for name in values}
-    fitted = {name: value[: limits[name]] for name, value in values.items() if limits[name]}
-    row.table.model._base_manager.filter(pk=row.pk).update(**values | fitted)
-
-
-def _drop_passing_mentions(traces: Traces) -> None:
-    for table in text_tables():
-        rows = table.model._base_manager
-        for name in table.holding(Holds.DISPOSABLE, Holds.HINT):
-            ids = [pk for pk, text in rows.values_list("pk", name) if traces.certain.spans(text)]
-            if table.fields[name] is Holds.HINT:
-                rows.filter(pk__in=ids).update(**{name: ""})
-            else:
-                rows.filter(pk__in=ids).delete()
+def _last_event() -> int:
+    return int(Event.objects.aggregate(last=Max("id", default=0))["last"])
 
 
 def _delete_rows(traces: Traces) -> None:

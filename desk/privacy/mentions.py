@@ -1,141 +1,94 @@
-"""Where a person is mentioned: every table that holds text typed by people or agents."""
+"""Where a person is mentioned: every declared text."""
 
-import json
-from collections.abc import Collection, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
-from django.core.exceptions import ValidationError
-from django.db.models import QuerySet, Value
-
 from desk.privacy.traces import Eraser, Traces
-from dossier.models import File
 from office.diffs import by_field
 from office.models import Event
-from office.registry.subjects import Subject, subject_of, subjects
-from office.registry.text import Holds, Table, text_tables
+from office.registry.places import Place
+from office.registry.redacting import redacted
+from office.registry.searching import Keys, Row, rows_about, rows_passing
+from office.registry.subjects import Target, subjects
+from office.registry.text import Holds, text_tables
 
-_REWRITTEN = (Holds.PROSE, Holds.NAME, Holds.KEY, Holds.ADDRESS, Holds.ARGUMENTS, Holds.TAGS, Holds.CONTACTS)
-# In an event's details and a proposal's change, these name a file, a module or a site.
-_ADDRESSES = {"path", "to", "from", "about", "module", "site"}
-
-
-@dataclass(frozen=True)
-class Row:
-    table: Table
-    pk: Any
-    values: dict[str, Any]
-
-    def without(self, eraser: Eraser, *, certain: Eraser) -> dict[str, Any]:
-        """The new value of each field that changes."""
-        erased = {
-            name: _without(self.table.fields[name], value, eraser, certain)
-            for name, value in self.values.items()
-        }
-        return {name: value for name, value in erased.items() if value != self.values[name]}
-
-
-def _without(holds: Holds, value: Any, eraser: Eraser, certain: Eraser) -> Any:
-    eraser = certain if holds in (Holds.NAME, Holds.CONTACTS) else eraser
-    if holds in (Holds.CONTACTS, Holds.TAGS):
-        return [item for item in value if not eraser.spans(item)]
-    erased = eraser.value(value)
-    if erased == value or (holds is Holds.ADDRESS and _leads_somewhere(value)):
-        return value
-    if holds is Holds.ARGUMENTS:
-        erased |= {part: value[part] for part in _ADDRESSES & value.keys() if _leads_somewhere(value[part])}
-        if "changes" in value:
-            erased["changes"] = [_without(holds, item, eraser, certain) for item in value["changes"]]
-    return erased
-
-
-def _leads_somewhere(address: object) -> bool:
-    """An address stays as long as what it names. Only a path can name nothing: that of a file proposed."""
-    is_path = isinstance(address, str) and "." in address
-    return not is_path or bool(subject_of(Event.Kind.FILE, str(address).lower()))
+# A namesake's entry keeps its name, and a passing note is not worth a question.
+_ONLY_IF_CERTAIN = (Holds.NAME, Holds.CONTACTS, Holds.HINT, Holds.DISPOSABLE)
+_PASSING = (Holds.HINT, Holds.DISPOSABLE)
 
 
 @dataclass
-class Place:
-    """One record, task, proposal, person or file, with its history and its activity."""
-
-    kind: str
-    key: str
-    is_own: bool
-    rows: list[Row] = field(default_factory=list)
-    # A few words round what will be erased, and round what might be someone else.
+class Mention(Place):
+    is_own: bool = False
+    # A few words round what will be erased, and round what is erased only if the owner ticks it.
     certain: str = ""
     doubtful: str = ""
-
-    @property
-    def id(self) -> str:
-        return f"{self.kind}:{self.key}"
-
-    @property
-    def title(self) -> str:
-        subject = subject_of(self.kind, self.key) if self.kind in subjects() else None
-        return subject.title if subject else f"{Subject.section} · {self.key}"
+    is_companys_text: bool = False
+    # A name, an address or an image that other things depend on holds a trace.
+    stays: bool = False
+    loses_name: bool = False
 
 
-def find_places(traces: Traces, *, among: Collection[str] | None = None) -> list[Place]:
-    own = {key for kind in subjects().values() for key in kind.belonging_to(traces.ids)}
-    places: dict[tuple[str, str], Place] = {}
-    for kind, key, row in _candidates(traces, own, among):
-        place = places.setdefault((kind, key), Place(kind, key, is_own=key in own))
-        surely = traces.own if place.is_own else traces.certain
-        certain = row.without(surely, certain=traces.certain)
-        possible = certain if place.is_own else row.without(traces.possible, certain=traces.certain)
-        if certain or possible:
-            place.rows.append(row)
-        if certain and not place.certain:
-            place.certain = _excerpt(row.values, certain, surely)
-        if possible != certain and not place.doubtful:
-            place.doubtful = _excerpt({**row.values, **certain}, possible, traces.possible)
-    return [place for place in places.values() if place.rows]
-
-
-def files_mentioning(traces: Traces) -> list[tuple[File, bool]]:
-    """Each dossier file that names the person, and whether it does so now or only in an old version."""
-    versions: dict[int, set[int]] = {}
-    for id, version, path, body in File.history.values_list("id", "version", "path", "body").iterator(100):
-        text = f"{path}\n{body}"
-        if traces.may_be_in(text) and traces.possible.spans(text):
-            versions.setdefault(id, set()).add(version)
-    files = File.objects.filter(id__in=versions).defer("body").order_by("key")
-    return [(file, file.current_version in versions[file.id]) for file in files]
-
-
-def _candidates(
-    traces: Traces, own: Collection[str], among: Collection[str] | None
-) -> Iterator[tuple[str, str, Row]]:
-    themselves = {str(id) for id in traces.ids}
-    for table in text_tables():
-        if not (fields := table.holding(*_REWRITTEN)):
+def find_mentions(traces: Traces, *, among: Keys | None = None) -> list[Mention]:
+    """Each of their own records is one, even if it does not name them."""
+    own = {
+        kind: {key for key in subject.belonging_to(traces.ids) if among is None or key in among.get(kind, ())}
+        for kind, subject in subjects().items()
+    }
+    mentions: dict[Target, Mention] = {}
+    for row, is_own in _candidates(traces, own, among):
+        certain = erased_from(row, traces, is_own=is_own)
+        possible = certain if is_own else erased_from(row, traces, is_ticked=True)
+        stays = any(traces.possible.is_in(row.values[name]) for name in _kept_fields(row))
+        if not (is_own or certain or possible or stays):
             continue
-        its_kind = table.subject.kind if table.subject else table.model._meta.model_name
-        # An event says itself what it is about.
-        columns = ["pk", table.via, "kind" if table.model is Event else Value(its_kind), *fields]
-        for pk, key, kind, *values in _rows(table, among).order_by().values_list(*columns).iterator():
-            key = str(key)
-            if key not in themselves and (
-                key in own or traces.may_be_in(json.dumps(values, ensure_ascii=False))
-            ):
-                yield kind, key, Row(table, pk, dict(zip(fields, values, strict=True)))
+        mention = mentions.setdefault(row.target, Mention(*row.target, is_own=is_own))
+        mention.rows.append((row.table, row.pk))
+        mention.stays |= stays
+        if not (mention.certain or certain.keys() <= set(row.table.holding(*_PASSING))):
+            mention.certain = _excerpt(row.values, certain, traces.own if is_own else traces.certain)
+        if possible != certain:
+            mention.is_companys_text |= any(_is_companys(row, name) for name in possible)
+            mention.doubtful = mention.doubtful or _excerpt(row.values | certain, possible, traces.possible)
+    for mention in mentions.values():
+        if mention.stays and mention.subject and mention.subject.can_lose_name():
+            mention.stays, mention.loses_name, mention.is_companys_text = False, True, True
+            mention.doubtful = mention.doubtful or mention.key
+    return list(mentions.values())
 
 
-def _rows(table: Table, among: Collection[str] | None) -> QuerySet[Any]:
-    """`among` holds keys, and narrows a long table to the rows about those."""
-    rows: QuerySet[Any] = table.model._base_manager.all()
-    if table.model is Event:
-        rows = rows.exclude(kind__in=[Event.Kind.AGENT, Event.Kind.ACCOUNT])
-    if among is None or not table.is_long:
-        return rows
-    keys = []
-    for key in among:
-        with suppress(ValidationError):
-            keys.append(table.model._meta.get_field(table.via).to_python(key))
-    return rows.filter(**{f"{table.via}__in": keys})
+def erased_from(row: Row, traces: Traces, *, is_own: bool = False, is_ticked: bool = False) -> dict[str, Any]:
+    """The new value of each field that changes."""
+    usual = traces.own if is_own else traces.possible if is_ticked else traces.certain
+    new = {}
+    for name, value in row.values.items():
+        if is_ticked or not _is_companys(row, name):
+            holds = row.table.fields[name]
+            new[name] = redacted(holds, value, traces.certain if holds in _ONLY_IF_CERTAIN else usual)
+    return {name: value for name, value in new.items() if value != row.values[name]}
+
+
+def _is_companys(row: Row, name: str) -> bool:
+    """Its files and settings, and who may come in: a colleague can be on the people list too."""
+    return row.table.fields[name] is Holds.CONTENT or row.target[0] in (Event.Kind.AGENT, Event.Kind.ACCOUNT)
+
+
+def _kept_fields(row: Row) -> list[str]:
+    return row.table.holding(Holds.IDENTIFIER, Holds.BYTES)
+
+
+def _candidates(traces: Traces, own: Keys, among: Keys | None) -> Iterator[tuple[Row, bool]]:
+    themselves = {(Event.Kind.PERSON, str(id)) for id in traces.ids}
+    for table in text_tables():
+        # Looking again among a few keys is for rewriting, and must be quick.
+        if among is not None and table.sources == table.holding(Holds.IDENTIFIER, Holds.BYTES):
+            continue
+        yield from ((row, True) for row in rows_about(table, own))
+        for row in rows_passing(traces.sieve, table, among):
+            kind, key = row.target
+            if row.target not in themselves and key not in own.get(kind, ()):
+                yield row, False
 
 
 def _excerpt(values: dict[str, Any], erased: dict[str, Any], eraser: Eraser) -> str:

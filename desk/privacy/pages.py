@@ -14,10 +14,11 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from desk.privacy.download import data_held_on
+from desk.privacy.download import data_held_on, items_on
 from desk.privacy.erasure import erase_person
-from desk.privacy.mentions import files_mentioning, find_places
+from desk.privacy.mentions import find_mentions
 from desk.privacy.merging import merge_people
+from desk.privacy.record_fields import field_groups
 from desk.privacy.traces import Traces
 from office.admin.pages import Crumb, FormPage, Page
 from people.admin.base import AboutPerson
@@ -96,16 +97,39 @@ class Merge(AboutPerson, FormPage):
 
 
 class Download(AboutPerson):
+    """With no review, only what can't be about someone else."""
+
     staff_allowed = False
     or_deleted = True
 
     def get(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        name = f"{slugify(self.person.name) or self.person.id}.json"
-        return JsonResponse(
-            data_held_on(actor=self.actor, id=self.person.id),
-            json_dumps_params={"ensure_ascii": False, "indent": 2},
-            headers={"Content-Disposition": content_disposition_header(True, name)},
+        return _as_file(self.person, data_held_on(actor=self.actor, id=self.person.id))
+
+
+class ReviewDownload(AboutPerson, Page):
+    staff_allowed = False
+    or_deleted = True
+    title = gettext_lazy("Download their data")
+    template_name = "desk/privacy/review_download.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        items = items_on(Traces(self.person))
+        return super().get_context_data(
+            person=self.person, items=items[:PLACES_SHOWN], more=len(items[PLACES_SHOWN:])
         )
+
+    def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        shares = {id: str(share) for id, share in request.POST.items()}
+        return _as_file(self.person, data_held_on(actor=self.actor, id=self.person.id, shares=shares))
+
+
+def _as_file(person: Person, data: dict[str, Any]) -> HttpResponse:
+    name = f"{slugify(person.name) or person.id}.json"
+    return JsonResponse(
+        data,
+        json_dumps_params={"ensure_ascii": False, "indent": 2},
+        headers={"Content-Disposition": content_disposition_header(True, name)},
+    )
 
 
 class EraseForm(forms.Form):
@@ -122,29 +146,38 @@ class Erase(AboutPerson, FormPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         traces = Traces(self.person)
-        places = find_places(traces)
-        certain = [place for place in places if place.certain]
-        doubtful = [place for place in places if place.doubtful]
+        mentions = find_mentions(traces)
+        certain = [mention for mention in mentions if mention.certain]
+        doubtful = [mention for mention in mentions if mention.doubtful and not mention.is_companys_text]
         return super().get_context_data(
             person=self.person,
             traces=traces,
-            linked=Record.objects.filter(person__in=traces.ids, deleted=False).count(),
+            groups=field_groups(traces),
             certain=certain[:PLACES_SHOWN],
             more_certain=len(certain[PLACES_SHOWN:]),
             doubtful=doubtful[:PLACES_SHOWN],
             more_doubtful=len(doubtful[PLACES_SHOWN:]),
-            files=files_mentioning(traces),
+            companys=[mention for mention in mentions if mention.is_companys_text],
+            left=[mention for mention in mentions if mention.stays],
             **kwargs,
         )
 
     def save(self, form: EraseForm) -> HttpResponse:
-        # Once the person is gone, nothing could find these files again.
-        files = files_mentioning(Traces(self.person))
-        version, also = form.cleaned_data["base_version"], self.request.POST.getlist("also")
-        erase_person(actor=self.actor, id=self.person.id, base_version=version, also=also)
+        erasure = erase_person(
+            actor=self.actor,
+            id=self.person.id,
+            base_version=form.cleaned_data["base_version"],
+            also=set(self.request.POST.getlist("also")),
+            fields=set(self.request.POST.getlist("fields")),
+        )
         self.template_name = "desk/privacy/erased.html"
-        title, crumbs = _("This person is erased"), self.get_crumbs()[:-1]
-        return self.render_to_response(super().get_context_data(title=title, crumbs=crumbs, files=files))
+        context = super().get_context_data(
+            title=_("This person is erased"),
+            crumbs=self.get_crumbs()[:-1],
+            left=erasure.left,
+            is_unfinished=not erasure.is_finished,
+        )
+        return self.render_to_response(context)
 
 
 urlpatterns = [
@@ -152,5 +185,6 @@ urlpatterns = [
     path("people/<uuid:id>/merge/", ChooseTwin.as_view(), name="choose_twin"),
     path("people/<uuid:id>/merge/<uuid:other>/", Merge.as_view(), name="merge_people"),
     path("people/<uuid:id>/download/", Download.as_view(), name="download_person"),
+    path("people/<uuid:id>/download/review/", ReviewDownload.as_view(), name="review_download"),
     path("people/<uuid:id>/erase/", Erase.as_view(), name="erase_person"),
 ]

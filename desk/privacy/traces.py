@@ -14,20 +14,20 @@ from django.utils.translation import gettext as _
 from desk.privacy import patterns
 from office.company import current_company
 from office.phones import parse_phone
+from office.registry.redacting import Redactor
+from office.registry.searching import Sieve
 from office.text import fold
 from people.identity import names_agree
 from people.lookup import name_key, words_of
 from people.models import Person, Suggestion
 from people.queries import search_people
 
-EXCERPT_MARGIN = 40
 _NEVER = "(?!)"
 
 
-def rows_of(person: Person) -> list[Person]:
+def rows_of(person: Person, gone: Sequence[Person]) -> list[Person]:
     """The person, those merged into them, and earlier entries for them that were taken off the list."""
     rows = [person]
-    gone = [row for row in Person.objects.filter(deleted=True) if row != person]
     for row in rows:
         rows += [other for other in gone if other not in rows and _is_part_of(other, row)]
     return rows
@@ -42,7 +42,7 @@ def _is_part_of(gone: Person, person: Person) -> bool:
     return same_phone or bool(set(gone.emails) & set(person.emails))
 
 
-class Eraser:
+class Eraser(Redactor):
     """Replaces a set of traces, except inside another person's longer name or address."""
 
     def __init__(
@@ -67,30 +67,14 @@ class Eraser:
             if not any(start <= match.start() and match.end() <= end for start, end in spared)
         ]
 
-    def text(self, text: str) -> str:
-        for start, end in reversed(self.spans(text)):
-            text = text[:start] + self.mark + text[end:]
-        return text
+    def fields(self, fields: dict[str, Any]) -> dict[str, Any]:
+        return super().fields(fields | dict.fromkeys(self._name_parts(fields), self.mark))
 
-    def value(self, value: Any) -> Any:
-        """Any JSON value without the traces."""
-        if isinstance(value, str):
-            return self.text(value)
-        if isinstance(value, list):
-            return [self.value(item) for item in value]
-        if isinstance(value, dict):
-            return self._object(value)
-        return self.mark if type(value) is int and self._traces.fullmatch(str(value)) else value
-
-    def _object(self, fields: dict[str, Any]) -> dict[str, Any]:
-        name_parts = set(self._name_parts(fields))
-        erased: dict[str, Any] = {}
-        for name, value in fields.items():
-            new_name = self.text(name)
-            while new_name in erased:
-                new_name += "_"
-            erased[new_name] = self.mark if name in name_parts else self.value(value)
-        return erased
+    def may_be_in(self, folded: str) -> bool:
+        """A name may be in pieces, over several fields."""
+        return bool(self._traces.search(folded)) or any(
+            all(w in folded for w in name) for name in self._names
+        )
 
     def _name_parts(self, fields: dict[str, Any]) -> Iterator[str]:
         """The fields that hold a name in pieces, such as "prenom" and "nom"."""
@@ -100,15 +84,11 @@ class Eraser:
             if self._own or set().union(*parts.values()) == name:
                 yield from parts
 
-    def excerpt(self, text: str) -> str:
-        start, end = next(iter(self.spans(text)), (0, 0))
-        start, end = max(0, start - EXCERPT_MARGIN), end + EXCERPT_MARGIN
-        return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
-
 
 class Traces:
     def __init__(self, person: Person) -> None:
-        self.rows = rows_of(person)
+        gone = list(Person.objects.filter(deleted=True))
+        self.rows = rows_of(person, gone)
         self.ids = {row.id for row in self.rows}
         versions = list(Person.history.filter(id__in=self.ids))
         suggestions = list(Suggestion.objects.filter(person__in=self.ids))
@@ -116,8 +96,12 @@ class Traces:
         self.names = _distinct([*listed, *(each.name for each in suggestions if words_of(each.name))])
         self.emails = _distinct([*(e for v in versions for e in v.emails), *(s.email for s in suggestions)])
         self.phones = _distinct([*(p for v in versions for p in v.phones), *(s.phone for s in suggestions)])
+        self._made_from = len(versions), len(suggestions)
+        hints = [re.escape(words_of(name)[-1]) for name in self.names]
+        hints += [*(re.escape(fold(email)) for email in self.emails), *map(patterns.phone_hint, self.phones)]
+        self._hints = [re.compile(hint) for hint in set(hints)]
 
-        others = self._lookalikes()
+        others = self._lookalikes(gone)
         taken = {value for other in others for value in [name_key(other.name), *other.emails, *other.phones]}
         taken |= _company_values()
         own_names = [name for name in listed if patterns.is_full_name(name) and name_key(name) not in taken]
@@ -136,20 +120,16 @@ class Traces:
         self.certain = Eraser(certain, spared=spared, names=own_names, own=False)
         self.possible = Eraser(possible, spared=spared, names=self.names, own=False)
         self.own = Eraser(possible, spared=spared, names=self.names, own=True)
-        hints = [re.escape(words_of(name)[-1]) for name in self.names]
-        hints += [*(re.escape(fold(email)) for email in self.emails), *map(patterns.phone_hint, self.phones)]
-        self._hints = re.compile("|".join(hints) or _NEVER)
+        self.sieve = Sieve(self._hints, self.possible.may_be_in)
 
-    @property
-    def sought(self) -> tuple[object, ...]:
-        return self.ids, self.names, self.emails, self.phones
+    def are_current(self) -> bool:
+        """Whether the person has had no new version, and no visitor's suggestion, since they were read."""
+        versions = Person.history.filter(id__in=self.ids).count()
+        return (versions, Suggestion.objects.filter(person__in=self.ids).count()) == self._made_from
 
-    def may_be_in(self, text: str) -> bool:
-        """A quick first look, which most rows fail."""
-        return bool(self._hints.search(fold(text)))
-
-    def _lookalikes(self) -> list[Person]:
-        others = list(Person.objects.filter(deleted=True))
+    def _lookalikes(self, gone: list[Person]) -> list[Person]:
+        details = (" ".join([other.name, *other.emails, *other.phones]) for other in gone)
+        others = [gone[position] for position in Sieve(self._hints).passing(details, is_json=False)]
         for value in [*self.names, *self.emails, *self.phones]:
             others += search_people(value)
         return [other for other in others if other.id not in self.ids]

@@ -1,6 +1,7 @@
 """What every search asks of the database: FTS5 on SQLite, a GIN index on PostgreSQL."""
 
 import json
+from collections.abc import Iterator
 from datetime import date
 
 from django.db import connection, transaction
@@ -8,6 +9,7 @@ from django.db import connection, transaction
 from dossier.models import Embedding
 from dossier.paths import HELP_FOLDER
 
+_PAGES_A_MERGE = 200
 _FILE_COUNT = "SELECT files_below FROM dossier_folder WHERE key = ''"
 _ON_SQLITE = f"""
     SELECT (SELECT json_group_array(rowid) FROM dossier_search WHERE dossier_search MATCH asked.value),
@@ -49,9 +51,21 @@ def help_and_expired_files(today: date) -> set[int]:
         return {id for (id,) in cursor.fetchall()}
 
 
-def forget_deleted_terms() -> None:
-    """What is left of earlier texts: vectors that wait to be replaced, and terms that FTS5 only marked."""
-    Embedding.objects.outdated().delete()
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute("INSERT INTO dossier_search(dossier_search) VALUES ('optimize')")
+def forget_deleted_terms() -> Iterator[None]:
+    """Work for `in_turns`: drops vectors that wait to be replaced, and terms that FTS5 only marked."""
+    for entry in list(Embedding.objects.outdated().values_list("pk", flat=True)):
+        Embedding.objects.outdated().filter(pk=entry).delete()
+        yield
+    # FTS5's 'optimize', a little at a time: a negative number starts it, and positive ones go on.
+    pages = -_PAGES_A_MERGE
+    while connection.vendor == "sqlite" and _merge(pages):
+        pages = _PAGES_A_MERGE
+        yield
+
+
+def _merge(pages: int) -> bool:
+    """Whether there was anything to merge."""
+    before = connection.connection.total_changes
+    with connection.cursor() as cursor:
+        cursor.execute("INSERT INTO dossier_search(dossier_search, rank) VALUES ('merge', %s)", [pages])
+    return bool(connection.connection.total_changes - before > 1)

@@ -50,5 +50,10 @@ def drop_old_uploads() -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
+def drop_all_uploads() -> None:
+    for folder in (settings.CLASSEUR_HOME / "uploads").glob("*"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 def _folder(actor: Actor, id: UUID) -> Path:
     return Path(settings.CLASSEUR_HOME, "uploads", f"{actor.pk}-{id}")

@@ -110,6 +110,8 @@ class Subject:
     gone_label: ClassVar[Any] = ""
     # Why an undo keeps it, when something in `needed_by` stays.
     still_needed: ClassVar[Any] = ""
+    # What the owner can do when a purge or an erasure has to leave its name.
+    name_stays: ClassVar[Any] = ""
     can_be_undone = False
     # What an undo's preview says of one that it takes away.
     removal: ClassVar[Any] = _("Will be removed")
@@ -226,10 +228,25 @@ class Subject:
 
     @classmethod
     def renew(cls, actor: Actor, keys: Collection[str], note: str, erased: Sequence[Any] = ()) -> None:
-        """Follows a rewriting of their text in place, and lets go of the `erased` people.
+        """Follows a rewriting of their text in place, and unlinks them from the `erased` people.
 
         A new version keeps a form or an export from before from writing the old text back.
         """
+
+    @classmethod
+    def forget_people(cls, erased: Sequence[Any]) -> None:
+        """Drops the links that `renew` did not reach, as these people are about to be deleted."""
+
+    @classmethod
+    def sweep(cls) -> None:
+        """Drops what is kept of earlier texts outside the declared fields. Takes its own turns to write."""
+
+    def can_lose_name(self) -> bool:
+        """Whether nothing depends on its key any more, so that `lose_name` may replace it."""
+        return False
+
+    def lose_name(self) -> None:
+        raise NotImplementedError
 
 
 @cache

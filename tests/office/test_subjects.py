@@ -4,7 +4,7 @@ from django.core.management import call_command
 from django.core.management.base import SystemCheckError
 
 from desk.privacy.erasure import erase_person
-from desk.privacy.mentions import find_places
+from desk.privacy.mentions import find_mentions
 from desk.privacy.traces import Traces
 from office.activity import batched_events, log_event
 from office.models import Department, Event, Task
@@ -60,7 +60,7 @@ def test_one_declaration_is_enough_for_an_erasure_to_reach_a_field(forget, owner
     Department.objects.create(id="gifts", name="Gifts of Éloïse Kervadec")
     forget(Department)
     declare_text(Department, id=Holds.IDENTIFIER, name=Holds.PROSE)
-    assert [place.title for place in find_places(Traces(person))] == [
+    assert [place.title for place in find_mentions(Traces(person))] == [
         "Departments · Gifts of Éloïse Kervadec"
     ]
     erase_person(actor=owner, id=person.id, base_version=1)

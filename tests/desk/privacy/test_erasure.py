@@ -2,13 +2,15 @@ import re
 from pathlib import Path
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.urls import reverse
 
 from approvals.deciding import approve
-from desk.privacy.erasure import Survey, erase_person
+from desk.privacy.erasure import Attempt, erase_person
 from desk.privacy.merging import merge_people
 from desk.privacy.traces import Traces
+from office.admin.uploads import get_upload, keep_upload
 from office.models import Event, Task
 from office.refusals import Refusal
 from office.text import fold
@@ -17,6 +19,7 @@ from people.queries import search_people
 from people.services import create_person, delete_person, update_person
 from people.visitors import match_or_create
 from records.services import delete_record, update_record
+from tests.support import stored_text
 
 TRACES = r"eloise|u00c9lo|kervadec|tanguy|lilou|@example\.com|39\W?98\W?(12\W?34|00\W?0[79])"
 
@@ -30,7 +33,7 @@ def every_table():
 
 def erase(owner, person, **options):
     person.refresh_from_db()
-    erase_person(actor=owner, id=person.id, base_version=person.version, **options)
+    return erase_person(actor=owner, id=person.id, base_version=person.version, **options)
 
 
 def data_of(record):
@@ -161,7 +164,7 @@ def test_the_preview_shows_what_goes_what_is_unsure_and_what_is_left(owner_clien
     [unsure] = page.context["doubtful"]
     assert unsure.title in page.text
     assert "thanks.md" in page.text
-    assert "Older backups" in page.text
+    assert "Earlier backups" in page.text
 
     owner_client.post(url, {"base_version": 1})
     assert Person.objects.exists()
@@ -186,14 +189,61 @@ def test_a_proposal_keeps_the_path_of_a_file_that_exists(owner, api, eloise):
     api.refused("not_found", "read", path=path)
 
 
-def test_what_others_write_while_the_tables_are_read_is_found_too(agent, add_record, eloise):
-    before, renamed = add_record({"for": "Éloïse Kervadec"}), add_record({"for": "Éloïse Tanguy"})
-    survey = Survey(eloise)
-    meanwhile = add_record({"for": "eloise.k@example.com"})
+def test_what_others_write_meanwhile_is_erased_too(owner, add_record, eloise):
+    attempt = Attempt(owner, Traces(eloise), also=(), fields=())
+    attempt.rewrite_mentions()
+    named, linked = add_record({"for": "eloise.k@example.com"}), add_record({"n": 1}, person=eloise)
+    assert attempt.finish()
+    assert (data_of(named), data_of(linked), linked.person) == ({"for": "[erased]"}, {"n": 1}, None)
 
-    def found():
-        return {place.key for place in survey.places_now(Traces(eloise))}
 
-    assert found() == {str(before.id), str(meanwhile.id)}
+def test_an_erasure_starts_again_if_the_person_changes_meanwhile(owner, agent, eloise):
+    attempt = Attempt(owner, Traces(eloise), also=(), fields=())
+    attempt.rewrite_mentions()
     update_person(actor=agent, id=eloise.id, base_version=1, name="Éloïse Tanguy")
-    assert str(renamed.id) in found()
+    assert not attempt.finish()
+    assert Person.objects.exists()
+
+
+def test_chosen_fields_go_from_their_records_with_history_notes_and_keys(
+    owner_client, agent, add_record, eloise
+):
+    data = {"address": "4 rue des Ajoncs", "born": "1984-02-29", "amount": 40}
+    hers = add_record(data, person=eloise, key="1984-02-29", note="Lives at 4 Rue des Ajoncs")
+    update_record(actor=agent, id=hers.id, base_version=1, data={"address": "9 quai Bleu", "born": None})
+    by_mistake = add_record({"address": "2 place Verte"}, person=eloise)
+    update_record(actor=agent, id=by_mistake.id, base_version=1, person="")
+    url = reverse("admin:erase_person", args=[eloise.id])
+
+    linked, once_linked = owner_client.get(url).context["groups"]
+    assert (linked.count, once_linked.is_linked) == (1, False)
+    fields = [value for value, label, _examples in linked.choices if label in ("Address", "Born")]
+    owner_client.post(url, {"base_version": 1, "understood": "on", "fields": fields})
+
+    assert not re.search("ajoncs|quai bleu|1984-02-29", stored_text().lower())
+    assert data_of(hers) == {"address": "[erased]", "amount": 40}
+    assert data_of(by_mistake) == {"address": "2 place Verte"}
+
+
+def test_a_ticked_file_loses_the_person_and_what_is_left_is_listed(owner, api, eloise):
+    def write(path, body):
+        api.ok("write", path=path, body=body, base_version=0, note="A note")
+
+    for path in ("ticked.md", "unticked.md"):
+        write(path, "Thanks to Éloïse Kervadec.")
+    write("eloise-kervadec.md", "Likes tea.")
+    write("old/eloise-kervadec.md", "Likes jam.")
+    api.ok("move_file", path="old/eloise-kervadec.md", to="jam.md", base_version=1, note="Tidy")
+
+    erasure = erase(owner, eloise, also=["file:ticked.md", "file:old/eloise-kervadec.md"])
+
+    assert api.ok("read", path="ticked.md", version=1)["body"] == "Thanks to [erased]."
+    assert {mention.key for mention in erasure.left} == {"unticked.md", "eloise-kervadec.md"}
+    assert "old/eloise" not in stored_text()
+
+
+def test_a_pending_upload_goes(owner, eloise):
+    upload = keep_upload(actor=owner, file=SimpleUploadedFile("people.xlsx", b"zipped, so unreadable"))
+    erase(owner, eloise)
+    with pytest.raises(Refusal, match="no longer here"):
+        get_upload(actor=owner, id=upload)

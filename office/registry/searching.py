@@ -1,0 +1,124 @@
+"""Reads every declared text for a purge, an erasure or a download. Nobody waits for it."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from django.db.models import F, QuerySet, TextField, Value
+from django.db.models.functions import Cast, Coalesce
+
+from office.models import Event
+from office.registry.redacting import texts_in
+from office.registry.subjects import Target, in_chunks
+from office.registry.text import Holds, Table
+from office.text import fold
+
+# Subjects' keys, by kind.
+Keys = Mapping[str, Collection[str]]
+
+_KEYS_A_QUERY = 500
+_ASCII = bytes(range(128))
+_MOST_LETTERS_REPLACED = 60
+_JSON_ESCAPE = re.compile(r'\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*)')
+
+
+@dataclass(frozen=True)
+class Row:
+    table: Table
+    pk: Any
+    # The subject that it belongs to, or else its own table and key.
+    target: Target
+    values: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Sieve:
+    """A first look at folded text, which nearly all rows fail. What is sought never reaches the database."""
+
+    # Each starts with a plain character, which `re` skips ahead to.
+    hints: Sequence[re.Pattern[str]]
+    confirms: Callable[[str], object] = bool
+
+    def passing(self, texts: Iterable[str], *, is_json: bool) -> set[int]:
+        """Their positions. All are read as one text, since a call for each would take most of the time."""
+        joined = "\0".join(texts)
+        joined = _folded(_JSON_ESCAPE.sub(_unescaped, joined) if is_json else joined)
+        return {
+            position
+            for hint in self.hints
+            if hint.search(joined)
+            for position, text in enumerate(joined.split("\0"))
+            if hint.search(text) and self.confirms(text)
+        }
+
+
+def rows_passing(sieve: Sieve, table: Table, among: Keys | None = None) -> Iterator[Row]:
+    for rows in _parts_of(table, among):
+        for pks in in_chunks(list(_sifted(sieve, table, rows)), table.rows_at_once):
+            yield from read_rows(table, table.model._base_manager.filter(pk__in=pks))
+
+
+def rows_about(table: Table, keys: Keys) -> Iterator[Row]:
+    if table.is_about_subjects:
+        for rows in _parts_of(table, keys):
+            yield from read_rows(table, rows)
+
+
+def read_rows(table: Table, rows: QuerySet[Any]) -> Iterator[Row]:
+    its_kind = table.subject.kind if table.subject else table.model._meta.model_name
+    # An event says itself what it is about.
+    about = ["kind" if table.model is Event else Value(str(its_kind)), F(table.via)]
+    for pk, kind, key, *values in list(rows.order_by("pk").values_list("pk", *about, *table.sources)):
+        yield Row(table, pk, (kind, str(key)), dict(zip(table.sources, values, strict=True)))
+
+
+def _parts_of(table: Table, among: Keys | None) -> Iterator[QuerySet[Any]]:
+    rows = table.model._base_manager.order_by()
+    if among is None or not table.is_about_subjects:
+        yield rows
+        return
+    for kind, keys in among.items():
+        if table.subject is None or table.subject.kind == kind:
+            of_kind = rows if table.subject else rows.filter(kind=kind)
+            for some in in_chunks(list(keys), _KEYS_A_QUERY):
+                yield of_kind.filter(**{f"{table.via}__in": some})
+
+
+def _sifted(sieve: Sieve, table: Table, rows: QuerySet[Any]) -> Iterator[str]:
+    """Reads each column as it is stored: decoding ids and JSON costs more than the search."""
+    if not (names := table.sources):
+        return
+    columns = [name if table.fields[name] is Holds.BYTES else _as_text(name) for name in names]
+    stored = rows.values_list(_as_text("pk"), *columns).iterator(table.rows_at_once)
+    while chunk := list(islice(stored, table.rows_at_once)):
+        pks, *by_column = zip(*chunk, strict=True)
+        positions: set[int] = set()
+        for name, values in zip(names, by_column, strict=True):
+            texts = texts_in(list(values)) if table.fields[name] is Holds.BYTES else values
+            positions |= sieve.passing(texts, is_json=table.is_json(name))
+        yield from (pks[position] for position in sorted(positions))
+
+
+def _as_text(name: str) -> Coalesce:
+    return Coalesce(Cast(name, TextField()), Value(""), output_field=TextField())
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return str(json.loads(f'"{escape[0]}"')).replace("\0", " ")
+
+
+def _folded(text: str) -> str:
+    """As `fold`, and ten times faster on a long text that has a few sorts of accent."""
+    if text.isascii():
+        return text.lower()
+    encoded = text.encode(errors="replace")
+    letters = set(encoded.translate(None, _ASCII).decode())
+    if len(letters) > _MOST_LETTERS_REPLACED:
+        return fold(text)
+    for letter in letters:
+        if (plain := fold(letter)) != letter:
+            encoded = encoded.replace(letter.encode(), plain.encode())
+    return encoded.lower().decode()
