@@ -10,6 +10,7 @@ STATUS_BY_CODE = {
     "invalid_body": 400,
     "invalid_data": 400,
     "invalid_json": 400,
+    "invalid_query": 400,
     "department_required": 400,
     "unknown_department": 400,
     "unauthenticated": 401,

@@ -10,7 +10,9 @@ from office.models import Actor
 from office.models.actors import Scope
 from office.screening import contact_warnings
 from records import queries, services, summaries
+from records.bulk_operations import QUERY, SAVE_RECORDS, LinkedPerson
 from records.content import warnings_for
+from records.doubts import NearMatches, unknown_fields
 from records.fields import module_as_json
 from records.models import Module, Record
 from records.modules import get_module
@@ -73,7 +75,9 @@ class CreateRecordArguments(Arguments):
     data = JsonObject()  # type: ignore[assignment]
     department = Text(required=False, help_text=_("Needed for a module’s first record."))
     key = Text(required=False, help_text=_("An outside identifier, so that a retry makes no twin."))
-    person = Text(required=False, help_text=_("An id from find_people."))
+    person = LinkedPerson(
+        required=False, help_text=_("An id, an e-mail, or {name, email, phone} to find or add.")
+    )
     note = Text(required=False)
 
 
@@ -128,6 +132,7 @@ class RecordSerializer(AnswerSerializer):
 class RecordsSerializer(Paged):
     records = RecordSerializer(many=True)
     total = serializers.IntegerField()
+    warnings = WarningSerializer(many=True)
 
 
 class RecordGroupSerializer(AnswerSerializer):
@@ -139,6 +144,7 @@ class RecordGroupSerializer(AnswerSerializer):
 
 class RecordSummarySerializer(AnswerSerializer):
     groups = RecordGroupSerializer(many=True)
+    warnings = WarningSerializer(many=True)
 
 
 class DeletedRecordSerializer(AnswerSerializer):
@@ -157,12 +163,21 @@ def describe_module(actor: Actor, module: str, **arguments: Any) -> Answer:
 
 
 def find_records(actor: Actor, module: str, **arguments: Any) -> Answer:
-    found = queries.find_records(actor=actor, module=get_module(module), **arguments)
-    records = [_record(record) for record in found.records]
-    return {"records": records, "total": found.total, "next_cursor": found.next_cursor}
+    home, where = get_module(module), arguments.get("where", {})
+    near = NearMatches(where)
+    found = queries.find_records(actor=actor, module=home, near=near, **arguments)
+    fields = [*where, queries.ordering_field(home, arguments.get("order", ""))]
+    return {
+        "records": [_record(record) for record in found.records],
+        "total": found.total,
+        "next_cursor": found.next_cursor,
+        "warnings": unknown_fields(home, fields) + near.warnings(),
+    }
 
 
 def summarize_records(actor: Actor, module: str, sum: str = "", **arguments: Any) -> Answer:
+    home, where = get_module(module), arguments.get("where", {})
+    near = NearMatches(where)
     groups = [
         {
             "group": group.value,
@@ -170,9 +185,10 @@ def summarize_records(actor: Actor, module: str, sum: str = "", **arguments: Any
             "sum": f"{group.sum:f}" if sum else None,
             "skipped": group.skipped,
         }
-        for group in summaries.summarize_records(module=get_module(module), sum=sum, **arguments)
+        for group in summaries.summarize_records(module=home, sum=sum, near=near, **arguments)
     ]
-    return {"groups": groups}
+    fields = [*where, sum, arguments.get("group_by", "")]
+    return {"groups": groups, "warnings": unknown_fields(home, fields) + near.warnings()}
 
 
 def read_record(actor: Actor, id: str, version: int | None = None) -> Answer:
@@ -271,6 +287,7 @@ register(
         answer=RecordSummarySerializer,
         handler=summarize_records,
     ),
+    QUERY,
     Operation(
         name="read_record",
         method="GET",
@@ -299,6 +316,7 @@ register(
         scopes=(Scope.RECORDS,),
         creates=True,
     ),
+    SAVE_RECORDS,
     Operation(
         name="update_record",
         method="PATCH",

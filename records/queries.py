@@ -14,6 +14,7 @@ from office.paging import decode_cursor, encode_cursor, is_id
 from office.text import fold
 from people.queries import search_people
 from records.content import leaves, parse_uuid
+from records.doubts import NearMatches
 from records.fields import fields_of
 from records.filters import matcher
 from records.models import Data, Module, Record, compact_json
@@ -64,6 +65,7 @@ def matching_serials(
     order: str = "",
     archives: bool = False,
     shown: Mapping[int, str] | None = None,
+    near: NearMatches | None = None,
 ) -> list[int]:
     """Newest first, unless ordered by a field. `shown` has, by serial, more text to search."""
     records = module.live_records(archives=archives).order_by("-serial")
@@ -71,13 +73,13 @@ def matching_serials(
         records = records.filter(key=key)
     if person:
         records = records.filter(person__in=[parse_uuid(person)])
-    field = order.removeprefix("-")
-    if field in ("created_at", "updated_at") and field not in fields_of(module):
-        records, field = records.order_by(order, "-serial"), ""
+    field = ordering_field(module, order)
+    if order.removeprefix("-") != field:
+        records = records.order_by(order, "-serial")
     if not (where or search or field):
         return list(records.values_list("serial", flat=True))
     zone = company_zone()
-    rows = rows_where(records, where or {}, zone)
+    rows = rows_where(records, where or {}, zone, near)
     if search:
         rows = _searched(actor, records, rows, search, shown or {})
     if field:
@@ -85,11 +87,20 @@ def matching_serials(
     return [serial for serial, _data in rows]
 
 
-def rows_where(records: QuerySet[Record], where: Data, zone: tzinfo) -> Iterator[Row]:
+def ordering_field(module: Module, order: str) -> str:
+    """Empty where the order is by a record's own dates, which are not in its data."""
+    field = order.removeprefix("-")
+    return "" if field in ("created_at", "updated_at") and field not in fields_of(module) else field
+
+
+def rows_where(
+    records: QuerySet[Record], where: Data, zone: tzinfo, near: NearMatches | None = None
+) -> Iterator[Row]:
     if not where:
         return stream(records)
     matches = matcher(where, zone)
-    return (row for row in stream(records) if matches(row[1]))
+    rows = near.watching(stream(records)) if near else stream(records)
+    return (row for row in rows if matches(row[1]))
 
 
 def records_by_serial(module: Module, serials: Sequence[int]) -> list[Record]:

@@ -1,6 +1,8 @@
 """Every change to a record, from any door."""
 
+import dataclasses
 import uuid
+from collections.abc import Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -12,8 +14,9 @@ from office.models.actors import Scope
 from office.refusals import invalid_argument
 from office.screening import screen_secrets
 from office.transactions import writing
+from people.matching import Matcher, sought_person
 from people.models import Person
-from records.content import checked_content, merged
+from records.content import Content, checked_content, merged
 from records.models import Data, Record
 from records.modules import (
     mark_changed,
@@ -32,6 +35,8 @@ from records.storing import (
 )
 
 Id = str | uuid.UUID
+# A person's id, their e-mail address, or `{name?, email?, phone?}`.
+Linked = Id | Mapping[str, Any]
 
 
 def create_record(
@@ -41,13 +46,21 @@ def create_record(
     data: Data,
     department: str = "",
     key: str = "",
-    person: Id | None = None,
+    person: Linked | None = None,
     note: str = "",
 ) -> Record:
     require_scope(actor, Scope.RECORDS)
     module_name(module)
-    content = checked_content(actor=actor, module=module, data=data, key=key, person=person, note=note)
-    return store_records(actor=actor, module=module, department=department, additions=[Addition(content)])[0]
+    sought = sought_person(actor, person)
+    id = None if sought or not person else str(person)
+    content = checked_content(actor=actor, module=module, data=data, key=key, person=id, note=note)
+    with writing():
+        if sought:
+            matcher = Matcher([sought])
+            content = dataclasses.replace(content, person_id=matcher.id_of(sought))
+            matcher.store_newcomers(actor, [content.person_id])
+        additions = [Addition(content)]
+        return store_records(actor=actor, module=module, department=department, additions=additions)[0]
 
 
 def update_record(
@@ -62,9 +75,19 @@ def update_record(
 ) -> Record:
     """`data` is a merge patch, or the whole with `replace`. A `person` of "" removes the link."""
     record = _record_to_change(actor, id)
+    content = checked_update(actor=actor, record=record, data=data, replace=replace, person=person, note=note)
+    # Here too, as the content was made from this version and no other.
+    require_version(record, base_version)
+    change = Change(content, record.id, base_version)
+    return store_records(actor=actor, module=record.module.name, changes=[change])[0]
+
+
+def checked_update(
+    *, actor: Actor, record: Record, data: Data | None, person: Id | None, note: str, replace: bool = False
+) -> Content:
     if data is None and (replace or person is None):
         raise invalid_argument("data", _("Send the data to change, or a person to link."))
-    content = checked_content(
+    return checked_content(
         actor=actor,
         module=record.module.name,
         data=(data or {}) if replace else merged(record.data, data or {}),
@@ -72,10 +95,6 @@ def update_record(
         person=record.person_id if person is None else person,
         note=note,
     )
-    # Here too, as the content was made from this version and no other.
-    require_version(record, base_version)
-    change = Change(content, record.id, base_version)
-    return store_records(actor=actor, module=record.module.name, changes=[change])[0]
 
 
 def delete_record(

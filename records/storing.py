@@ -1,7 +1,7 @@
 """Stores checked content, one record or thousands, all or none."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,13 +50,11 @@ def store_records(
         home = module_to_write(actor=actor, name=module, department=department)
         current = _records_at_base(home, changes)
         writes: list[Addition | Change] = [*additions, *changes]
-        _require_people(writes, linked={record.person_id for record in current})
+        _require_people(additions, zip(current, changes, strict=True))
         require_free_keys(home, [(write.content.key, write.id) for write in writes])
         require_room(home, len(additions))
         with batched_events() as events:
-            for record, change in zip(current, changes, strict=True):
-                if differs(record, change.content):
-                    _change(actor, record, change.content)
+            _change(actor, zip(current, changes, strict=True))
             added = _add(actor, home, additions)
             for record, addition in zip(added, additions, strict=True):
                 log_record(actor, record, Event.Action.CREATED, addition.content.note)
@@ -86,8 +84,22 @@ def require_free_keys(module: Module, claims: Sequence[tuple[str, uuid.UUID | No
     claimants = dict(claims)
     for key, holder, version in holders:
         if claimants[key] != holder:
-            message = _("A record of this module already has this key. Change that one instead.")
-            raise Refusal("duplicate_key", message, id=str(holder), current_version=version)
+            raise duplicate_key(holder, version)
+
+
+def duplicate_key(holder: uuid.UUID, version: int) -> Refusal:
+    message = _("A record of this module already has this key. Change that one instead.")
+    return Refusal("duplicate_key", message, id=str(holder), current_version=version)
+
+
+def save_versions(records: Sequence[Record]) -> None:
+    """For stored records, after their `next_version`."""
+    # An upsert, as `bulk_update` builds a CASE for each field of each row.
+    fields = ["data", "key", "person", "written_by", "deleted", "version", "updated_at"]
+    Record.objects.bulk_create(
+        records, batch_size=500, update_conflicts=True, unique_fields=["id"], update_fields=fields
+    )
+    Record.history.bulk_history_create(records, batch_size=500, update=True)
 
 
 def log_record(
@@ -119,9 +131,11 @@ def _records_at_base(module: Module, changes: Sequence[Change]) -> list[Record]:
     return records
 
 
-def _require_people(writes: Sequence[Addition | Change], *, linked: set[uuid.UUID | None]) -> None:
-    """A record stays editable when the person whom it is `linked` to has been taken off the list."""
-    ids = {write.content.person_id for write in writes if write.content.person_id} - linked
+def _require_people(additions: Sequence[Addition], changes: Iterable[tuple[Record, Change]]) -> None:
+    """A record stays editable when the person whom it is linked to has been taken off the list."""
+    relinks = [change for record, change in changes if change.content.person_id != record.person_id]
+    writes: list[Addition | Change] = [*additions, *relinks]
+    ids = {write.content.person_id for write in writes if write.content.person_id}
     if Person.objects.filter(id__in=ids, deleted=False).count() < len(ids):
         raise unknown_person()
 
@@ -133,12 +147,15 @@ def _fill(actor: Actor, record: Record, content: Content) -> None:
     record.next_version(actor=actor, note=content.note)
 
 
-def _change(actor: Actor, record: Record, content: Content) -> None:
-    require_not_emptied(actor, record, content.data)
-    needs_review = removes_what_a_person_wrote(actor, record, content)
-    _fill(actor, record, content)
-    record.save()
-    log_record(actor, record, Event.Action.CHANGED, content.note, needs_review=needs_review)
+def _change(actor: Actor, changes: Iterable[tuple[Record, Change]]) -> None:
+    changed = [(record, change.content) for record, change in changes if differs(record, change.content)]
+    for record, content in changed:
+        require_not_emptied(actor, record, content.data)
+        needs_review = removes_what_a_person_wrote(actor, record, content)
+        _fill(actor, record, content)
+        log_record(actor, record, Event.Action.CHANGED, content.note, needs_review=needs_review)
+    if changed:
+        save_versions([record for record, _content in changed])
 
 
 def _add(actor: Actor, module: Module, additions: Sequence[Addition]) -> list[Record]:

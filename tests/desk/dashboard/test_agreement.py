@@ -1,13 +1,12 @@
 """The card, the table and an agent give the same totals as the ledger's own author."""
 
 from collections import Counter
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from random import Random
 
 import pytest
 
-from office.text import fold
 from records.archives import archive_records
 from tests.desk.dashboard.support import today
 
@@ -48,22 +47,14 @@ def ledger(seed):
     return rows, right
 
 
-def as_an_agent_adds_up(api):
-    """From nothing but the shape and the records that it is given."""
-    totals = {"counted": Counter(), "owed": Counter()}
-    for module in api.ok("list_modules")["modules"]:
-        shape = module["shape"]
-        assert module["unsure"] == []
-        for record in api.ok("find_records", module=module["name"], limit=500)["records"]:
-            data = record["data"]
-            amount, minus = (
-                Decimal(str(data.get(shape[key], 0)).replace(",", ".")) for key in ("amount", "minus")
-            )
-            amount = (amount - minus) / (100 if shape["unit"] == "cents" else 1)
-            if any(fold(data[name]) in values for name, values in shape["negative_when"].items()):
-                amount = -amount
-            if (status := fold(data[shape["status"]])) not in shape["not_counted"]:
-                totals["owed" if status in shape["owed"] else "counted"][data[shape["currency"]]] += amount
+def as_an_agent_adds_up(api, since):
+    [shape] = [module["shape"] for module in api.ok("list_modules")["modules"] if not module["archived"]]
+    owed = ", ".join(f"'{status}'" for status in shape["owed"])
+    totals = {}
+    for part, condition in {"counted": "_counts", "owed": f"_status IN ({owed})"}.items():
+        sql = f"""SELECT _currency, sum(_amount) FROM payments
+                  WHERE {condition} AND _date >= '{since}' GROUP BY _currency"""
+        totals[part] = {currency: Decimal(str(sum)) for currency, sum in api.ok("query", sql=sql)["rows"]}
     return totals
 
 
@@ -73,12 +64,15 @@ def test_card_table_and_agent_agree_before_and_after_archiving(seed, add, api, c
     add(*rows)
 
     def check():
-        for period in ("month", "year", "all"):
+        starts = {"month": today().replace(day=1), "year": today().replace(month=1, day=1), "all": date.min}
+        for period, start in starts.items():
             card = cards(period)["payments"]
             for totals in (card.current, owner_client.get(card.period_url).context["totals"]):
                 assert totals.counted.amounts == right[period, "counted"]
                 assert totals.owed.amounts == right[period, "owed"]
-        assert as_an_agent_adds_up(api) == {part: right["all", part] for part in ("counted", "owed")}
+            assert as_an_agent_adds_up(api, start) == {
+                part: right[period, part] for part in ("counted", "owed")
+            }
 
     check()
     for days in (Random(seed).randint(30, 300), -1):

@@ -1,0 +1,131 @@
+"""The columns that a module's fields make: their names, and whether each holds numbers."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from records.models import Data, Module, Record, compact_json
+from records.reading import stream
+from records.sql.sums import LARGEST_INTEGER
+from records.sql.tokens import caseless
+from records.values import as_number
+
+# Records that each invent their own names must not fill the memory. Past these, a field is found by name.
+MOST_FIELDS = 500
+_LONGEST_NAME = 200
+_DIGITS_IN_A_FLOAT = 15
+# What a column of numbers would turn into one: the postcode “01400”, the phone number “+33639980001”.
+_CODE = re.compile(r"\s*[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?\s*")
+
+
+@dataclass
+class Census:
+    # By field, how many of its values are of each `_kind`.
+    kinds: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    # The caseless names of which one record has two spellings.
+    clashes: set[str] = field(default_factory=set)
+    is_complete: bool = True
+
+
+@dataclass(frozen=True)
+class FieldColumn:
+    # More than one where records spell it in different cases.
+    fields: list[str]
+    # SQLite's affinity, by which 12 equals '12'.
+    kind: str
+
+    def values(self, records: list[Data]) -> list[Any]:
+        values = [data.get(self.fields[0]) for data in records]
+        for name in self.fields[1:]:
+            values = [data.get(name, value) for data, value in zip(records, values, strict=True)]
+        if self.kind in ("REAL", "NUMERIC"):
+            values = [_from_text(value) if type(value) is str else value for value in values]
+        return [value if type(value) in (str, float) else _storable(value) for value in values]
+
+
+def field_columns(module: Module, *, taken: Collection[str], named: frozenset[str]) -> dict[str, FieldColumn]:
+    """A field whose name is `taken`, or is not its alone in SQLite's eyes, gets a number: “_id:1”."""
+    kinds: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    clashes = set(taken)
+    for each in module.with_archives():
+        census = _cached_census(each.id, each.revision)
+        for part in [census] if census.is_complete else [census, _census(each.id, only=named)]:
+            clashes |= part.clashes
+            for name, counts in part.kinds.items():
+                kinds[name].update(counts)
+    spellings = defaultdict(list)
+    for name in kinds:
+        spellings[caseless(name)].append(name)
+    columns = {}
+    for key, names in spellings.items():
+        if key not in clashes:
+            columns[names[0]] = FieldColumn(names, _affinity(kinds[name] for name in names))
+            continue
+        free = (number for number in range(1, len(kinds) + 1) if f"{key}:{number}" not in spellings)
+        for name, number in zip(names, free, strict=False):
+            columns[f"{name}:{number}"] = FieldColumn([name], _affinity([kinds[name]]))
+    return columns
+
+
+@lru_cache(maxsize=100)
+def _cached_census(module_id: int, revision: str) -> Census:
+    return _census(module_id)
+
+
+def _census(module_id: int, *, only: frozenset[str] | None = None) -> Census:
+    census = Census()
+    layout: tuple[str, ...] = ()
+    for _serial, data in stream(Record.objects.filter(module_id=module_id, deleted=False).order_by("serial")):
+        if only is not None:
+            data = {name: value for name, value in data.items() if caseless(name) in only}
+        elif data.keys() - census.kinds.keys():
+            data = _within_limits(census, data)
+        if tuple(data) != layout:
+            layout = tuple(data)
+            census.clashes.update(key for key, uses in Counter(map(caseless, layout)).items() if uses > 1)
+        for name, value in data.items():
+            census.kinds[name][_kind(value)] += 1
+    return census
+
+
+def _within_limits(census: Census, data: Data) -> Data:
+    new = [name for name in data if name not in census.kinds and len(name) <= _LONGEST_NAME]
+    admitted = set(new[: MOST_FIELDS - len(census.kinds)])
+    kept = {name: value for name, value in data.items() if name in census.kinds or name in admitted}
+    census.is_complete &= len(kept) == len(data)
+    return kept
+
+
+def _kind(value: Any) -> str:
+    if value is None or value == "":
+        return "empty"
+    if isinstance(value, str):
+        if (number := _from_text(value)) is not value:
+            return "written integer" if isinstance(number, int) else "written float"
+        return "code" if _CODE.fullmatch(value) else "text"
+    return "float" if isinstance(value, float) else "integer" if isinstance(value, int) else "text"
+
+
+def _affinity(counts: Iterable[Counter[str]]) -> str:
+    kinds: Counter[str] = sum(counts, Counter())
+    floats = kinds["float"] + kinds["written float"]
+    if not kinds["code"] and floats + kinds["integer"] + kinds["written integer"] >= max(kinds["text"], 1):
+        return "REAL" if floats else "NUMERIC"
+    return "BLOB" if kinds["float"] or kinds["integer"] else "TEXT"
+
+
+def _from_text(text: str) -> int | float | str | None:
+    """The number that a text spells, as `find_records` reads it, if none of its digits would be lost."""
+    number = None if text.startswith("+") and text[1:].isdecimal() else as_number(text)
+    if number is None or len(number.as_tuple().digits) > _DIGITS_IN_A_FLOAT:
+        return text or None
+    return int(number) if text.removeprefix("-").isdecimal() else float(number)
+
+
+def _storable(value: Any) -> Any:
+    if isinstance(value, dict | list):
+        return compact_json(value)
+    return float(value) if isinstance(value, int) and abs(value) > LARGEST_INTEGER else value

@@ -1,0 +1,56 @@
+"""Splits SQL as SQLite does, far enough to tell names from texts and comments."""
+
+import re
+from collections.abc import Iterable
+
+_TOKEN = re.compile(
+    r"""
+      (?: [ \t\n\f\r] | --[^\n]* | /\*.*?(?:\*/|\Z) )*+
+      (?: '(?:[^']|'')*+' | "(?:[^"]|"")*+" | `(?:[^`]|``)*+` | \[[^\]]*+\] | [\w$\x80-\U0010ffff]+ | . | \Z )
+    """,
+    re.DOTALL | re.VERBOSE,
+)
+_BLANK = re.compile(r"(?:[ \t\n\f\r]|--[^\n]*|/\*.*?(?:\*/|\Z))*+", re.DOTALL)
+
+
+class Token:
+    """Joined together, the `blank` and `text` of all tokens give the SQL back."""
+
+    def __init__(self, source: str) -> None:
+        self.text = _BLANK.sub("", source, count=1)
+        self.blank = source.removesuffix(self.text)
+        self.word = caseless(self.text)
+
+    @property
+    def unquoted(self) -> str:
+        mark = self.text[:1]
+        if len(self.text) < 2 or mark not in "'\"`[":
+            return self.text
+        return self.text[1:-1] if mark == "[" else self.text[1:-1].replace(mark * 2, mark)
+
+
+def tokenize(sql: str) -> list[Token]:
+    return [token for token in map(Token, _TOKEN.findall(sql)) if token.text]
+
+
+def joined(tokens: Iterable[Token]) -> str:
+    return "".join(token.blank + token.text for token in tokens)
+
+
+def caseless(name: str) -> str:
+    """SQLite ignores the case of ASCII letters only."""
+    return name.encode().lower().decode()
+
+
+def quoted(name: str) -> str:
+    """In backticks: between double quotes, SQLite takes a name that it doesn't know for a text."""
+    return "`" + name.replace("`", "``") + "`"
+
+
+def with_strict_names(tokens: Iterable[Token]) -> str:
+    return "".join(
+        f"{token.blank} {quoted(token.unquoted)} "
+        if len(token.text) > 1 and token.text[0] == '"'
+        else token.blank + token.text
+        for token in tokens
+    )
