@@ -3,7 +3,7 @@
     classeur add_agent Example
     CLASSEUR_TOKEN=<its token> python examples/a_days_work.py
 
-It leaves a task, a file, a proposal and a payment behind, so try it on a trial installation.
+It leaves a task, a file, a proposal and payments behind, so try it on a trial installation.
 """
 
 import json
@@ -74,7 +74,7 @@ def work(today: str) -> None:
     briefing = call("GET", "/briefing", department="finance")
     print("Briefed with", ", ".join(file["path"] for file in briefing["files"]))
 
-    task = call("POST", "/tasks", department="finance", title="Record today's payment")
+    task = call("POST", "/tasks", department="finance", title="Record today's payments")
     call("POST", f"/tasks/{task['id']}/claim")
 
     # The second line starts from a version that the first has made stale, as a colleague's write would.
@@ -85,15 +85,20 @@ def work(today: str) -> None:
     # An essential file: the write is refused, and becomes a proposal.
     add_line(RULES, "Record each payment on the day that it arrives", read(RULES))
 
-    payment = {"amount": 120.5, "currency": "EUR", "date": today, "status": "paid"}
-    try:
-        # With the invoice's number as key, running this again records no second payment.
-        call("POST", "/records", module="payments", department="finance", key="EXAMPLE-1", data=payment)
-    except Refused as refusal:
-        if refusal.code != "duplicate_key":
-            raise
+    # With the invoices' numbers as keys, running this again records no payment twice.
+    rows = [
+        {"key": f"EXAMPLE-{today}-{number}", "data": {"amount": amount, "date": today, "status": "paid"}}
+        for number, amount in enumerate([120.5, 45.1, 80.2], start=1)
+    ]
+    saved = call("POST", "/records/batch", module="payments", department="finance", rows=rows)
+    for refused in saved["refused"]:
+        print(f"Row {refused['row']} was refused: {refused['error']['message']}")
 
-    call("POST", f"/tasks/{task['id']}/release", done=True, note="Payment recorded")
+    sql = f"SELECT sum(_amount), _currency FROM payments WHERE _counts AND _date = '{today}' GROUP BY 2"
+    for amount, currency in call("GET", "/query", sql=sql)["rows"]:
+        print(f"Received today: {amount} {currency}")
+
+    call("POST", f"/tasks/{task['id']}/release", done=True, note="Payments recorded")
     print("Done")
 
 

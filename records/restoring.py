@@ -13,7 +13,7 @@ from records.content import Content
 from records.models import Module, Record
 from records.modules import bring_back_module, mark_changed, require_room, require_writable
 from records.reading import no_such_record
-from records.storing import differs, log_record, require_free_keys, require_version
+from records.storing import differs, log_record, require_free_keys, require_version, save_versions
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,5 @@ def _restore(actor: Actor, module: Module, changes: Sequence[tuple[Record, Resto
                 log_record(actor, record, Event.Action.RESTORED, note, **details)
             else:
                 log_record(actor, record, Event.Action.DELETED, note)
-    records = [record for record, _each in changes]
-    # An upsert, as `bulk_update` builds a CASE for each field of each row.
-    fields = ["data", "key", "person", "deleted", "version", "updated_at"]
-    Record.objects.bulk_create(records, update_conflicts=True, unique_fields=["id"], update_fields=fields)
-    Record.history.bulk_history_create(records, update=True)
+    save_versions([record for record, _each in changes])
     mark_changed(module)
