@@ -31,9 +31,20 @@ def test_a_record_is_a_row_with_its_fields_and_what_its_shape_reads(api, add, as
     answer = api.ok("query", sql="select * from PAYMENTS; -- all")
     assert dict(zip(answer["columns"], *answer["rows"], strict=True)) == {
         **data,
-        "Montant": 12.5, "ok": 1, "l": '[{"a":1}]', "_id": record["id"], "_version": 1, "_key": "F-1",
-        "_person": person, "_created_at": record["created_at"], "_archived": 0, "_date": "2027-04-01",
-        "_amount": 12.5, "_currency": "EUR", "_status": "payee", "_counts": 1,
+        "Montant": 12.5,
+        "ok": 1,
+        "l": '[{"a":1}]',
+        "_id": record["id"],
+        "_version": 1,
+        "_key": "F-1",
+        "_person": person,
+        "_created_at": record["created_at"],
+        "_archived": 0,
+        "_date": "2027-04-01",
+        "_amount": 12.5,
+        "_currency": "EUR",
+        "_status": "payee",
+        "_counts": 1,
     }
     sql = """select fold(name), value ->> 'a' from payments, json_each(l)
              join _people on _people.id = _person where _status = 'PAYÉE'"""
