@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import islice
 from typing import TypeVar
 
 from django.utils.translation import gettext as _
@@ -30,6 +31,7 @@ _SHORTENED_ID = re.compile(r"\d(?:[.,]\d{1,5})?E\+(?:1[1-9]|[2-9]\d)")
 _YEAR_AND_RANK = re.compile(r"(?:19|20)\d\d\.\d+")
 _NAMED_CURRENCY = re.compile(rf"(?<![A-Za-z]){CURRENCY}(?![A-Za-z])")
 _LINES_NAMED = 5
+_TEXTS_LOOKED_AT = 20
 
 
 @dataclass(slots=True)
@@ -99,11 +101,14 @@ def _kind_named(header: str) -> str:
 def _typed(table: Table, header: str, cells: list[Cell], habits: Habits, expected: str) -> Column:
     if expected == "date" or not table.has_header:
         cells = _numbers_as_dates(cells, is_expected=expected == "date")
+    column = Column("text", [cell_text(cell) or None for cell in cells], [None] * len(cells))
+    distinct = _distinct([cell for cell in cells if cell != ""])
+    if not expected and all(_kind(cell) == "text" for cell in islice(distinct, _TEXTS_LOOKED_AT)):
+        return column
     kinds = {(type(cell), cell): _kind(cell) for cell in _distinct(cells)}
     found = [kinds[type(cell), cell] for cell in cells]
     kind = _main_kind(header, cells, found, expected)
     texts = [cell for (_type, cell), each in kinds.items() if each == kind and isinstance(cell, str)]
-    column = Column("text", [cell_text(cell) or None for cell in cells], [None] * len(cells))
     if kind == "text":
         return column
     if (typing := _read_as(kind, texts, habits)) is None:

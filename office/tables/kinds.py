@@ -33,7 +33,9 @@ def kind_of(cell: Cell) -> Kind | None:
 
 def value_columns(rows: Sequence[Row]) -> dict[int, Kind]:
     """By position, the columns in which at least half of the filled cells are numbers, or dates."""
-    sample = [row.cells for row in rows[:_ROWS_LOOKED_AT] if not row.problem]
+    readable = [row for row in rows[:_ROWS_LOOKED_AT] if not row.problem]
+    # A row of one cell may be a heading.
+    sample = [row.cells for row in [row for row in readable if row.filled > 1] or readable]
     columns: dict[int, Kind] = {}
     for index in range(max(map(len, sample), default=0)):
         kinds = Counter(kind_of(cells[index]) for cells in sample if cells[index:] and cells[index] != "")

@@ -10,7 +10,7 @@ from office.tables.cells import Cell, Row, Table, cell_text
 from office.tables.headers import Heading, find_heading, starts_another_table
 from office.tables.kinds import value_columns
 from office.tables.limits import TOP_ROWS, check_grid, check_row_count
-from office.tables.sums import without_sums
+from office.tables.sums import may_be_a_balance, without_sums
 
 # A unit that changes what the figures are worth stays in the column's name.
 _SCALE = re.compile(r"\bcent(?:s|imes)\b|\b[km](?:[€$£]|eur)", re.IGNORECASE)
@@ -39,7 +39,7 @@ def lay_out(rows: list[Row], *, delimited: bool, is_header: Callable[[str], bool
     if delimited and header:
         _cut_overflow(body, len(header))
     elif delimited and "date" in value_columns(body).values():
-        _cut_overflow(body, Counter(len(row.cells) for row in body).most_common(1)[0][0])
+        _refuse_misfits(body)
 
     width = max([len(header), *(len(row.cells) for row in body)])
     check_grid(cells=width * (len(body) + 1))
@@ -73,15 +73,25 @@ def _with_scale(name: Cell, unit: str) -> Cell:
 
 
 def _refuse_other_tables(rows: list[Row]) -> None:
-    for at in range(1, len(rows) - 1):
+    for at in range(1, len(rows) - 1) if value_columns(rows[:2]) else ():
         if rows[at].line - rows[at - 1].line < 2:
             continue
         above, below = rows[max(at - TOP_ROWS, 0) : at], rows[at + 1 : at + TOP_ROWS]
-        if starts_another_table(rows[at], above, below) and value_columns(above):
+        if starts_another_table(rows[at], above, below):
             problem = _("Another table starts on line %(line)d. Save it as a file of its own.")
             for row in rows[at:]:
                 row.problem = problem % {"line": rows[at].line}
             return
+
+
+def _refuse_misfits(rows: list[Row]) -> None:
+    """With no header, the other rows tell the width. Some banks open or close on a shorter line."""
+    ((width, count),) = Counter(len(row.cells) for row in rows).most_common(1)
+    short_ends = [row for row in (rows[0], rows[-1]) if len(row.cells) < width]
+    if count > 1 and count + len(short_ends) == len(rows):
+        for row in short_ends:
+            row.problem = row.problem or may_be_a_balance()
+    _cut_overflow(rows, max(len(row.cells) for row in rows) if count == 1 else width)
 
 
 def _cut_overflow(rows: list[Row], width: int) -> None:

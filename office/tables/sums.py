@@ -104,10 +104,11 @@ class _Sheet:
             row = self.rows[at]
             is_stated = any(_states_a_balance(cell) for cell in row.cells)
             is_in_dates = any(_BALANCE.search(cell_text(row.cells[index])) for index in self.date_columns)
-            if is_in_dates or (is_stated and (self.is_undated(at) or self._is_a_statement)):
+            is_set_apart = self.is_undated(at) and self._is_called_a_balance(at)
+            if is_in_dates or is_set_apart or (is_stated and self._is_a_statement):
                 found.add(at)
             elif is_stated:
-                row.problem = row.problem or _may_be_a_balance()
+                row.problem = row.problem or may_be_a_balance()
         self.left_out |= dict.fromkeys(found, _("Line %(line)d is a balance, and was left out."))
 
     def find_unnamed_balances(self) -> None:
@@ -121,7 +122,7 @@ class _Sheet:
             is_telling = min(between) < 0 < max(between) and sizes.isdisjoint({abs(first), abs(last)})
             if first and last and is_telling and not _same(moved, 0) and _same(abs(last - first), abs(moved)):
                 for at in (kept[0], kept[-1]):
-                    self.rows[at].problem = self.rows[at].problem or _may_be_a_balance()
+                    self.rows[at].problem = self.rows[at].problem or may_be_a_balance()
 
     def find_totals(self) -> None:
         places = (at for at in range(len(self.rows)) if at not in self.left_out)
@@ -167,7 +168,7 @@ class _Sheet:
         is_named, is_bare = at in self.says_total, self.is_bare(at)
         if not figures or not (is_bare or self._is_called_a_total(at)):
             return False
-        if not (is_named or self.date_columns or self.rows[at].cells[0] == ""):
+        if not (is_named or self._could_be_an_unnamed_total(self.rows[at])):
             return False
         fewest = 1 if (is_named and is_bare) or len(starts) > 1 else 2
         sides = range(3 if is_named and is_bare else 1)
@@ -180,6 +181,11 @@ class _Sheet:
                 return True
         return False
 
+    def _could_be_an_unnamed_total(self, row: Row) -> bool:
+        """An unpaid invoice may lack its date, but has all the rest."""
+        labels = sum(map(_is_a_label, row.cells))
+        return labels <= 1 if self.date_columns else row.cells[0] == ""
+
     def _sums_the_rest(self, totals: set[int]) -> bool:
         rest = [at for at in range(1, len(self.rows)) if at not in totals and at not in self.left_out]
         return len(rest) > 1 and any(
@@ -191,13 +197,18 @@ class _Sheet:
         texts = (" ".join(cell.split()[:2]) for cell in self.rows[at].cells if isinstance(cell, str))
         return any(map(_TOTAL.search, texts))
 
+    def _is_called_a_balance(self, at: int) -> bool:
+        """By a statement's own phrase, or by the word alone."""
+        texts = [cell for cell in self.rows[at].cells if isinstance(cell, str)]
+        return any(_states_a_balance(text) or _BALANCE.fullmatch(text) for text in texts)
+
     def _carries(self, first: int, last: int) -> bool:
         """Whether the movements between two rows lead from one's figure to the other's."""
         for values, before in zip(self.movements, self._moved_before, strict=True):
             moved = before[last] - before[first + 1]
             is_plain = not _same(moved, 0) and values[first] and values[last]
             if is_plain and _same(abs(values[last] - values[first]), abs(moved)):
-                return last - first > 2 or self._is_a_statement
+                return self._is_a_statement or any(map(self._is_called_a_balance, (first, last)))
         return False
 
     @cached_property
@@ -213,7 +224,7 @@ class _Sheet:
         return any(min(values) < 0 for values in self.movements)
 
 
-def _may_be_a_balance() -> str:
+def may_be_a_balance() -> str:
     return _("This row may be a balance. If it is, delete it; if it is a record, add it by hand.")
 
 

@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import lru_cache
 from operator import methodcaller
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from babel.numbers import is_currency
 
@@ -149,7 +150,7 @@ class Reader:
         return self.in_main_units(amount, currency)
 
     def _code_of(self, named: str) -> str:
-        code = named.strip().upper()[:LONGEST_CURRENCY]
+        code = normalize("NFKC", named[: 2 * LONGEST_CURRENCY]).strip().rstrip(".").upper()[:LONGEST_CURRENCY]
         if code == "$" and self.home_currency in _DOLLARS:
             return self.home_currency
         return _CURRENCY_NAMES.get(code, code) or self._usual_currency

@@ -1,6 +1,7 @@
 """A row of a file, whatever its format, before it is matched with a record."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
@@ -10,6 +11,8 @@ from office.tables.numbers import read_number
 from records.content import parse_uuid
 from records.models import Data
 from records.transfer.cell_types import as_cell
+
+_FIGURES = re.compile(r"\d+(?:\.\d+)?")
 
 
 @dataclass
@@ -68,6 +71,15 @@ class RecordRow:
             cell, self.data.get(name), original
         )
 
+    def _as_a_code(self, name: str, stored: Any) -> str:
+        """A text of figures that was edited is still a text."""
+        text = cell_text(self.cells.get(name, ""))
+        return (
+            text
+            if isinstance(stored, str) and _FIGURES.fullmatch(stored) and _FIGURES.fullmatch(text)
+            else ""
+        )
+
     def applied_to(self, stored: Data, *, region: str) -> Data:
         """The record's data once this row has had its say."""
         untouched = {name for name in self.cells if self._is_untouched(name, stored.get(name), region)}
@@ -78,7 +90,7 @@ class RecordRow:
             data.pop(name, None)
         for name, value in self.data.items():
             if name not in untouched or name not in stored:
-                data[name] = value
+                data[name] = self._as_a_code(name, stored.get(name)) or value
         return stored if canonical(data) == canonical(stored) else data
 
 

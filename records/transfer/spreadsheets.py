@@ -2,24 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 
 from office.refusals import Refusal
 from office.row_reports import secret_problem
-from office.tables import SHORTENED, Row, Table, cell_text, shortened_problem, type_column
+from office.tables import SHORTENED, Row, Table, cell_text, is_respelled, shortened_problem, type_column
 from records.content import as_lines
-from records.transfer.cell_types import TYPES_HEADER, UNREAD, read_as, stated_types
+from records.transfer.cell_types import TYPES_HEADER, UNREAD, as_cell, read_as, stated_types
 from records.transfer.destination import Destination
 from records.transfer.mapping import FIELD
-from records.transfer.rows import RecordRow
+from records.transfer.rows import RecordRow, record_id
 
 
 def rows_from_table(
     table: Table, mapping: Sequence[str], destination: Destination, *, region: str
 ) -> tuple[list[RecordRow], list[str]]:
     """One row for each of the table's, and the notices to show."""
-    reader = _Reader(table, mapping, destination.fields)
+    reader = _Reader(table, mapping, destination)
     rows = [reader.read(row) for row in table.rows]
     notices = [notice for name in reader.fields if (notice := reader.type_field(name, rows, region))]
     if not table.has_header:
@@ -33,9 +34,9 @@ def rows_from_table(
 
 
 class _Reader:
-    def __init__(self, table: Table, mapping: Sequence[str], kinds: dict[str, str]) -> None:
+    def __init__(self, table: Table, mapping: Sequence[str], destination: Destination) -> None:
         self.table, self.headers = table, table.headers
-        self.kinds = kinds
+        self.kinds, self.records = destination.fields, destination.known
         self.positions = {target: index for index, target in enumerate(mapping)}
         self.fields = {
             target.removeprefix(FIELD): index
@@ -63,6 +64,7 @@ class _Reader:
         try:
             if not row.problem:
                 self._read_stated(row, stated_types(self.text(source, TYPES_HEADER)))
+                self._restore_shortened(row, record_id(self.text(source, "id")))
         except Refusal as refusal:
             row.problem = refusal.message
         return row
@@ -81,6 +83,14 @@ class _Reader:
             if currency:
                 _note_currency(row, name, currency)
         return column.notice
+
+    def _restore_shortened(self, row: RecordRow, id: UUID | None) -> None:
+        """In an export, the record still has the digits that a spreadsheet cut off."""
+        stored = self.records[id].data if id and id in self.records else {}
+        for name in row.cells.keys() & stored.keys():
+            text = cell_text(row.cells[name])
+            if SHORTENED.fullmatch(text) and is_respelled(text, text, as_cell(stored[name])):
+                row.data[name] = text
 
     def _read_stated(self, row: RecordRow, types: dict[str, str]) -> None:
         for name, index in self.fields.items():

@@ -64,7 +64,7 @@ def test_codes_and_mixed_columns_stay_text(cells):
     assert (column.kind, column.values) == ("text", cells)
 
 
-def test_the_cell_that_kept_a_column_as_text_is_named():
+def test_the_odd_cell_that_stays_text_is_named():
     assert "line 4" in typed("1", "2", "sur devis", "4").notice
 
 
@@ -131,3 +131,38 @@ def test_a_round_thousand_beside_whole_numbers_is_a_thousand():
 def test_dates_that_lost_their_format_are_dates_again():
     assert typed("46418", "", header="Date de vente").values == ["2027-01-31", None]
     assert typed("46418").values == [46418]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("€(12.50)", -12.5), ("(12,50) €", -12.5), ("12.50 DR", -12.5), ("12.50CR", 12.5), ("12€50", 12.5)],
+)
+def test_other_ways_to_write_a_sign_or_the_cents(text, value):
+    assert typed(text).values == [value]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "values"),
+    [
+        ("valeur", ["1,5", "offert", "4"], [1.5, "offert", 4]),
+        ("Montant", ["12", "sur devis"], [12, "sur devis"]),
+        ("Date", ["31/01/2027", "31/02/2027"], ["2027-01-31", "31/02/2027"]),
+        ("valeur", ["12", "14", "12 bis"], ["12", "14", "12 bis"]),
+        ("valeur", ["75001", "69001", "01400"], ["75001", "69001", "01400"]),
+        ("Facture", ["2026.9", "2026.10"], ["2026.9", "2026.10"]),
+        ("Ref", ["1.10", "1.20"], ["1.10", "1.20"]),
+        ("Facture", ["2026.50", "1999.00"], [2026.5, 1999]),
+        ("PieceDate", ["20270131", "En attente"], ["2027-01-31", "En attente"]),
+        ("Buchungsdatum", ["31012027", "1022027"], ["2027-01-31", "2027-02-01"]),
+        ("Date", ["20270131143000", "46418,5"], ["2027-01-31T14:30:00", "2027-01-31T12:00:00"]),
+        ("Commande", ["20270131"], [20270131]),
+        ("Fecha", ["31 de enero de 2027", "3. März 2027"], ["2027-01-31", "2027-03-03"]),
+        ("Time GMT+2", ["31/01/2027 23:10", "31/01/2027"], ["2027-01-31T23:10:00+02:00", "2027-01-31"]),
+    ],
+)
+def test_a_column_is_typed_by_most_of_its_cells_and_by_its_name(header, cells, values):
+    assert typed(*cells, header=header).values == values
+
+
+def test_dates_in_both_orders_are_not_guessed():
+    assert "some dates start with the day" in typed("31/01/2027", "01/31/2027", "01/02/2027").notice

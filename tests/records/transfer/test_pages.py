@@ -3,7 +3,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from records.models import Record
+from records.models import Module, Record
+from records.shapes.queries import shape_of
+from tests.office.tables.test_reading import as_xlsx
 from tests.support import KEY
 from tests.support.browser import PHONE, assert_fits
 
@@ -94,3 +96,70 @@ def test_the_owner_corrects_the_encoding_in_the_preview(open_page, owner, owner_
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_role("link", name="See the records")).to_be_visible()
     assert {"client": "Zoé", "ville": "Besançon"} in [record.data for record in Record.objects.all()]
+
+
+def test_the_owner_chooses_a_sheet_the_amount_and_the_people_and_sees_the_total(
+    open_page, owner, api, stored
+):
+    api.ok("save_person", name="Ana Roux")
+    sales = [
+        ["Date", "Client", "Acompte", "Reste", "Statut"],
+        ["31/01/2027", "Ana Roux", 10.5, 100.5, "Payé"],
+        ["01/02/2027", "Yann Morvan", 20.5, 200.5, "Payé"],
+        ["02/02/2027", "Yann Morvan", 5.5, 50.5, "Chez Paul"],
+    ]
+    workbook = as_xlsx([["a", "b"], [1, 2]], sales)
+    page = open_page(owner, width=PHONE)
+    page.goto(reverse("admin:records_import"))
+    page.set_input_files("[type=file]", {"name": "ventes.xlsx", "mimeType": "text/csv", "buffer": workbook})
+    page.get_by_label("Name of the new module").fill("Ventes")
+    page.get_by_role("button", name="See a preview").click()
+    page.get_by_role("link", name="Sheet1").click()
+
+    with page.expect_navigation():
+        page.get_by_label("Which column is the amount?").select_option(label="Acompte")
+    page.get_by_label("Status “Chez Paul”").select_option(label="Left out")
+    page.get_by_role("button", name="See the total").click()
+    expect(page.locator(".table-total strong")).to_have_text("€31.00")
+    page.get_by_text("Link these records").click()
+    for name in ("Client", "Add them to the list"):
+        with page.expect_navigation():
+            page.get_by_role("checkbox", name=name, exact=True).click()
+    assert_fits(page)
+    assert not Module.objects.exists()
+
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_role("link", name="See the records")).to_be_visible()
+    shape = shape_of(Module.objects.get())
+    assert (shape.amount, shape.not_counted, shape.unsure) == ("acompte", ["chez paul"], [])
+    assert [person.name for person in stored("ventes", "person")] == [
+        "Ana Roux",
+        "Yann Morvan",
+        "Yann Morvan",
+    ]
+
+
+def test_the_preview_shows_each_change_and_the_total_that_follows(owner_client, add, export):
+    add({"label": "Bowl", "amount": 10, "note": "<b>"})
+    add({"label": "Cup", "amount": 5})
+    page = owner_client.get(upload(owner_client, export("csv").replace(b";10;<b>", b";12;"))).text
+    assert "<del>10</del><ins>12</ins>" in page
+    assert "<del>&lt;b&gt;</del>" in page
+    assert "goes from €15.00 to €17.00" in page
+
+
+def test_an_answer_that_was_not_previewed_imports_nothing(owner_client, add):
+    add()
+    url = upload(owner_client, b"amount;fee\n5;1\n")
+    shown = owner_client.get(url).context
+    post = {name: shown[name] for name in ("previewed", "answers", "asked_with")}
+    post |= {"column_0": "data.amount", "column_1": "data.fee", "shape-amount": "field:fee", "confirm": ""}
+    assert "Added up: Fee" in owner_client.post(url, post).text
+    assert (Record.objects.count(), Module.objects.get().shape) == (1, {})
+
+
+def test_an_export_is_sent_as_a_file(owner_client, add, export):
+    add()
+    response = owner_client.get(reverse("admin:module_export", args=["payments"]), {"format": "csv"})
+    assert response.getvalue() == export("csv")
+    assert response["Content-Disposition"].startswith('attachment; filename="payments-')
