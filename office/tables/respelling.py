@@ -30,8 +30,8 @@ def is_respelled(cell: Cell, typed: Value, original: Value) -> bool:
         return read_boolean(text) is original
     if not isinstance(original, str):
         return _is_rounded(text, original)
-    if (answer := read_boolean(original)) is not None:
-        return read_boolean(text) is answer and (isinstance(cell, bool) or text.isupper())
+    if original.lower() in ("true", "false", "vrai", "faux"):
+        return read_boolean(text) is read_boolean(original) and (isinstance(cell, bool) or text.isupper())
     if clock := read_time(original):
         return read_time(text) == clock
     if _ISO_DAY.match(original):
@@ -53,9 +53,10 @@ def _is_rounded(text: str, number: float) -> bool:
     decimals = len(text.replace(",", ".").partition(".")[2])
     if is_short:
         return math.isclose(shown, number, rel_tol=5e-3 if decimals <= len("00E+00") else 5e-6)
-    return shown == (
-        round(number, decimals) if decimals else float(str(number)[:_DIGITS_KEPT].ljust(len(text), "0"))
-    )
+    if decimals:
+        return shown == round(number, decimals)
+    digits = str(number)
+    return len(digits) > _DIGITS_KEPT and text == digits[:_DIGITS_KEPT].ljust(len(digits), "0")
 
 
 def _is_same_moment(moment: str, original: str) -> bool:

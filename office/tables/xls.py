@@ -47,20 +47,20 @@ class XlsBook:
         return values
 
     def _value(self, cell: Any) -> Cell | timedelta:
-        import xlrd
+        from xlrd import biffh, xldate
 
         match cell.ctype:
-            case xlrd.XL_CELL_NUMBER:
-                return self.styles[cell.xf_index].show(cell.value)
-            case xlrd.XL_CELL_DATE if 0 <= cell.value < 1:
+            case biffh.XL_CELL_NUMBER:
+                return self.styles[int(cell.xf_index)].show(cell.value)
+            case biffh.XL_CELL_DATE if 0 <= cell.value < 1:
                 return timedelta(days=cell.value)
-            case xlrd.XL_CELL_DATE:
-                moment: Cell = xlrd.xldate_as_datetime(cell.value, self.book.datemode)
+            case biffh.XL_CELL_DATE:
+                moment: Cell = xldate.xldate_as_datetime(cell.value, self.book.datemode)
                 return moment
-            case xlrd.XL_CELL_BOOLEAN:
+            case biffh.XL_CELL_BOOLEAN:
                 return bool(cell.value)
-            case xlrd.XL_CELL_ERROR:
-                return str(xlrd.error_text_from_code[cell.value])
+            case biffh.XL_CELL_ERROR:
+                return str(biffh.error_text_from_code[cell.value])
         return str(cell.value)
 
 

@@ -19,7 +19,7 @@ from records.content import Content
 from records.formatting import field_label
 from records.models import Record
 from records.modules import module_to_write
-from records.storing import store_records
+from records.storing import Addition, Change, store_records
 from records.transfer.files import RecordsFile
 from records.transfer.linking import Links, find_links
 from records.transfer.planning import Plan
@@ -102,7 +102,7 @@ def import_records(
 
 def _strangers(plan: Plan, links: Links) -> list[PersonRow]:
     """Never from a row that is refused, archived or an erased person's."""
-    written = [*plan.additions.items(), *plan.changes.items()]
+    written: list[tuple[int, Addition | Change]] = [*plan.additions.items(), *plan.changes.items()]
     unlinked = {line for line, write in written if not write.content.person_id}
     unlinked |= {line for line, record in plan.unchanged.items() if not record.person_id}
     return [person for line, person in links.unknown.items() if line in unlinked]

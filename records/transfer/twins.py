@@ -56,7 +56,7 @@ class Twins:
 
     @cached_property
     def _holders(self) -> dict[tuple[str, str], list[Record]]:
-        holders = defaultdict(list)
+        holders: dict[tuple[str, str], list[Record]] = defaultdict(list)
         for (person, facts), records in self.current.items():
             for fact in () if person else facts:
                 holders[fact] += records

@@ -4,6 +4,8 @@ import zipfile
 from datetime import date, datetime, time
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from office.refusals import Refusal
@@ -204,3 +206,33 @@ def test_one_far_cell_is_refused_in_the_sheet_that_is_read_and_harmless_in_anoth
     far = [*CLEAN, *[[]] * 1000, {"XFD": "stray"}]
     assert refusal(as_xlsx(far)).code == "too_large"
     assert grid(as_xlsx(CLEAN, far)) == CLEAN
+
+
+CELLS = [
+    "",
+    "",
+    "Date",
+    "Montant",
+    "Total",
+    "Solde",
+    "€",
+    "31/01/2027",
+    "20270131",
+    "10",
+    "-10",
+    "20,00",
+    "a@b.fr",
+    '"',
+]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.lists(st.sampled_from(CELLS), max_size=4), min_size=1, max_size=7))
+def test_whatever_the_rows_each_cell_has_a_column_and_a_type_or_the_file_is_refused(rows):
+    try:
+        table = read_table("\n".join(map(";".join, rows)).encode())
+    except Refusal:
+        return
+    for index in range(len(table.headers)):
+        assert len(type_column(table, index, region="FR").values) == len(table.rows)
+    assert all(len(row.cells) == len(table.headers) for row in table.rows)

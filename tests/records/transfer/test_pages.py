@@ -118,7 +118,7 @@ def test_the_owner_chooses_a_sheet_the_amount_and_the_people_and_sees_the_total(
 
     with page.expect_navigation():
         page.get_by_label("Which column is the amount?").select_option(label="Acompte")
-    page.get_by_label("Status “Chez Paul”").select_option(label="Left out")
+    page.get_by_label("Status “Chez Paul”").select_option(label="Left out of the totals")
     page.get_by_role("button", name="See the total").click()
     expect(page.locator(".table-total strong")).to_have_text("€31.00")
     page.get_by_text("Link these records").click()
