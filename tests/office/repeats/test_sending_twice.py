@@ -4,6 +4,7 @@ from copy import deepcopy
 from datetime import timedelta
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError, connection
 from django.db.models import F
 from django.test import Client
@@ -15,6 +16,7 @@ from office.models import Agent, Task
 from office.repeats import middleware
 from office.repeats.models import Sending
 from office.repeats.sendings import drop_old_sendings
+from tests.api.oauth.flow import Flow, query_of, works
 from tests.support import OWNER_EMAIL, PASSWORD, at_once, stored_text
 from tests.support.forms import forms_of
 
@@ -158,3 +160,20 @@ def test_a_button_pressed_after_the_session_ended_leads_back_to_its_page(owner, 
     sign_in = client.post(reverse("admin:task_release", args=[1]), headers=came_from)["Location"]
     signed_in = client.post(sign_in, {"login": OWNER_EMAIL, "password": PASSWORD})
     assert signed_in["Location"] == "/admin/tasks/?status=open"
+
+
+def test_an_upload_is_known_by_its_content(owner_client):
+    form = form_at(owner_client, "admin:import_people")
+    first, second = form.send(owner_client), form.send(owner_client)
+    other = form.send(owner_client, **{form.uploads[0]: SimpleUploadedFile("a.csv", b"name\nPaul\n")})
+    assert first["Location"] == second["Location"] != other["Location"]
+    assert "Iris" in owner_client.get(second["Location"]).text
+
+
+def test_consent_given_twice_makes_one_agent_and_a_code_that_works(owner_client):
+    flow = Flow(owner_client)
+    allow = forms_of(owner_client.get(flow.address()))[0]
+    first, second = allow.send(owner_client), allow.send(owner_client)
+    assert first["Location"] == second["Location"]
+    assert works(flow.exchange(query_of(second["Location"])["code"]))
+    assert Agent.objects.count() == 1
