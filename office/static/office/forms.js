@@ -7,7 +7,7 @@
   const CHOICE = /^(checkbox|radio|select-one)$/;
   const SECRET = /off|password|one-time-code/;
   // Nothing typed here is kept, and sending such a form drops every draft: one may hold what must go.
-  const FORGETTING = /\/(logout|purge|erase)\//;
+  const FORGETTING = /^\/(accounts\/logout|admin\/(logout|guard\/purge|people\/[^/]+\/erase))\//;
 
   const addressOf = (form) => new URL(form.getAttribute("action") ?? "", location).pathname;
   const isText = (field) => TEXT.test(field.type);

@@ -104,3 +104,13 @@ def test_an_error_far_down_a_form_is_in_view_on_a_phone(page):
     page.fill("[name=phone]", "12")
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.locator(".field-error")).to_be_in_viewport()
+
+
+def test_signing_out_drops_what_was_typed(page):
+    page.goto(reverse("admin:task_new"))
+    page.fill("[name=title]", "Order wax")
+    page.goto(reverse("account_logout"))
+    assert "Order wax" in stored_in(page)
+    page.locator("main form button").click()
+    page.wait_for_url("**/login/")
+    assert "Order wax" not in stored_in(page)
