@@ -26,6 +26,13 @@ def test_by_replace_by_patch_or_with_blanks(api, booking, change):
     assert (refusal["proposal_kind"], get_record(booking).data) == ("record_delete", BOOKING)
 
 
+def test_nor_in_a_batch_whose_other_rows_go_in(api, booking):
+    emptying = {"id": booking, "base_version": 1, "data": {"day": None, "time": None, "wish": None}}
+    answer = api.ok("save_records", module="tables", rows=[emptying, {"data": BOOKING}])
+    assert [(each["row"], each["error"]["code"]) for each in answer["refused"]] == [(0, "approval_required")]
+    assert (answer["created"], get_record(booking).data) == (1, BOOKING)
+
+
 def test_nor_little_by_little_even_across_a_merge(api, owner, booking, make_person):
     ana, leo = make_person("Ana"), make_person("Léo")
     api.ok("update_record", id=booking, base_version=1, data={"day": None, "time": None}, person=str(ana.id))
