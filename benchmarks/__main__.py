@@ -21,7 +21,7 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from benchmarks import files, footprint, records, servers, undo  # noqa: E402
+from benchmarks import batches, files, footprint, jobs, records, servers, undo  # noqa: E402
 from benchmarks.measuring import Target, print_table  # noqa: E402
 from tests.support.server import Installation  # noqa: E402
 
@@ -29,6 +29,8 @@ from tests.support.server import Installation  # noqa: E402
 PARTS = {
     "files": (files.against_the_filesystem_server, [("files", files.SMALL), ("files", files.LARGE)]),
     "records": (records.on_full_modules, [("modules", records.MODULES)]),
+    "batches": (batches.and_a_join, [("linked_modules", 2)]),
+    "jobs": (jobs.of_a_month, [("bookings", jobs.BOOKINGS)]),
     "undo": (undo.of_an_agents_records, [("spoiled_records", undo.RECORDS)]),
     "footprint": (footprint.of_the_default_server, [("files", files.SMALL)]),
     "basic-memory": (files.against_basic_memory, [("files", files.SMALL)]),

@@ -1,10 +1,12 @@
 """Fills an installation through the services, which leave it as the same writes over the API would."""
 
+from benchmarks import batches, jobs
 from benchmarks.corpus import MANY_VERSIONS, MUCH_REVISED, Note, payments
 from dossier.search.embedding import embed_files
 from dossier.services import write_file
 from office.actors import shell_owner
 from office.models import Agent
+from records.batches import MOST_ROWS, save_records
 from records.content import checked_content
 from records.models import MODULE_CAPACITY
 from records.storing import Addition, Change, store_records
@@ -48,3 +50,18 @@ def embedded_files(count: int) -> None:
     for note in map(Note, range(count)):
         write_file(actor=agent, path=note.path, body=note.body(), base_version=0, note="Filled")
     embed_files()
+
+
+def linked_modules(count: int) -> None:
+    for module, rows in list(batches.linked_rows().items())[:count]:
+        _save(module, rows)
+
+
+def bookings(count: int) -> None:
+    _save("bookings", jobs.bookings(count))
+
+
+def _save(module: str, rows: list[dict]) -> None:
+    agent = Agent.objects.get()
+    for start in range(0, len(rows), MOST_ROWS):
+        save_records(actor=agent, module=module, department="finance", rows=rows[start : start + MOST_ROWS])
