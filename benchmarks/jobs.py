@@ -51,7 +51,7 @@ def member(number: int) -> dict[str, str]:
 
 
 def bookings(count: int) -> list[dict]:
-    """Over half a year, the latest first. This month's are unpaid, and every fifth member has stopped coming."""
+    """Half a year's, from the latest, which are unpaid. Every fifth member has stopped coming."""
     chance, rows = Random(0), []
     for n in range(count):
         day = TODAY - timedelta(days=n * 180 // count)

@@ -19,7 +19,7 @@ from typing import Any
 
 from office.text import fold
 from records.sql.sums import ExactSums, without_noise
-from records.sql.tokens import Token, caseless, joined, quoted, tokenize, with_strict_names
+from records.sql.tokens import Token, caseless, joined, quoted, tokenize
 
 MOST_ROWS = 1000
 MOST_CHARACTERS = 20_000
@@ -68,10 +68,10 @@ class Engine:
             raise Problem("not_reading", "")
         tokens = self._with_reserved_tables(tokens)
         self.database.set_authorizer(self._authorize)
-        # Compiled as it was written first, so that an error speaks of the agent's own words.
-        self.database.execute(f"EXPLAIN {with_strict_names(tokens)}").close()
+        # Compiled with its own sums first, so that an error speaks of the agent's words.
+        self.database.execute(f"EXPLAIN {joined(tokens)}").close()
         cursor = self.database.execute(self.sums.rewritten(tokens))
-        columns = [self.sums.as_written(column[0]) for column in cursor.description]
+        columns = [self._as_written(column[0], tokens) for column in cursor.description]
         rows: list[list[Any]] = []
         room = MOST_CHARACTERS - len("[")
         for found in cursor:
@@ -88,6 +88,13 @@ class Engine:
         if self.sums.no_number is not None:
             return Problem("no_number", self.sums.no_number)
         return Problem("mistake", str(error)[:300])
+
+    def _as_written(self, column: str, tokens: list[Token]) -> str:
+        """SQLite names a column after its expression, which was rewritten."""
+        column = self.sums.undone(column)
+        for token in tokens:
+            column = column.replace(token.strict, token.text)
+        return column
 
     def _with_reserved_tables(self, tokens: list[Token]) -> list[Token]:
         """No table may be named “sqlite_…”, as a module may, but the table of a WITH clause can."""

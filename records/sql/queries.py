@@ -28,8 +28,8 @@ Tables = Mapping[str, ModuleTable | PeopleTable]
 
 MOST_SECONDS = 2
 LONGEST_QUERY = 20_000
-# Rows wait here while the engine starts.
-_BUFFER = 512 * 1024
+# Rows wait there while the engine starts.
+_PIPE_SIZE = 512 * 1024
 
 
 def run_query(*, actor: Actor, sql: str) -> dict[str, Any]:
@@ -82,7 +82,7 @@ def _ask_the_engine(messages: Iterator[bytes]) -> dict[str, Any]:
         env={**os.environ, "TZ": current_company().timezone},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        bufsize=_BUFFER,
+        pipesize=_PIPE_SIZE,
     ) as engine:
         assert engine.stdin
         try:
@@ -141,5 +141,7 @@ def _mistake(actor: Actor, tables: Tables, cause: str) -> Refusal:
             _("The columns of %(table)s are: %(names)s.") % {"table": name, "names": ", ".join(table.columns)}
             for name, table in tables.items()
         )
+    elif not cause.endswith("syntax error"):
+        advice = ""
     failure = _("The query failed: %(cause)s.") % {"cause": cause.rstrip(".")}
     return Refusal("invalid_query", " ".join(filter(None, [failure, known, advice])))

@@ -56,7 +56,7 @@ class ExactSums:
         while at < len(tokens):
             token = tokens[at]
             if not _starts_a_sum(tokens, at):
-                parts.append(token.blank + token.text)
+                parts.append(token.blank + token.strict)
                 at += 1
                 continue
             clauses = _after_brackets(tokens, at + 1)
@@ -67,13 +67,12 @@ class ExactSums:
             )
             if len(call) > _LONGEST_REWRITE:
                 raise MemoryError
-            self._originals[call] = token.text + joined(tokens[at + 1 : end])
+            self._originals[call] = token.strict + joined(tokens[at + 1 : end])
             parts.append(f"{token.blank} {call}")
             at = end
         return "".join(parts)
 
-    def as_written(self, column: str) -> str:
-        """SQLite names a column after its expression."""
+    def undone(self, column: str) -> str:
         for call in sorted(self._originals, key=len, reverse=True):
             column = column.replace(f" {call}", self._originals[call]).replace(call, self._originals[call])
         return column

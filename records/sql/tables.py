@@ -55,7 +55,7 @@ class ModuleTable:
     def rows(self, columns: Sequence[str]) -> Iterator[Rows]:
         stored = [name for name in columns if name in _STORED]
         records = self.module.live_records(archives=True).order_by("serial")
-        sources = [Cast("data", TextField()), *(_STORED[name][1] for name in stored)]
+        sources: list[Any] = [Cast("data", TextField()), *(_STORED[name][1] for name in stored)]
         for chunk in _chunks(records.values_list(*sources)):
             texts, *others = zip(*chunk, strict=True)
             data = json.loads(f"[{','.join(texts)}]")

@@ -14,7 +14,7 @@ _BLANK = re.compile(r"(?:[ \t\n\f\r]|--[^\n]*|/\*.*?(?:\*/|\Z))*+", re.DOTALL)
 
 
 class Token:
-    """Joined together, the `blank` and `text` of all tokens give the SQL back."""
+    """Its `text`, and the `blank` of spaces and comments before it."""
 
     def __init__(self, source: str) -> None:
         self.text = _BLANK.sub("", source, count=1)
@@ -28,13 +28,18 @@ class Token:
             return self.text
         return self.text[1:-1] if mark == "[" else self.text[1:-1].replace(mark * 2, mark)
 
+    @property
+    def strict(self) -> str:
+        """Between double quotes, SQLite takes a name that it doesn't know for a text."""
+        return quoted(self.unquoted) if len(self.text) > 1 and self.text[0] == '"' else self.text
+
 
 def tokenize(sql: str) -> list[Token]:
     return [token for token in map(Token, _TOKEN.findall(sql)) if token.text]
 
 
 def joined(tokens: Iterable[Token]) -> str:
-    return "".join(token.blank + token.text for token in tokens)
+    return "".join(token.blank + token.strict for token in tokens)
 
 
 def caseless(name: str) -> str:
@@ -43,14 +48,4 @@ def caseless(name: str) -> str:
 
 
 def quoted(name: str) -> str:
-    """In backticks: between double quotes, SQLite takes a name that it doesn't know for a text."""
     return "`" + name.replace("`", "``") + "`"
-
-
-def with_strict_names(tokens: Iterable[Token]) -> str:
-    return "".join(
-        f"{token.blank} {quoted(token.unquoted)} "
-        if len(token.text) > 1 and token.text[0] == '"'
-        else token.blank + token.text
-        for token in tokens
-    )

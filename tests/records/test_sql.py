@@ -119,6 +119,7 @@ def test_numbers_written_as_text_are_numbers_and_codes_stay_text(fill, ask, refu
     [
         ('select sum("amont") from payments', "amount, _id"),
         ('select amount from payments where "amont" = 1', "no such column: amont"),
+        ('select "sum(amount)" from (select sum(amount) from payments)', "no such column"),
         ("select 1 from paiements", "payments, _people"),
         ("select from", "syntax error"),
         ("select 'open", "unrecognized token"),
