@@ -1,4 +1,4 @@
-from django.db.models import Q
+from django.db.models import Case, Q, When
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
@@ -14,11 +14,13 @@ from office.catalogue.arguments import Arguments, Text
 from office.catalogue.operation import Answer, Operation, register
 from office.departments import get_department
 from office.models import Actor, Department
-from office.tasks import Status, find_tasks, task_as_json
+from office.questions import questions_asked_by
+from office.tasks import Status, find_tasks, tasks_as_json
 from records.fields import modules_as_json
 from sites.services import sites_as_json
 
 LATEST_DECISIONS = 10
+LATEST_NOTES = 3
 # More of anything than this could never fit, so no more is loaded.
 MOST_OF_A_KIND = 400
 PROPOSAL_FIELDS = (
@@ -122,11 +124,15 @@ def _source(file: File) -> Answer:
 
 
 def _tasks(actor: Actor, department: str) -> list[Answer]:
-    """Those that it holds, then those that it could claim, oldest first."""
+    """Those that it holds, the owner's answers, those that it could claim, then its unanswered questions."""
     held = find_tasks(status=Status.HELD).filter(held_by=actor)
     within_reach = Q() if actor.departments is None else Q(department__in=actor.departments)
-    free = find_tasks(department=department, status=Status.OPEN).filter(within_reach).reverse()
-    return [task_as_json(task) for task in (*held[:MOST_OF_A_KIND], *free[:MOST_OF_A_KIND])]
+    free = find_tasks(department=department, status=Status.OPEN).filter(within_reach)
+    is_due = Q(due__lte=timezone.localdate())
+    free = free.order_by(Case(When(is_due, then="due")).asc(nulls_last=True), "id")
+    answered, waiting = questions_asked_by(actor)
+    tasks = dict.fromkeys([*held[:MOST_OF_A_KIND], *answered, *free[:MOST_OF_A_KIND], *waiting])
+    return tasks_as_json(list(tasks), most_notes=LATEST_NOTES)
 
 
 def _proposals(actor: Actor) -> list[Answer]:

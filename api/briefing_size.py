@@ -59,6 +59,8 @@ def _size(value: Any) -> int:
 
 def _shortened(briefing: Briefing, length: int) -> Briefing:
     def cut(field: str, value: Any) -> Any:
+        if field == "notes":
+            return [{**note, "text": cut("note", note["text"])} for note in value]
         return f"{value[: length - 1]}…" if field in DESCRIPTIONS and len(value) > length else value
 
     return {

@@ -10,6 +10,7 @@ from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext, pgettext_lazy
@@ -18,19 +19,20 @@ from office.admin.access import actor_of
 from office.admin.forms import department_choices
 from office.admin.lists import Dropdown, ServiceAdmin, column, ids_to_change, rendered
 from office.admin.pages import Action, Crumb, FormPage, Text
-from office.models import Event, Task
+from office.models import Task
 from office.screening import contact_warnings
+from office.task_threads import threads_of
 from office.tasks import DETAILS_LIMIT, TITLE_LIMIT, Status, create_task, find_tasks, release_task, status_of
 from office.transactions import writing
 
 
 def with_status(tasks: Iterable[Any]) -> list[Task]:
-    """Gives each task its `status`, and as `noted` the last note that someone left on letting go of it."""
+    """Gives each task its `status`, whether it `is_late`, and as `noted` the last note of its thread."""
     tasks = list(tasks)
-    noted = Event.objects.filter(kind=Event.Kind.TASK, key__in=[task.id for task in tasks]).exclude(note="")
-    notes = {event.key: event for event in noted.select_related("actor").order_by("id")}
+    threads, today = threads_of(tasks), timezone.localdate()
     for task in tasks:
-        task.status, task.noted = status_of(task), notes.get(str(task.id))
+        task.status, task.noted = status_of(task), next(reversed(threads[task.id]), None)
+        task.is_late = bool(task.due and task.due < today and not task.done_at)
     return tasks
 
 
@@ -62,6 +64,7 @@ class TaskAdmin(ServiceAdmin):
         column(_("Task"), "title", rendered("office/task.html", "task")),
         column(_("Department"), "department__name"),
         column(_("Date"), Coalesce("done_at", "created_at"), lambda task: task.done_at or task.created_at),
+        column(pgettext_lazy("task", "Due"), "due", rendered("office/task_due.html", "task")),
         column("", show=rendered("office/task_buttons.html", "task")),
     ]
     actions = ["finish"]
@@ -79,7 +82,21 @@ class TaskAdmin(ServiceAdmin):
         messages.success(request, outcome % {"count": len(ids)})
 
 
-class TaskForm(forms.Form):
+class ScheduleForm(forms.Form):
+    due = forms.DateField(
+        label=_("For which day?"), required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    )
+    repeat = forms.ChoiceField(
+        label=_("How often?"),
+        help_text=_("A task that repeats is offered to agents from its day. Finishing it makes the next."),
+        choices=[("", _("Once")), *Task.Repeat.choices],
+        required=False,
+    )
+
+
+class TaskForm(ScheduleForm):
+    field_order = ["title", "department", "details"]
+
     title = forms.CharField(label=_("What is to be done?"), max_length=TITLE_LIMIT)
     department = forms.ChoiceField(label=_("Department"), choices=department_choices)
     details = forms.CharField(
@@ -107,7 +124,10 @@ class NewTaskPage(FormPage):
 
     def save(self, form: TaskForm) -> HttpResponse:
         task = create_task(actor=self.actor, **form.cleaned_data)
-        messages.success(self.request, _("The task is created. An agent can now take it."))
+        if find_tasks(status=Status.OPEN).contains(task):
+            messages.success(self.request, _("The task is created. An agent can now take it."))
+        else:
+            messages.success(self.request, _("The task is created. Agents will be offered it on its day."))
         for warning in contact_warnings(task.title, task.details):
             messages.warning(self.request, warning["message"])
         return redirect("admin:tasks")

@@ -1,11 +1,14 @@
 from django.urls import path
 
-from office.admin import agents, tasks
+from office.admin import agents, task_page, tasks
 from office.models import Agent, Task
 
 urlpatterns = [
     path("tasks/", tasks.TaskAdmin.as_view(Task), name="tasks"),
     path("tasks/new/", tasks.NewTaskPage.as_view(), name="task_new"),
+    path("tasks/<int:id>/", task_page.TaskPage.as_view(), name="task"),
+    path("tasks/<int:id>/answer/", task_page.AnswerPage.as_view(), name="task_answer"),
+    path("tasks/<int:id>/schedule/", task_page.SchedulePage.as_view(), name="task_schedule"),
     path("tasks/<int:id>/release/", tasks.ReleaseTask.as_view(), name="task_release"),
     path("agents/", agents.AgentAdmin.as_view(Agent), name="agents"),
     path("agents/new/", agents.AddAgent.as_view(), name="agent_add"),

@@ -34,6 +34,8 @@ def usual_calls(api):
         "create_task": new_task,
         "claim_task": task,
         "release_task": task,
+        "note_task": {**task, "note": "Half done"},
+        "ask_owner": {"question": "Which day?"},
         "save_person": {"name": "Client"},
         "deploy_site": {"site": "main", "files": {"a.html": "A"}, "base_version": 0, "note": "Why"},
     }
