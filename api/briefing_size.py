@@ -60,7 +60,9 @@ def _size(value: Any) -> int:
 def _shortened(briefing: Briefing, length: int) -> Briefing:
     def cut(field: str, value: Any) -> Any:
         if field == "notes":
-            return [{**note, "text": cut("note", note["text"])} for note in value]
+            # The owner's last word stays whole: half an answer may say the opposite.
+            whole = value[-1] if value and value[-1]["by"]["kind"] == "owner" else None
+            return [note if note is whole else {**note, "text": cut("note", note["text"])} for note in value]
         return f"{value[: length - 1]}…" if field in DESCRIPTIONS and len(value) > length else value
 
     return {

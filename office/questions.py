@@ -46,7 +46,7 @@ def questions_of(tasks: Sequence[Task]) -> list[tuple[Task, Event]]:
 
 
 def questions_asked_by(actor: Actor) -> tuple[list[Task], list[Task]]:
-    """The answered and the waiting. An answer is news until its task is done, or a week more if by another."""
+    """The answered, then the waiting. An answer stays news for a week after another finishes its task."""
     events = Event.objects.filter(kind=Event.Kind.TASK, actor=actor).order_by("-id")
     keys = list(events.filter(action=Event.Action.ASKED).values_list("key", flat=True)[: 2 * MOST_WAITING])
     if not keys:

@@ -8,9 +8,8 @@ from office.models import Actor, Event
 from office.registry.removable import RemovableSubject
 from office.registry.subjects import Left, Step, Subject, Turn
 from office.registry.text import Holds, declare_text, exempt
-from office.tasks import Status, release_task, set_task_removed, status_of
-
-_STATUS_CHANGES = {Event.Action.CLAIMED, Event.Action.RELEASED, Event.Action.COMPLETED}
+from office.task_undo import STATUS_AFTER, Progress, notes_without, progress_of, put_back
+from office.tasks import Status, set_task_removed
 
 
 class TaskSubject(RemovableSubject):
@@ -19,31 +18,44 @@ class TaskSubject(RemovableSubject):
 
     @property
     def url(self) -> str:
-        return reverse("admin:tasks")
+        return reverse("admin:tasks") if self.row.removed else super().url
 
-    def shown(self, content: Status) -> dict[str, str]:
-        return {str(_("Status")): str(content.label)}
+    def shown(self, content: Progress) -> dict[str, str]:
+        notes = self.own_events().filter(id__in=content.notes).values_list("note", flat=True)
+        return {str(_("Status")): str(content.status.label), str(_("Notes")): "\n".join(notes)}
 
     def set_removed(self, owner: Actor, removed: bool, note: str) -> None:
         set_task_removed(actor=owner, id=self.row.id, removed=removed, note=note)
 
     def plan_changes(self, events: Sequence[Event]) -> tuple[Step | None, Left | None]:
-        """It is done or to do, as it was. A hold that has ended is never given back."""
-        if not (own := [event for event in events if event.action in _STATUS_CHANGES]):
-            return None, None
-        changes = self.own_events().filter(action__in=_STATUS_CHANGES)
+        """Its status and its thread go back. A question that the owner has answered stays."""
+        now = progress_of(self.row)
+        status, changed_by = self._status_before(events, now.status)
+        whole = Progress(status, notes_without(events, now.notes))
+        asked = {event.id for event in events if event.action == Event.Action.ASKED} & set(now.notes)
+        answers = self.own_events().filter(action=Event.Action.ANSWERED, id__in=now.notes)
+        answer = answers.filter(id__gt=min(asked)).last() if asked else None
+        if not (other := changed_by or (answer and answer.actor)):
+            return (None if whole == now else Step(self, now, whole)), None
+        part = Progress(now.status if changed_by else status, tuple(sorted({*whole.notes, *asked})))
+        left = self.changed_since(other.name, Step(self, now, whole))
+        return (None if part == now else Step(self, now, part)), left
+
+    def _status_before(self, events: Sequence[Event], now: Status) -> tuple[Status, Actor | None]:
+        """With whoever has changed it since, if that stands in the way. Another's hold is left alone."""
+        if not (own := [event for event in events if event.action in STATUS_AFTER]):
+            return now, None
+        changes = self.own_events().filter(action__in=STATUS_AFTER)
         before, latest = changes.filter(id__lt=own[0].id).last(), changes.latest("id")
-        wanted = Status.DONE if before and before.action == Event.Action.COMPLETED else Status.OPEN
-        now, is_theirs = status_of(self.row), latest.actor_id == own[-1].actor_id
+        wanted = STATUS_AFTER[before.action] if before else Status.OPEN
+        is_theirs = latest.actor_id == own[-1].actor_id
         if now == wanted or (now == Status.HELD and not is_theirs):
-            return None, None
-        step = Step(self, now, wanted)
-        if latest.action == own[-1].action and (is_theirs or latest.group):
-            return step, None
-        return None, self.changed_since(latest.actor.name, step)
+            return now, None
+        is_as_they_left_it = latest.action == own[-1].action and (is_theirs or latest.group)
+        return wanted, None if is_as_they_left_it else latest.actor
 
     def undo_changes(self, owner: Actor, step: Step, note: str) -> None:
-        release_task(actor=owner, id=self.row.id, done=step.wanted == Status.DONE, note=note)
+        put_back(actor=owner, id=self.row.id, wanted=step.wanted, note=note)
 
     def turn(self, step: Step) -> Turn:
         return Turn.FREE if step.deletes else Turn.RESTORE

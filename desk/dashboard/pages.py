@@ -19,9 +19,10 @@ from desk.dashboard import attention, services
 from desk.dashboard.cards import PERIODS, cards_for
 from desk.dashboard.forms import CardForm
 from desk.dashboard.morning import new_requests, todays_bookings
-from desk.dashboard.sections import sections_of
+from desk.dashboard.sections import lately_finished, sections_of
 from office.admin.pages import Action, Crumb, FormPage, Page, Text
 from office.company import company_locale, current_company, find_company
+from office.questions import questions_of, waiting_tasks
 from office.removals import removals_to_review
 from records.formatting import format_money
 from records.models import Module
@@ -29,6 +30,7 @@ from records.modules import get_module
 from records.shapes.services import describe_module
 
 PROPOSALS_SHOWN = 3
+QUESTIONS_SHOWN = 2
 
 
 def preload_home_page() -> None:
@@ -63,6 +65,9 @@ class HomePage(Page):
             periods=PERIODS,
             money_cards=[card for card in cards if card.shape.gives_money or card.shape.is_money_in_doubt],
             owing_cards=[card for card in cards if card.owed.amounts],
+            questions=questions_of(list(waiting_tasks()[:QUESTIONS_SHOWN])),
+            question_count=waiting_tasks().count(),
+            finished=lately_finished(),
             proposals=waiting()[:PROPOSALS_SHOWN],
             proposal_count=waiting().count(),
             warnings=list(attention.warnings()),

@@ -1,19 +1,23 @@
 """Each department's part of the dashboard: its cards, goals and tasks."""
 
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 from django.db.models import Count, F, Window
 from django.db.models.functions import RowNumber
+from django.utils import timezone
 from django.utils.text import Truncator
 
 from desk.dashboard.cards import Card, cards_for
 from desk.dashboard.services import arrangement, shown_cards
 from dossier.reading import live_files
 from dossier.starter import PROMPTS
-from office.models import Company, Department, Task
+from office.models import Company, Department, Event, Task
+from office.task_threads import threads_of
 from office.tasks import Status, find_tasks, status_of
 
 TASKS_SHOWN = 3
+LATELY = timedelta(days=7)
 GOAL_LINES = 8
 GOALS_LENGTH = 600
 
@@ -52,6 +56,13 @@ def sections_of(company: Company, period: str) -> list[Section]:
         sections[task.department_id].tasks.append((task, status_of(task)))
         sections[task.department_id].task_count = task.among
     return list(sections.values())
+
+
+def lately_finished() -> list[tuple[Task, Event | None]]:
+    """Each with its closing note."""
+    tasks = list(find_tasks().filter(done_at__gte=timezone.now() - LATELY).order_by("-done_at")[:TASKS_SHOWN])
+    threads = threads_of(tasks)
+    return [(task, threads[task.id].closing_note(task)) for task in tasks]
 
 
 def _first_goals(body: str) -> str:

@@ -16,6 +16,7 @@ from desk.notices.plain import plain
 from office.addresses import absolute_url
 from office.company import current_company
 from office.models import Actor, Event
+from office.questions import questions_of, waiting_tasks
 from records.models import MODULE_CAPACITY, Module
 from records.modules import nearly_full_modules
 
@@ -27,12 +28,30 @@ def gather_news(events: QuerySet[Event], warned_modules: list[str]) -> tuple[Not
     """The notice, if one is called for, and the nearly full modules that the reader then knows of."""
     nearly_full = list(nearly_full_modules().order_by("name"))
     newly_full = [module for module in nearly_full if module.name not in warned_modules]
-    parts = [part for part in (_proposals(events), _forms(events), _modules(newly_full)) if part]
+    parts = [
+        part
+        for part in (_questions(events), _proposals(events), _forms(events), _modules(newly_full))
+        if part
+    ]
     notice = None
     if parts:
         title = f"{plain(current_company().name)} – {', '.join(part.title for part in parts)}"
         notice = Notice(title, "\n\n".join(part.body for part in parts))
     return notice, [module.name for module in nearly_full]
+
+
+def _questions(events: QuerySet[Event]) -> Notice | None:
+    new = set(events.filter(kind=Event.Kind.TASK, action=Event.Action.ASKED).values_list("id", flat=True))
+    waiting = [(task, asked) for task, asked in questions_of(list(waiting_tasks())) if asked.id in new]
+    if not waiting:
+        return None
+    title = ngettext("%(count)d question is waiting", "%(count)d questions are waiting", len(waiting))
+    lines = [
+        _("%(agent)s has a question for you (%(department)s)")
+        % {"agent": plain(asked.actor.name), "department": plain(task.department.name)}
+        for task, asked in waiting
+    ]
+    return _part(title, len(waiting), lines, absolute_url(waiting[0][0].get_absolute_url()))
 
 
 def _proposals(events: QuerySet[Event]) -> Notice | None:

@@ -30,7 +30,7 @@ PEOPLE_PAGES = {
     "record_people",
 }
 LISTS_OF_THEIR_OWN = {"index", "modules", "records_import", "records_import_preview"}
-PAGES_OF_ONE_MODULE = {"module", "record", "record_new", "module_import", "module_export"}
+PAGES_OF_ONE_MODULE = {"module", "record", "record_new", "module_import", "module_export", "task"}
 FORM = {"decision": "yes", "base_version": 1, "body": "Changed", "name": "Changed", "understood": "on"}
 
 
@@ -41,8 +41,9 @@ def urls(api):
     proposal = api.ok(
         "propose", kind="file_change", path="rules/a.md", body="Confidential", base_version=0, note="Why"
     )
+    task = api.ok("create_task", department="finance", title="Confidential")
     by_name = {"path": "company.json", "name": "payroll", "module": "payroll", "pk": proposal["id"]}
-    by_type = {"uuid": record["id"], "int": "1", "str": "finance"}
+    by_type = {"uuid": record["id"], "int": task["id"], "str": "finance"}
 
     def filled(match):
         kind, _colon, name = match[1].rpartition(":")

@@ -12,6 +12,7 @@ from approvals.deciding import waiting
 from dossier.models import Site
 from dossier.reading import find_file, live_files
 from office.models import Department, Task
+from office.task_threads import thread_of
 from people.models import Handle, Person
 from people.services import create_person
 from records.models import Module, Record
@@ -41,7 +42,10 @@ def everything():
         "records": repr(list(records.values_list("id", "module", "key", "data", "person"))),
         "people": list(people.values_list("id", "name", "emails", "phones", "organisation", "tags", "notes")),
         "handles": set(Handle.objects.values_list("person", "kind", "value")),
-        "tasks": [(task.id, task.title, bool(task.done_at)) for task in Task.objects.order_by("id")],
+        "tasks": [
+            (task.id, task.due, bool(task.done_at), bool(task.waiting_since), thread_of(task))
+            for task in Task.objects.order_by("id")
+        ],
         "proposals": [proposal.id for proposal in waiting()],
     }
 
@@ -123,6 +127,13 @@ class Work(RuleBasedStateMachine):
         about = {"id": str(record.id), "base_version": record.version}
         self.call("update_record", **about, data=data, replace=replace, person=person)
 
+    @rule(number=PICKS, data=DATA, emails=EMAILS)
+    def save_records(self, number, data, emails):
+        record = pick(Record.objects.order_by("serial"), number)
+        changed = {"id": str(record.id), "base_version": record.version, "data": data}
+        added = [{"data": data, "person": {"name": "Zoé", "email": email}} for email in emails]
+        self.call("save_records", module=record.module.name, rows=[changed, *added])
+
     @rule(number=PICKS)
     def delete_record(self, number):
         record = pick(Record.objects.order_by("serial"), number)
@@ -140,16 +151,25 @@ class Work(RuleBasedStateMachine):
         about = {"id": str(person.id), "base_version": person.version, "replace": True} if person else {}
         self.call("save_person", name=name, emails=emails, **about)
 
-    @rule(department=DEPARTMENTS)
-    def create_task(self, department):
-        self.call("create_task", department=department, title="Tidy")
+    @rule(department=DEPARTMENTS, repeat=one_of([None, "month"]))
+    def create_task(self, department, repeat):
+        self.call("create_task", department=department, title="Tidy", repeat=repeat)
+
+    @rule(number=PICKS)
+    def note_task(self, number):
+        self.call("note_task", id=str(pick(Task.objects.order_by("id"), number).id), note="Half done")
+
+    @rule(number=st.none() | PICKS, choices=one_of([[], ["Yes", "No"]]))
+    def ask_owner(self, number, choices):
+        task = "" if number is None else str(pick(Task.objects.order_by("id"), number).id)
+        self.call("ask_owner", question="May I?", task=task, choices=choices)
 
     @rule(number=PICKS, done=st.none() | st.booleans())
     def work_on_a_task(self, number, done):
         id = str(pick(Task.objects.order_by("id"), number).id)
         self.call("claim_task", id=id)
         if done is not None:
-            self.call("release_task", id=id, done=done)
+            self.call("release_task", id=id, done=done, note="So far")
 
 
 def test_whatever_an_agent_did_is_undone_and_can_be_brought_back(api, owner, write):
@@ -158,7 +178,7 @@ def test_whatever_an_agent_did_is_undone_and_can_be_brought_back(api, owner, wri
     create_person(actor=owner, name="Léo", emails=["leo@example.org"])
     create_record(actor=owner, module="bookings", department="sales", data={"a": 1, "b": 2}, person=ana.id)
     api.ok("create_record", module="stock", department="sales", key="A", data={"a": 5})
-    api.ok("create_task", department="sales", title="Count")
+    api.ok("create_task", department="sales", title="Count", repeat="week")
     api.ok("deploy_site", site="shop", files={"index.html": "<p>Shop</p>"}, base_version=0, note="Start")
     api.ok("propose", kind="file_change", path="rules/b.md", body="Rule", base_version=0, note="Start")
 
