@@ -15,6 +15,7 @@ Usage: classeur COMMAND [--help]
   add_agent                       make a token for an AI
   mcp                             serve an AI on this computer, with no server running
   decide                          list or answer proposals
+  answer                          list or answer agents' questions
   purge                           destroy a value wherever it stands
   reset_password                  print a link to choose a password
   import_dossier, export_dossier  the dossier as plain files
