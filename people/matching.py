@@ -69,12 +69,14 @@ class Matcher:
         self._newcomers[newcomer.id] = details
         return newcomer.id
 
-    def store_newcomers(self, actor: Actor, ids: Collection[UUID | None]) -> None:
+    def store_newcomers(self, actor: Actor, ids: Collection[UUID | None], note: str) -> None:
         """Those among `ids`. It asks which are stored, since a savepoint may have taken some back."""
         if wanted := [id for id in self._newcomers if id in ids]:
             stored = set(Person.objects.filter(id__in=wanted).values_list("id", flat=True))
             people = [assign(Person(id=id), self._newcomers[id]) for id in wanted if id not in stored]
-            write_versions([Change(person, Event.Action.CREATED) for person in people], actor=actor)
+            write_versions(
+                [Change(person, Event.Action.CREATED) for person in people], actor=actor, note=note
+            )
 
     def _namesake(self, details: Details) -> Person | None:
         """A name alone matches nobody who has contact details, and would add their twin."""

@@ -159,7 +159,8 @@ class _Batch:
         changes = {number: write for number, write in writes if isinstance(write, Change)}
         try:
             with writing():
-                self.matcher.store_newcomers(self.actor, {write.content.person_id for _row, write in writes})
+                people = {write.content.person_id for _row, write in writes}
+                self.matcher.store_newcomers(self.actor, people, self.note)
                 records = store_records(
                     actor=self.actor,
                     module=self.module,

@@ -58,7 +58,7 @@ def create_record(
         if sought:
             matcher = Matcher([sought])
             content = dataclasses.replace(content, person_id=matcher.id_of(sought))
-            matcher.store_newcomers(actor, [content.person_id])
+            matcher.store_newcomers(actor, [content.person_id], note)
         additions = [Addition(content)]
         return store_records(actor=actor, module=module, department=department, additions=additions)[0]
 

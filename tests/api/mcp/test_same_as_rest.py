@@ -10,7 +10,7 @@ from tests.api.mcp.client import REVISIONS, Mcp
 from tests.support import KEY
 
 # What differs from one run of a call to the next.
-VARYING = re.compile(r'"(id|url|\w+_at|at|held_until)": "[^"]*"')
+VARYING = re.compile(r'"(ids?|url|\w+_at|at|held_until)": \[?"[^"]*"')
 
 
 def write(**changes):
@@ -62,6 +62,12 @@ RULES = {
     "a twin": ("duplicate_key", record(key="A1"), record(key="A1")),
     "a number that is none": ("invalid_data", record(data={"amount": float("nan")})),
     "deep nesting": ("invalid_data", record(data=json.loads('{"a":' * 300 + "1" + "}" * 300))),
+    "a batch is queried": (
+        None,
+        ("save_records", {"module": "fees", "department": "finance", "rows": '[{"data": {"n": 0.1}}, 3]'}),
+        ("query", {"sql": "select sum(n) * 3 from fees"}),
+    ),
+    "a query that writes": ("invalid_query", ("query", {"sql": "drop table fees"})),
     "a task": (None, ("create_task", {"department": "sales", "title": "Call back"})),
     "a person": (None, ("save_person", {"name": "Odile"}), ("find_people", {"search": "odile"})),
 }
