@@ -1,7 +1,5 @@
 """Which modules are open to which sites."""
 
-import re
-from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -9,17 +7,13 @@ from django.utils.translation import gettext as _
 
 from dossier.models import Site
 from dossier.sites.hosting import log_site
-from dossier.sites.reading import get_site, images_of
+from dossier.sites.reading import assets_of, get_site, images_of
 from office.actors import require_owner
 from office.models import Actor, Event
 from office.refusals import Refusal
 from office.transactions import writing
-from records.modules import get_module, module_name, require_writable
+from records.modules import find_module, get_module, module_name, module_to_write, require_writable
 from sites.models import SiteForm
-
-MOST_FORMS_CHECKED = 20
-# The action of a form that posts to the site itself, rather than to another host.
-_ACTION = re.compile(r"""\baction=["']?(?!//)(?:[\w./-]{0,200}/)?forms/([\w-]{1,100})/?["'\s>]""")
 
 
 def forms_of(site: Site) -> QuerySet[SiteForm]:
@@ -42,18 +36,6 @@ def get_form(site: Site, module: str) -> SiteForm:
         raise Refusal("not_found", _("This form is not open. Please contact us directly.")) from None
 
 
-def closed_forms(site: Site, files: Mapping[str, object]) -> list[str]:
-    """The modules that these files' forms post to, and that are not open to the site."""
-    named = {name for text in files.values() if isinstance(text, str) for name in _ACTION.findall(text)}
-    closed = []
-    for module in sorted(named)[:MOST_FORMS_CHECKED]:
-        try:
-            get_form(site, module)
-        except Refusal:
-            closed.append(module)
-    return closed
-
-
 def open_form(*, actor: Actor, site: str, module: str, notify: bool) -> SiteForm:
     require_owner(actor)
     with writing():
@@ -64,6 +46,15 @@ def open_form(*, actor: Actor, site: str, module: str, notify: bool) -> SiteForm
         )
         log_site(actor, found, Event.Action.CHANGED, form=home.name, open=True, notifies=notify)
     return form
+
+
+def open_form_by_name(*, actor: Actor, site: str, module: str, department: str, notify: bool) -> SiteForm:
+    """Starts the module if need be, under the very name that the site posts to."""
+    require_owner(actor)
+    with writing():
+        if not find_module(module):
+            module_to_write(actor=actor, name=module, department=department)
+        return open_form(actor=actor, site=site, module=module, notify=notify)
 
 
 def set_notify(*, actor: Actor, site: str, module: str, notify: bool) -> None:
@@ -90,6 +81,8 @@ def sites_as_json() -> list[dict[str, Any]]:
             "url": site.url,
             "online": site.online,
             "images": images_of(site),
+            "assets": assets_of(site),
+            "needs_approval": bool(site.needs_approval),
             "forms": [form.module.name for form in forms_of(site)],
         }
         for site in Site.objects.all()

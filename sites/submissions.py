@@ -1,23 +1,28 @@
 """Turns what a visitor sent into a person and a record. Every refusal here is worded for the visitor."""
 
+import re
 from dataclasses import astuple, replace
 from datetime import timedelta
 
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from dossier.models import Site
 from office.company import current_company
+from office.guard import Policy, scan_secrets
 from office.models import Actor, Event
 from office.models.actors import Scope
 from office.phones import parse_phone
 from office.refusals import Refusal, invalid_argument
 from office.repeats import sendings
 from office.repeats.models import Sending
+from office.screening import findings_in
+from office.text import is_storable
 from office.throttle import throttle
 from office.transactions import writing
 from people.addresses import normalise_email
 from people.visitors import match_or_create
-from records.content import checked_content
+from records.content import as_lines, checked_content
 from records.models import Record
 from records.storing import Addition, store_records
 from sites.fields import Submission
@@ -28,6 +33,8 @@ from sites.services import get_form
 MOST_AN_HOUR = 200
 # A site's form has no token, so the same fields within this time are taken for one request.
 SAME_REQUEST = timedelta(seconds=30)
+LONGEST_LABEL = 60
+_UNFIT = ("invalid_data", "invalid_arguments", "too_large")
 
 
 def submit(*, form: SiteForm, sent: Submission) -> Record | Sending:
@@ -37,7 +44,7 @@ def submit(*, form: SiteForm, sent: Submission) -> Record | Sending:
         throttle(f"form {form.id}", limit=MOST_AN_HOUR, seconds=3600)
         return _store(form, sent)
     except Refusal as refusal:
-        raise for_a_visitor(refusal) from None
+        raise _naming_the_field(for_a_visitor(refusal), sent) from None
 
 
 def for_a_visitor(refusal: Refusal) -> Refusal:
@@ -45,7 +52,7 @@ def for_a_visitor(refusal: Refusal) -> Refusal:
     match refusal.code:
         case "secret_found":
             message = _("Please don’t send a password, a key or a card number. Take it out and send again.")
-        case "invalid_data" | "invalid_arguments" | "too_large":
+        case code if code in _UNFIT:
             message = _(
                 "What you sent is too long, or holds a character that we can’t keep. "
                 "Please shorten it and send again."
@@ -56,6 +63,28 @@ def for_a_visitor(refusal: Refusal) -> Refusal:
         case _:
             return Refusal("unavailable", _("We can’t take requests just now. Please contact us directly."))
     return Refusal(refusal.code, message)
+
+
+def _naming_the_field(refusal: Refusal, sent: Submission) -> Refusal:
+    fields = {_("Name"): sent.name, **sent.rest}
+    lines = {field: as_lines({field: value}) for field, value in fields.items()}
+    if refusal.code == "secret_found":
+        at_fault = [field for field, _finding in findings_in(lines, Policy(), scan_secrets)]
+    elif refusal.code in _UNFIT:
+        at_fault = [field for field, text in lines.items() if not is_storable(text)]
+        # A record's own limit is `invalid_data`; the others are the person's.
+        at_fault.append(
+            max(lines, key=lambda field: len(lines[field])) if refusal.code == "invalid_data" else _("Name")
+        )
+    else:
+        at_fault = []
+    if not at_fault:
+        return refusal
+    label = capfirst(re.sub(r"[\W_]+", " ", at_fault[0]).strip()[:LONGEST_LABEL])
+    return Refusal(
+        refusal.code,
+        _("Look at the field “%(field)s”. %(problem)s") % {"field": label, "problem": refusal.message},
+    )
 
 
 def _check_person(sent: Submission) -> None:

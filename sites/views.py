@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import timedelta
+from functools import partial
 
 from django.core.exceptions import BadRequest, SuspiciousOperation
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseRedirect
@@ -13,13 +14,15 @@ from django.utils.translation import gettext as _
 
 from dossier.models import Site
 from dossier.sites.reading import find_site
-from dossier.sites.serving import redirect_to_folder, serve
+from dossier.sites.serving import live_file, redirect_to_folder, serve
 from office.addresses import client_address
 from office.company import company_locale, current_company, find_company
 from office.refusals import Refusal
 from office.repeats.models import Sending
 from office.throttle import throttle
+from sites.drafts import open_drafts
 from sites.fields import HONEYPOT, sort_fields
+from sites.previews import previewed_file
 from sites.services import get_form
 from sites.submissions import for_a_visitor, submit
 
@@ -56,12 +59,31 @@ def answer(request: HttpRequest, site: Site, path: str, *, home: str, sandboxed:
     if form_path and "sent" in request.GET:
         with company_locale(current_company()):
             return _page(_("Thank you"), _thanks(request.GET["sent"]), home=home)
-    response = serve(request, site, path)
+    response = serve(request, path, partial(live_file, site))
     if response is None:
         return _not_found(home)
     if sandboxed:
         # In the sandbox, a page's own modules, fonts and data come from another origin.
         response["Access-Control-Allow-Origin"] = "*"
+    return response
+
+
+def preview(request: HttpRequest, secret: str, slash: str, path: str) -> HttpResponse:
+    """The site as a yes would leave it, online or not. Its forms store nothing."""
+    draft = open_drafts().filter(secret=secret).first()
+    if draft is None or "Service-Worker" in request.headers:
+        return _not_found()
+    if not slash:
+        return redirect_to_folder(request)
+    if request.method == "POST" and _FORM_PATH.fullmatch(path):
+        with company_locale(current_company()):
+            text = _("Nothing was sent. A form takes requests only on the published site.")
+            return _page(_("This is a preview"), text, home=draft.home)
+    if request.method not in ("GET", "HEAD"):
+        return HttpResponseNotAllowed(["GET", "HEAD"])
+    response = serve(request, path, partial(previewed_file, draft)) or _not_found(draft.home)
+    response["Access-Control-Allow-Origin"] = "*"
+    response["X-Robots-Tag"] = "noindex, nofollow"
     return response
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from urllib.parse import urlencode
 
 from django.urls import reverse
 from django.utils import timezone
@@ -10,12 +11,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from desk.dashboard.sections import Section
+from dossier.models import Site
 from dossier.reading import expired_files, live_files
 from dossier.starter import PROMPTS
 from office.jsontext import parse_json
 from office.models import Agent, BlockedWrite, Company
 from people.visitors import waiting_suggestions
 from records.modules import nearly_full_modules
+from sites.posting import closed_forms, live_forms
 
 RECENTLY = timedelta(days=7)
 BRAND_FILE = "brand.json"
@@ -30,6 +33,11 @@ class Pointer:
 
 
 def warnings() -> Iterator[Pointer]:
+    for site in Site.objects.filter(online=True):
+        for form in closed_forms(site, live_forms(site)):
+            text = _("The form “%(form)s” on the site “%(site)s” is closed: visitors are turned away.")
+            url = f"{reverse('admin:site_open_form', args=[site.name])}?{urlencode({'form': form})}"
+            yield Pointer("block", text % {"form": form, "site": site.name}, url)
     for module in nearly_full_modules():
         text = _("“%(module)s” is %(percent)d%% full. Archive its old records to make room.")
         values = {"module": module.label, "percent": 100 * module.count // module.capacity}
@@ -80,6 +88,15 @@ def first_steps(company: Company, sections: Sequence[Section]) -> list[Pointer]:
         ),
         Pointer("palette", _("Describe your brand"), reverse("admin:brand"), _has_a_brand(bodies)),
         Pointer("flag", _("Set a department’s goals"), reverse("admin:departments"), has_goals),
+        *(
+            Pointer(
+                "language",
+                _("Choose whether the site “%(site)s” changes only with your yes") % {"site": site.name},
+                reverse("admin:site_approval", args=[site.name]),
+                site.needs_approval is not None,
+            )
+            for site in Site.objects.all()
+        ),
     ]
 
 

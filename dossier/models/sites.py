@@ -16,6 +16,8 @@ class Site(models.Model):
     version = models.PositiveIntegerField(default=0)
     online = models.BooleanField(default=True)
     host = KeyField(max_length=253, blank=True)
+    # Null until the owner has chosen, which counts as no.
+    needs_approval = models.BooleanField(null=True)
 
     class Meta:
         ordering = ["name"]
@@ -69,7 +71,7 @@ class Deploy(models.Model):
 
 
 class Asset(models.Model):
-    """An image or a font, stored once however many paths, sites and deploys use it."""
+    """An image, a font or a PDF, stored once however many paths, sites and deploys use it."""
 
     digest = KeyField(max_length=64, primary_key=True)
     content = models.BinaryField()
@@ -78,10 +80,20 @@ class Asset(models.Model):
         return self.digest
 
 
+class TextAsset(models.Model):
+    """A style sheet or a script too long for the dossier. It has no digest, since a purge may rewrite it."""
+
+    site = models.ForeignKey(Site, on_delete=models.PROTECT, related_name="+")
+    body = models.TextField()
+
+    def __str__(self) -> str:
+        return f"{self.site} {self.pk}"
+
+
 class SiteFile(models.Model):
     """What one path held from the deploy `since` up to, but not in, the deploy `until`.
 
-    Text is only named, as a version of a dossier file, so that purging that version leaves no copy.
+    Text is only named, as a version of a dossier file or as an asset, so that a purge leaves no copy.
     """
 
     site = models.ForeignKey(Site, on_delete=models.PROTECT, related_name="files")
@@ -93,6 +105,7 @@ class SiteFile(models.Model):
     file = models.ForeignKey(File, on_delete=models.PROTECT, null=True, related_name="+")
     file_version = models.PositiveIntegerField(null=True)
     asset = models.ForeignKey(Asset, on_delete=models.PROTECT, null=True, related_name="+")
+    text_asset = models.ForeignKey(TextAsset, on_delete=models.PROTECT, null=True, related_name="uses")
 
     class Meta:
         ordering = ["key"]

@@ -19,9 +19,10 @@ from office.text import is_storable
 
 FILES_LIMIT = 500
 SIZE_LIMIT = 32 * 1024 * 1024
+TEXT_ASSET_LIMIT = 2 * 1024 * 1024
 LONGEST_PATH_NAMED = 400
 
-# Text, or the bytes of an image or a font.
+# Text, or the bytes of an image, a font or a PDF.
 Body = str | bytes
 
 _SITE_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,62}", re.ASCII | re.IGNORECASE)
@@ -39,21 +40,24 @@ def checked_name(text: str) -> str:
     return text.lower()
 
 
-def checked_files(site: Site, files: Mapping[str, object], remove: Sequence[str]) -> dict[str, Body]:
-    """Each file as it will be stored. It is sent as text, as bytes or as `{"base64": …}`."""
-    if len(files) > FILES_LIMIT:
+def check_paths(site: Site, written: Sequence[str], remove: Sequence[str]) -> None:
+    if len(written) > FILES_LIMIT:
         message = _("A deploy takes at most %(limit)d files. Send the others in a second one.")
         raise Refusal("too_large", message % {"limit": FILES_LIMIT}, limit=FILES_LIMIT)
     seen: set[str] = set()
-    for path in [*files, *dict.fromkeys(remove)]:
+    for path in [*written, *dict.fromkeys(remove)]:
         with naming(path):
             _check_path(site, path)
-            if path in files:
+            if path in written:
                 _check_not_dossier_path(site, path)
             if path.lower() in seen:
                 message = _("This path is given twice. Letter case makes no difference.")
                 raise Refusal("invalid_path", message)
         seen.add(path.lower())
+
+
+def checked_files(files: Mapping[str, object]) -> dict[str, Body]:
+    """Each file as it will be stored. It is sent as text, as bytes or as `{"base64": …}`."""
     checked = {}
     for path, sent in files.items():
         with naming(path):
@@ -64,8 +68,10 @@ def checked_files(site: Site, files: Mapping[str, object], remove: Sequence[str]
     return checked
 
 
-def screen_deploy(actor: Actor, site: Site, files: Mapping[str, Body], note: str) -> None:
-    policy = company_policy()
+def screen_deploy(
+    actor: Actor, site: Site, files: Mapping[str, Body], note: str, policy: Policy | None = None
+) -> None:
+    policy = policy or company_policy()
     parts = {"site": site.name, "files": "\n".join(files), "note": note}
     for place, (path, body) in enumerate(files.items()):
         if isinstance(body, str):
@@ -129,7 +135,7 @@ def _checked_body(path: str, body: Body) -> Body:
     if kind.is_text:
         return _checked_text(path, body)
     if isinstance(body, str):
-        raise Refusal("invalid_body", _('Send an image or a font as {"base64": "…"}, not as text.'))
+        raise Refusal("invalid_body", _('Send an image, a font or a PDF as {"base64": "…"}, not as text.'))
     if not kind.fits(body):
         message = _("This is not really a .%(ending)s file. Give it the ending of its true format.")
         raise Refusal("invalid_body", message % {"ending": ending_of(path)})
@@ -141,6 +147,12 @@ def _checked_text(path: str, body: Body) -> str:
         text = bodies.normalised(body if isinstance(body, str) else body.decode())
     except UnicodeDecodeError:
         raise Refusal("invalid_body", _("A file with this ending must be text in UTF-8.")) from None
+    if len(text) > bodies.BODY_LIMIT and format_of(path).can_be_long:
+        bodies.check_storable(text)
+        if (length := len(text.encode())) > TEXT_ASSET_LIMIT:
+            message = _("A style sheet or a script weighs at most 2 MiB. Send its minified version.")
+            raise Refusal("invalid_body", message, length=length, limit=TEXT_ASSET_LIMIT)
+        return text
     bodies.check_text(text)
     if format_of(path).media_type.endswith("json"):
         bodies.checked_json(text)

@@ -3,13 +3,15 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.utils.translation import gettext as _
 
-from dossier import storage
-from dossier.models import Asset, Deploy, Site, SiteFile
-from dossier.sites.checks import Body, checked_files, checked_name, naming, screen_deploy
-from dossier.sites.reading import body_of, find_site, get_site, text_of
+from dossier import bodies, storage
+from dossier.models import Asset, Deploy, Site, SiteFile, TextAsset
+from dossier.sites.checks import Body, check_paths, checked_files, checked_name, naming, screen_deploy
+from dossier.sites.formats import format_of
+from dossier.sites.reading import body_of, find_site, get_site, live_body, live_entry, text_of
 from dossier.storage import Authorship, Content
 from office.activity import checked_note, log_event
 from office.actors import require_owner, require_scope
@@ -18,7 +20,8 @@ from office.models.actors import Scope
 from office.refusals import Refusal, invalid_argument
 from office.transactions import writing
 
-Prepared = Content | Asset
+Prepared = Content | Asset | TextAsset
+Edits = Mapping[str, Sequence[bodies.Edit]]
 
 
 @dataclass(frozen=True)
@@ -31,20 +34,48 @@ def deploy_site(
     *,
     actor: Actor,
     site: str,
-    files: Mapping[str, object],
+    files: Mapping[str, object] | None = None,
+    edits: Edits | None = None,
     remove: Sequence[str] = (),
     base_version: int,
     note: str,
+    credit: Actor | None = None,
 ) -> Deployed:
-    """Files that are not named stay. A deploy that alters nothing makes no version."""
+    """Files that are not named stay. A deploy that alters nothing makes no version.
+
+    `credit` is the agent that history names, when the owner applies what it proposed.
+    """
     require_scope(actor, Scope.SITES)
-    checked_note(note)
-    draft = Site(name=checked_name(site))
-    if not files and not remove:
-        raise invalid_argument("files", _("Give at least one file to publish or to remove."))
-    prepared = _prepare(actor, draft, checked_files(draft, files, remove), note)
+    if credit:
+        require_owner(actor)
+    name = checked_name(site)
+    _require_leave(actor, name)
+    checked = checked_deploy(actor, name, files or {}, edits or {}, remove, base_version, note)
+    prepared = _prepare(Site(name=name), checked)
+    details = {"approved_by": actor.name} if credit else {}
     with writing():
-        return _publish(actor, _at_base(draft, base_version), prepared, remove, note)
+        _require_leave(actor, name)
+        return _publish(credit or actor, at_base(name, base_version), prepared, remove, note, **details)
+
+
+def checked_deploy(
+    actor: Actor,
+    name: str,
+    files: Mapping[str, object],
+    edits: Edits,
+    remove: Sequence[str],
+    base_version: int,
+    note: str,
+) -> dict[str, Body]:
+    """The whole of each file that it writes, past the guard."""
+    checked_note(note)
+    if not (files or edits or remove):
+        raise invalid_argument("files", _("Give at least one file to publish or to remove."))
+    site = Site(name=name)
+    check_paths(site, [*files, *edits], remove)
+    checked = checked_files({**files, **_edited(name, edits, base_version)})
+    screen_deploy(actor, site, checked, note)
+    return checked
 
 
 def roll_back(*, actor: Actor, site: str, version: int, base_version: int, note: str) -> Deployed:
@@ -55,9 +86,11 @@ def roll_back(*, actor: Actor, site: str, version: int, base_version: int, note:
     if not 0 <= version <= found.version:
         raise Refusal("not_found", _("This site has no such version."))
     wanted = list(found.files_at(version))
-    prepared = _prepare(actor, found, {entry.path: body_of(entry) for entry in wanted}, note)
+    files = {entry.path: body_of(entry) for entry in wanted}
+    screen_deploy(actor, found, files, note)
+    prepared = _prepare(found, files)
     with writing():
-        found = _at_base(found, base_version)
+        found = at_base(found.name, base_version)
         for entry in wanted:
             if entry.file_id:
                 # Refuses a text that was purged while the guard read it.
@@ -67,18 +100,43 @@ def roll_back(*, actor: Actor, site: str, version: int, base_version: int, note:
         return _publish(actor, found, prepared, remove, note, restored_version=version)
 
 
-def _prepare(actor: Actor, site: Site, files: Mapping[str, Body], note: str) -> dict[str, Prepared]:
-    screen_deploy(actor, site, files, note)
-    return {
-        path: Content.of(f"{site.folder}/{path}", body)
-        if isinstance(body, str)
-        else Asset(digest=hashlib.sha256(body).hexdigest(), content=body)
-        for path, body in files.items()
-    }
+def _require_leave(actor: Actor, name: str) -> None:
+    if not actor.is_owner and Site.objects.filter(name=name, needs_approval=True).exists():
+        message = _(
+            "This site changes only with the owner’s yes. Send the same call with draft: true, then "
+            'propose a change_set that holds {"draft": its id}.'
+        )
+        raise Refusal("approval_required", message)
 
 
-def _at_base(draft: Site, base_version: int) -> Site:
-    site = find_site(draft.name) or draft
+def _edited(name: str, edits: Edits, base_version: int) -> dict[str, str]:
+    texts = {}
+    for path, its_edits in edits.items():
+        # A stale version says more than the mismatch that it causes.
+        entry = live_entry(at_base(name, base_version), path)
+        with naming(path):
+            if entry is None:
+                raise Refusal("not_found", _("The site has no such file to edit. Send it whole, in “files”."))
+            if not isinstance(body := live_body(entry), str):
+                raise invalid_argument("edits", _("Only text can be edited. Send it whole, in “files”."))
+            texts[path] = bodies.edited(body, its_edits)
+    return texts
+
+
+def _prepare(site: Site, files: Mapping[str, Body]) -> dict[str, Prepared]:
+    def prepared(path: str, body: Body) -> Prepared:
+        if isinstance(body, bytes):
+            return Asset(digest=hashlib.sha256(body).hexdigest(), content=body)
+        if len(body) > bodies.BODY_LIMIT and format_of(path).can_be_long:
+            return TextAsset(body=body)
+        return Content.of(f"{site.folder}/{path}", body)
+
+    return {path: prepared(path, body) for path, body in files.items()}
+
+
+def at_base(name: str, base_version: int) -> Site:
+    """Unsaved, for a site that has had no deploy."""
+    site = find_site(name) or Site(name=name)
     if site.version == base_version:
         return site
     if site.version:
@@ -91,21 +149,22 @@ def _at_base(draft: Site, base_version: int) -> Site:
 
 
 def _publish(
-    actor: Actor, site: Site, files: Mapping[str, Prepared], remove: Sequence[str], note: str, **details: int
+    actor: Actor, site: Site, files: Mapping[str, Prepared], remove: Sequence[str], note: str, **details: Any
 ) -> Deployed:
     live = {entry.key: entry for entry in site.live_files().select_related("file")} if site.pk else {}
-    dropped = [_entry_to_drop(live, path) for path in dict.fromkeys(remove)]
+    dropped = [entry_to_drop(live, path) for path in dict.fromkeys(remove)]
     fresh = {path: new for path, new in files.items() if not _holds(live.get(path.lower()), new)}
     if not (fresh or dropped):
         return Deployed(site, changed=False)
 
     site.version += 1
     site.save()
-    by = Authorship(actor, note, details={"site": site.name})
-    for entry in dropped:
+    by = Authorship(actor, note, details={"site": site.name, **details})
+    replaced = [live[path.lower()] for path in fresh if path.lower() in live]
+    outgrown = {path.lower() for path, new in fresh.items() if isinstance(new, TextAsset)}
+    for entry in dropped + [entry for entry in replaced if entry.key in outgrown]:
         if entry.file:
             storage.remove(entry.file, by)
-    replaced = [live[path.lower()] for path in fresh if path.lower() in live]
     site.files.filter(id__in=[entry.id for entry in dropped + replaced]).update(until=site.version)
     spellings = {entry.key: entry.path for entry in replaced}
     SiteFile.objects.bulk_create(
@@ -125,7 +184,7 @@ def _publish(
     return Deployed(site, changed=True)
 
 
-def _entry_to_drop(live: Mapping[str, SiteFile], path: str) -> SiteFile:
+def entry_to_drop(live: Mapping[str, SiteFile], path: str) -> SiteFile:
     with naming(path):
         if path.lower() not in live:
             raise Refusal("not_found", _("The site has no such file to remove."))
@@ -137,7 +196,7 @@ def _holds(entry: SiteFile | None, new: Prepared) -> bool:
         return False
     if isinstance(new, Asset):
         return entry.asset_id == new.digest
-    return entry.file is not None and entry.file.body == new.body
+    return live_body(entry) == new.body
 
 
 def _store(site: Site, path: str, new: Prepared, by: Authorship) -> SiteFile:
@@ -146,6 +205,8 @@ def _store(site: Site, path: str, new: Prepared, by: Authorship) -> SiteFile:
         if not Asset.objects.filter(digest=new.digest).exists():
             new.save(force_insert=True)
         entry.asset_id = new.digest
+    elif isinstance(new, TextAsset):
+        entry.text_asset, _is_new = TextAsset.objects.only("id").get_or_create(site=site, body=new.body)
     else:
         file = storage.row_for(f"{site.folder}/{path}")
         storage.store(file, new, by)

@@ -9,6 +9,8 @@ class Format:
     media_type: str
     # How a binary file of this kind starts. Text has none, and is read by the guard instead.
     signature: bytes = b""
+    # Whether a text too long for the dossier is kept as an asset.
+    can_be_long: bool = False
 
     @property
     def is_text(self) -> bool:
@@ -34,9 +36,9 @@ _OUTLINES = rb"\x00\x01\x00\x00|OTTO|true\x00"
 FORMATS = {
     "html": Format("text/html"),
     "htm": Format("text/html"),
-    "css": Format("text/css"),
-    "js": Format("text/javascript"),
-    "mjs": Format("text/javascript"),
+    "css": Format("text/css", can_be_long=True),
+    "js": Format("text/javascript", can_be_long=True),
+    "mjs": Format("text/javascript", can_be_long=True),
     "json": Format("application/json"),
     "webmanifest": Format("application/manifest+json"),
     "txt": Format("text/plain"),
@@ -51,6 +53,7 @@ FORMATS = {
     "avif": Format("image/avif", rb".{4}ftyp.{0,64}avi[fs]"),
     # Many a favicon.ico is a PNG, which browsers accept.
     "ico": Format("image/x-icon", rb"\x00\x00\x01\x00|" + _PNG),
+    "pdf": Format("application/pdf", rb"%PDF-"),
     "woff": Format("font/woff", rb"wOFF"),
     "woff2": Format("font/woff2", rb"wOF2"),
     "ttf": Format("font/ttf", _OUTLINES),

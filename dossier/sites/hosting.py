@@ -1,4 +1,4 @@
-"""Whether and where a site is served, which only the owner decides."""
+"""Whether and where a site is served, and whether it needs a yes, which only the owner decides."""
 
 import re
 from typing import Any
@@ -32,6 +32,17 @@ def set_online(*, actor: Actor, site: str, online: bool) -> Site:
             found.online = online
             found.save(update_fields=["online"])
             log_site(actor, found, Event.Action.RESUMED if online else Event.Action.PAUSED)
+    return found
+
+
+def set_needs_approval(*, actor: Actor, site: str, needs_approval: bool) -> Site:
+    require_owner(actor)
+    with writing():
+        found = get_site(site)
+        if found.needs_approval != needs_approval:
+            found.needs_approval = needs_approval
+            found.save(update_fields=["needs_approval"])
+            log_site(actor, found, Event.Action.CHANGED, needs_approval=needs_approval)
     return found
 
 

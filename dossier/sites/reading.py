@@ -34,6 +34,12 @@ def images_of(site: Site) -> list[str]:
     return [path for path in site.live_files().values_list("path", flat=True) if format_of(path).is_image]
 
 
+def assets_of(site: Site) -> list[str]:
+    """What neither `read` nor `images_of` gives: fonts, PDFs, and long style sheets and scripts."""
+    paths = site.live_files().filter(file=None).values_list("path", flat=True)
+    return [path for path in paths if not format_of(path).is_image]
+
+
 def asset_content(entry: SiteFile) -> bytes:
     return bytes(Asset.objects.values_list("content", flat=True).get(digest=entry.asset_id))
 
@@ -51,7 +57,18 @@ def text_of(entry: SiteFile) -> str:
 
 
 def body_of(entry: SiteFile) -> Body:
+    if entry.text_asset:
+        return entry.text_asset.body
     return asset_content(entry) if entry.asset_id else text_of(entry)
+
+
+def live_entry(site: Site, path: str) -> SiteFile | None:
+    """With its text, in one query, so that a deploy can't come between the two."""
+    return site.live_files().select_related("file").filter(key=path.lower()).first() if site.pk else None
+
+
+def live_body(entry: SiteFile) -> Body:
+    return entry.file.body if entry.file else body_of(entry)
 
 
 def changes_in(site: Site, deploys: Sequence[Deploy]) -> dict[int, list[ChangedFile]]:

@@ -1,28 +1,49 @@
 """A site's files as HTTP answers."""
 
 import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.cache import get_conditional_response
+from django.utils.encoding import force_bytes
 
-from dossier.models import Site, SiteFile
+from dossier.models import Site
 from dossier.paths import is_well_formed
+from dossier.sites.checks import Body
 from dossier.sites.formats import format_of
-from dossier.sites.reading import asset_content
+from dossier.sites.reading import live_body, live_entry
 
 
-def serve(request: HttpRequest, site: Site, path: str) -> HttpResponse | None:
-    """None where the site has neither that path nor a `404.html`."""
+@dataclass(frozen=True)
+class Served:
+    path: str
+    read: Callable[[], Body]
+    # Where it is known, a browser that has the file is answered without reading it.
+    digest: str | None = None
+
+
+def live_file(site: Site, path: str) -> Served | None:
+    entry = live_entry(site, path)
+    return Served(entry.path, lambda: live_body(entry), entry.asset_id) if entry else None
+
+
+def serve(request: HttpRequest, path: str, file_at: Callable[[str], Served | None]) -> HttpResponse | None:
+    """None where there is neither that path nor a `404.html`."""
+
+    def find(path: str) -> Served | None:
+        return file_at(path) if is_well_formed(path) else None
+
     is_folder = not path or path.endswith("/")
-    if entry := _find(site, f"{path}index.html" if is_folder else path):
-        return _answer(request, entry)
+    if file := find(f"{path}index.html" if is_folder else path):
+        return _answer(request, file)
     if not is_folder:
-        if _find(site, f"{path}/index.html"):
+        if find(f"{path}/index.html"):
             return redirect_to_folder(request)
-        if entry := _find(site, f"{path}.html"):
-            return _answer(request, entry)
-    if entry := _find(site, "404.html"):
-        return HttpResponse(_content(entry), content_type=format_of(entry.path).content_type, status=404)
+        if file := find(f"{path}.html"):
+            return _answer(request, file)
+    if file := find("404.html"):
+        return HttpResponse(file.read(), content_type=format_of(file.path).content_type, status=404)
     return None
 
 
@@ -31,21 +52,11 @@ def redirect_to_folder(request: HttpRequest) -> HttpResponse:
     return HttpResponseRedirect(request.get_full_path(force_append_slash=True))
 
 
-def _find(site: Site, path: str) -> SiteFile | None:
-    """With its text, in one query, so that a deploy can't come between the two."""
-    if not is_well_formed(path):
-        return None
-    return site.live_files().select_related("file").filter(key=path.lower()).first()
-
-
-def _answer(request: HttpRequest, entry: SiteFile) -> HttpResponse:
-    etag = f'"{entry.asset_id or hashlib.sha256(_content(entry)).hexdigest()}"'
+def _answer(request: HttpRequest, file: Served) -> HttpResponse:
+    content = b"" if file.digest else force_bytes(file.read())
+    etag = f'"{file.digest or hashlib.sha256(content).hexdigest()}"'
     response = get_conditional_response(request, etag=etag) or HttpResponse(
-        _content(entry), content_type=format_of(entry.path).content_type
+        content or file.read(), content_type=format_of(file.path).content_type
     )
     response["ETag"] = etag
     return response
-
-
-def _content(entry: SiteFile) -> bytes:
-    return entry.file.body.encode() if entry.file else asset_content(entry)

@@ -73,11 +73,16 @@ def _plain_files() -> Iterator[PlainFile]:
     rows = files_below("").values_list("path", "version", "updated_at", "body")
     for path, version, updated_at, body in rows.iterator(chunk_size=100):
         yield PlainFile(path, version, updated_at, body.encode())
-    # A site's text is among the files above; its images and fonts are not.
+    # A site's text is among the files above; its assets are not.
     assets = SiteFile.objects.filter(until=None, asset__isnull=False)
     images = assets.values_list("site__name", "path", "since", "asset__content")
     for site, path, version, content in images.iterator(chunk_size=5):
         yield PlainFile(f"sites/{site}/{path}", version, timezone.now(), bytes(content))
+    long_texts = SiteFile.objects.filter(until=None, text_asset__isnull=False)
+    for site, path, version, body in long_texts.values_list(
+        "site__name", "path", "since", "text_asset__body"
+    ).iterator(chunk_size=5):
+        yield PlainFile(f"sites/{site}/{path}", version, timezone.now(), body.encode())
 
 
 def _is_unedited_export(path: Path) -> bool:

@@ -1,9 +1,9 @@
 """The owner's forms in the admin."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
@@ -72,12 +72,19 @@ class HostForm(forms.Form):
     )
 
 
-def _module_choices() -> list[tuple[str, Any]]:
-    return [*Module.objects.filter(archived=False).values_list("name", "label"), ("", _("A new module"))]
+class ApprovalForm(forms.Form):
+    needs_approval = forms.ChoiceField(
+        label=_("When your AI changes this site"),
+        widget=forms.RadioSelect,
+        choices=[
+            ("yes", _("I see a preview first, and nothing changes without my yes")),
+            ("no", _("The change is public at once, and I can go back afterwards")),
+        ],
+    )
 
 
 class OpeningForm(forms.Form):
-    module = forms.ChoiceField(label=_("Where do the requests go?"), choices=_module_choices, required=False)
+    module = forms.ChoiceField(label=_("Where do the requests go?"), required=False)
     label = forms.CharField(
         label=_("Name of the new module"),
         help_text=_("Such as “Bookings”. If your AI has asked for a name, use that one."),
@@ -88,3 +95,17 @@ class OpeningForm(forms.Form):
         label=_("Its department"), choices=department_choices, required=False, initial="sales"
     )
     notify = forms.BooleanField(label=_("Notify me of each request"), required=False, initial=True)
+
+    def __init__(self, *, closed: Sequence[str], **options: Any) -> None:
+        """`closed` names the forms that are on the site and turn visitors away. They come first."""
+        super().__init__(**options)
+        labels = dict(Module.objects.filter(archived=False).values_list("name", "label"))
+        others = [*(pair for pair in labels.items() if pair[0] not in closed), ("", _("A new module"))]
+        on_site = [(name, labels.get(name, name)) for name in closed]
+        groups = [(_("Forms on your site"), on_site), (_("Not on your site"), others)]
+        cast(forms.ChoiceField, self.fields["module"]).choices = groups if closed else others
+        self.to_start = [name for name in closed if name not in labels]
+        if closed and self.initial.get("module") not in closed:
+            self.initial["module"] = closed[0]
+        if self.to_start:
+            self.fields["department"].help_text = _("Used only if the module has yet to be made.")

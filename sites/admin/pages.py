@@ -14,12 +14,13 @@ from django.utils.translation import gettext_lazy as _
 from dossier.admin.restoring import Restoring
 from dossier.models import Site
 from dossier.sites.deploys import deploy_site, roll_back
-from dossier.sites.hosting import set_host, set_online
+from dossier.sites.hosting import set_host, set_needs_approval, set_online
 from dossier.sites.reading import changes_in, find_site, images_of, write_zip
 from office.admin.pages import Action, AdminView, Crumb, FormPage, Page, Text
 from records.modules import create_module
-from sites.admin.forms import HostForm, ImagesForm, OpeningForm
-from sites.services import close_form, forms_of, open_form, set_notify
+from sites.admin.forms import ApprovalForm, HostForm, ImagesForm, OpeningForm
+from sites.posting import closed_forms, live_forms
+from sites.services import close_form, forms_of, open_form_by_name, set_notify
 
 DEPLOYS_A_PAGE = 15
 
@@ -58,6 +59,8 @@ class SitePage(OfSite, Page):
             page=page,
             deploys=[(deploy, changes[deploy.version]) for deploy in page],
             forms=forms_of(self.site),
+            posted_to=(posted_to := live_forms(self.site)),
+            closed=closed_forms(self.site, posted_to),
             images=images_of(self.site),
             **kwargs,
         )
@@ -99,11 +102,32 @@ class ChangeHost(SiteFormPage):
         return self.done(_("The site’s address is now %(url)s") % {"url": site.url})
 
 
+class ChooseApproval(SiteFormPage):
+    title = _("Your yes before each change")
+    form_class = ApprovalForm
+
+    def get_initial(self) -> dict[str, Any]:
+        return {"needs_approval": {True: "yes", False: "no", None: ""}[self.site.needs_approval]}
+
+    def save(self, form: ApprovalForm) -> HttpResponse:
+        needs_approval = form.cleaned_data["needs_approval"] == "yes"
+        set_needs_approval(actor=self.actor, site=self.site.name, needs_approval=needs_approval)
+        if needs_approval:
+            return self.done(_("This site changes only with your yes."))
+        return self.done(_("Your AI’s changes to this site are public at once."))
+
+
 class OpenForm(SiteFormPage):
     title = _("Open a form")
     submit_label = _("Open the form")
     template_name = "sites/opening.html"
     form_class = OpeningForm
+
+    def get_initial(self) -> dict[str, Any]:
+        return {"module": self.request.GET["form"]} if "form" in self.request.GET else {}
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return {**super().get_form_kwargs(), "closed": closed_forms(self.site, live_forms(self.site))}
 
     def save(self, form: OpeningForm) -> HttpResponse:
         chosen = form.cleaned_data
@@ -112,8 +136,23 @@ class OpenForm(SiteFormPage):
             module = create_module(
                 actor=self.actor, label=chosen["label"], department=chosen["department"]
             ).name
-        open_form(actor=self.actor, site=self.site.name, module=module, notify=chosen["notify"])
-        return self.done(_("The form is open. If it is not on your site yet, ask your AI to add it."))
+        opened = open_form_by_name(
+            actor=self.actor,
+            site=self.site.name,
+            module=module,
+            department=chosen["department"],
+            notify=chosen["notify"],
+        )
+        posted_to = live_forms(self.site)
+        if opened.module.name in posted_to:
+            return self.done(_("The form is open: visitors can send it."))
+        if not (closed := closed_forms(self.site, posted_to)):
+            return self.done(_("The form is open. If it is not on your site yet, ask your AI to add it."))
+        message = _(
+            "No form on your site sends to “%(module)s”. Visitors are still turned away from: %(closed)s."
+        )
+        messages.warning(self.request, message % {"module": opened.module.label, "closed": ", ".join(closed)})
+        return redirect(self.site)
 
 
 class SiteAction(OfSite, Action):
@@ -171,6 +210,7 @@ urlpatterns = [
     path("sites/<name>/", SitePage.as_view(), name="site"),
     path("sites/<name>/images/", UploadImages.as_view(), name="site_images"),
     path("sites/<name>/address/", ChangeHost.as_view(), name="site_host"),
+    path("sites/<name>/approval/", ChooseApproval.as_view(), name="site_approval"),
     path("sites/<name>/download/", Download.as_view(), name="site_download"),
     path("sites/<name>/offline/", SetOnline.as_view(online=False), name="site_offline"),
     path("sites/<name>/online/", SetOnline.as_view(), name="site_online"),

@@ -1,0 +1,69 @@
+"""A draft passes a deploy's checks and changes nothing. Only a yes to its change set publishes it."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from dossier.sites.checks import checked_name
+from dossier.sites.deploys import Edits, at_base, checked_deploy, entry_to_drop
+from office.actors import require_scope
+from office.models import Actor
+from office.models.actors import Scope
+from office.refusals import Refusal
+from office.transactions import writing
+from sites.models import DRAFT_LIFE, Draft, DraftFile
+
+OPEN_LIMIT = 200
+
+
+def open_drafts() -> QuerySet[Draft]:
+    return Draft.objects.exclude(secret="").filter(at__gt=timezone.now() - DRAFT_LIFE)
+
+
+def make_draft(
+    *,
+    actor: Actor,
+    site: str,
+    files: Mapping[str, object] | None = None,
+    edits: Edits | None = None,
+    remove: Sequence[str] = (),
+    base_version: int,
+    note: str,
+) -> Draft:
+    require_scope(actor, Scope.SITES)
+    name = checked_name(site)
+    checked = checked_deploy(actor, name, files or {}, edits or {}, remove, base_version, note)
+    with writing():
+        found = at_base(name, base_version)
+        live = {entry.key: entry for entry in found.live_files()} if found.pk else {}
+        dropped = [entry_to_drop(live, path).path for path in dict.fromkeys(remove)]
+        if open_drafts().filter(actor=actor).count() >= OPEN_LIMIT:
+            message = _("You have %(limit)d drafts. Each is cleared once decided, or after 30 days.")
+            raise Refusal("limit_reached", message % {"limit": OPEN_LIMIT}, limit=OPEN_LIMIT)
+        draft = Draft.objects.create(
+            id=secrets.token_hex(8),
+            secret=secrets.token_hex(16),
+            site=name,
+            base_version=base_version,
+            actor=actor,
+            note=note,
+        )
+        for path, body in {**checked, **dict.fromkeys(dropped, "")}.items():
+            column = "text" if isinstance(body, str) else "content"
+            draft.files.create(key=path.lower(), path=path, **{column: body})
+    return draft
+
+
+def clear_draft(id: str) -> None:
+    with writing():
+        DraftFile.objects.filter(draft=id).delete()
+        Draft.objects.filter(id=id).update(secret="", note="")
+
+
+def clear_old_drafts() -> None:
+    old = Draft.objects.exclude(secret="").filter(at__lte=timezone.now() - DRAFT_LIFE)
+    for id in list(old.values_list("id", flat=True)):
+        clear_draft(id)
