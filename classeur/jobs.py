@@ -15,6 +15,7 @@ from office.admin.uploads import drop_old_uploads
 from office.repeats.sendings import drop_old_sendings
 from office.transactions import is_outage
 from office.wiping import finish_wiping
+from sites.drafts import clear_old_drafts
 
 logger = logging.getLogger(__name__)
 
@@ -30,6 +31,7 @@ def start_jobs() -> None:
     repeat(back_up_if_due, every=60, retry=1800)
     repeat(drop_old_sendings, every=60, retry=600)
     repeat(drop_old_uploads, every=600, retry=600)
+    repeat(clear_old_drafts, every=600, retry=600)
 
 
 def repeat(job: Callable[[], object], *, every: float, retry: float) -> None:

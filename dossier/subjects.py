@@ -7,12 +7,11 @@ from django.utils.translation import gettext_lazy as _
 from dossier import rewritten
 from dossier.checks import Change
 from dossier.departments import remove_department
-from dossier.models import Asset, Deploy, Embedding, File, Folder, SearchEntry, Site, SiteFile
+from dossier.models import Deploy, Embedding, File, Folder, SearchEntry
 from dossier.paths import department_of, is_site_path
 from dossier.reading import files_below, live_files
 from dossier.search.index import forget_deleted_terms
 from dossier.services import apply_change, restore_file
-from dossier.sites.deploys import roll_back
 from office.activity import log_event
 from office.department_changes import set_department_removed
 from office.merging import merge, merge_json
@@ -96,19 +95,6 @@ class FileSubject(VersionedSubject):
         rewritten.lose_name(self.row.key)
 
 
-class SiteSubject(VersionedSubject):
-    kind, rows, key_field = Event.Kind.SITE, Site.objects.all(), "name"
-    icon, noun, section = "language", _("the site"), _("Sites")
-
-    def content_at(self, version: int) -> Any:
-        files = self.row.files_at(version).values_list("path", "since")
-        return {path: _("Version %(version)d") % {"version": since} for path, since in files} or None
-
-    def undo(self, owner: Actor, step: Step, note: str) -> None:
-        version = 0 if step.deletes else step.back_to or 0
-        roll_back(actor=owner, site=self.row.name, version=version, base_version=self.row.version, note=note)
-
-
 class DepartmentSubject(RemovableSubject):
     kind, rows = Event.Kind.DEPARTMENT, Department.including_removed.all()
     icon, noun, section = "account_tree", _("the department"), _("Departments")
@@ -170,8 +156,3 @@ exempt(
 )
 declare_text(Folder, listed_in=(_("Folders"), "admin:dossier"), **_PATH)
 declare_text(Department, DepartmentSubject, id=Holds.IDENTIFIER, name=Holds.CONTENT)
-declare_text(Site, SiteSubject, name=Holds.IDENTIFIER, host=Holds.IDENTIFIER)
-declare_text(Deploy, SiteSubject, via="site__name", note=Holds.PROSE)
-declare_text(SiteFile, SiteSubject, via="site__name", **_PATH)
-declare_text(Asset, listed_in=(_("Sites"), "admin:sites"), content=Holds.BYTES)
-exempt(Asset, "digest", reason="a hash")

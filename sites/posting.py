@@ -12,8 +12,7 @@ from sites.services import forms_of
 MOST_FORMS_NAMED = 20
 # The action of a form that posts to the site itself, rather than to another host.
 _ACTION = re.compile(
-    r"""\b(?:form)?action\s*=\s*["']?(?!//)(?:[\w./-]{0,200}/)?forms/([\w-]{1,100})/?["'\s>?#]""",
-    re.IGNORECASE,
+    r"""\b(?:form)?action=["']?(?!//)(?:[\w./-]{0,200}/)?forms/([\w-]{1,100})/?["'\s>?#]""", re.IGNORECASE
 )
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 

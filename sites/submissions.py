@@ -72,19 +72,16 @@ def _naming_the_field(refusal: Refusal, sent: Submission) -> Refusal:
         at_fault = [field for field, _finding in findings_in(lines, Policy(), scan_secrets)]
     elif refusal.code in _UNFIT:
         at_fault = [field for field, text in lines.items() if not is_storable(text)]
-        # A record's own limit is `invalid_data`; the others are the person's.
-        at_fault.append(
-            max(lines, key=lambda field: len(lines[field])) if refusal.code == "invalid_data" else _("Name")
-        )
+        # Past a record's limit it is `invalid_data`; any other limit is that of the person's name.
+        longest = max(lines, key=lambda field: len(lines[field]))
+        at_fault.append(longest if refusal.code == "invalid_data" else _("Name"))
     else:
         at_fault = []
     if not at_fault:
         return refusal
     label = capfirst(re.sub(r"[\W_]+", " ", at_fault[0]).strip()[:LONGEST_LABEL])
-    return Refusal(
-        refusal.code,
-        _("Look at the field “%(field)s”. %(problem)s") % {"field": label, "problem": refusal.message},
-    )
+    message = _("Look at the field “%(field)s”. %(problem)s") % {"field": label, "problem": refusal.message}
+    return Refusal(refusal.code, message)
 
 
 def _check_person(sent: Submission) -> None:

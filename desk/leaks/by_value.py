@@ -110,7 +110,7 @@ def _why_it_stays(row: Row, changes: dict[str, Any], sought: Value) -> str:
         holds = row.table.fields[name]
         if sought.is_in(value):
             if holds is Holds.BYTES:
-                return _("It is inside an image or a font, which can’t be rewritten.")
+                return _("It is inside an image, a font or a PDF, which can’t be rewritten.")
             return _("It is part of a name or an address that other things depend on.")
         if holds is not Holds.BYTES and sought.is_in_pieces(value):
             return _("It seems to be here in pieces, or written another way. Purge it as it is written here.")

@@ -96,3 +96,16 @@ def test_the_owner_sets_the_host_and_takes_the_site_offline(owner_client, site):
 @pytest.mark.parametrize("page", ["site", "site_download", "site_images", "site_open_form", "site_offline"])
 def test_staff_are_kept_out(staff_client, site, page):
     assert staff_client.get(url(page)).status_code == 403
+
+
+def test_a_closed_form_on_the_site_is_pointed_out_and_offered(owner_client, agent, bookings):
+    page = '<form action="forms/Contact_us"></form><!-- <form action="forms/old"> -->'
+    deploy(agent, {"index.html": page})
+    assert "“contact_us” on the site “main” is closed" in owner_client.get("/admin/").text
+    assert "“old”" not in owner_client.get("/admin/").text
+    assert '<option value="contact_us" selected>' in owner_client.get(url("site_open_form")).text
+    elsewhere = owner_client.post(url("site_open_form"), {"module": "bookings"}, follow=True)
+    assert "still turned away from: contact_us" in elsewhere.text
+    owner_client.post(url("site_open_form"), {"module": "contact_us", "department": "sales"})
+    assert "is closed" not in owner_client.get("/admin/").text
+    assert owner_client.post("/sites/main/forms/Contact_us", {"name": "Iris"}).status_code == 303

@@ -180,3 +180,16 @@ def test_the_briefing_gets_each_sites_images_and_open_forms():
     [site] = sites_as_json()
     assert (site["name"], site["version"], site["url"]) == ("main", 1, "http://127.0.0.1:8000/sites/main/")
     assert (site["images"], site["forms"]) == (["logo.png", "logo.svg"], ["bookings"])
+
+
+@pytest.mark.parametrize(
+    ("fields", "label"),
+    [
+        ({"your_message": KEY}, "Your message"),
+        ({"message": "a" * 20_001}, "Message"),
+        ({"<b>note": "a\0", "message": "A longer one"}, "B note"),
+        ({"name": "Iris " * 200, "message": "a" * 2000}, "Name"),
+    ],
+)
+def test_a_refusal_names_the_field(fields, label):
+    assert f"Look at the field “{label}”" in send(IRIS | fields).text
