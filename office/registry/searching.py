@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -45,7 +46,7 @@ class Sieve:
     def passing(self, texts: Iterable[str], *, is_json: bool) -> set[int]:
         """Their positions. All are read as one text, since a call for each would take most of the time."""
         joined = "\0".join(texts)
-        joined = _folded(_JSON_ESCAPE.sub(_unescaped, joined) if is_json else joined)
+        joined = _folded(_JSON_ESCAPE.sub(lambda escape: _unescaped(escape[0]), joined) if is_json else joined)
         return {
             position
             for hint in self.hints
@@ -106,8 +107,9 @@ def _as_text(name: str) -> Coalesce:
     return Coalesce(Cast(name, TextField()), Value(""), output_field=TextField())
 
 
-def _unescaped(escape: re.Match[str]) -> str:
-    return str(json.loads(f'"{escape[0]}"')).replace("\0", " ")
+@lru_cache(maxsize=256)
+def _unescaped(escape: str) -> str:
+    return str(json.loads(f'"{escape}"')).replace("\0", " ")
 
 
 def _folded(text: str) -> str:
