@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 from django.conf import settings
@@ -72,7 +73,7 @@ def try_to_finish_wiping() -> bool:
         return False
 
 
-def _quotes(kept: object, redactor: Redactor) -> bool:
+def _quotes(kept: Any, redactor: Redactor) -> bool:
     # Messages are JSON inside the session's JSON.
     return redactor.is_in(json.loads(kept) if str(kept).startswith('[["__json_message"') else kept)
 

@@ -24,7 +24,7 @@ from records.subjects import RecordSubject
 
 class Share(TextChoices):
     WHOLE = "whole", _("The whole record")
-    WORDS = "words", _("Only the words round their details")
+    WORDS = "words", _("Only the excerpt")
     NOTHING = "nothing", _("Leave it out")
 
 

@@ -8,6 +8,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.urls import reverse
+from oauth2_provider.models import Application
 
 from desk.dashboard.models import CardSettings
 from desk.leaks.by_value import find_value, purge_value
@@ -40,6 +41,7 @@ def furnished(owner, owner_client, api):
     Suggestion.objects.create(
         person=create_person(actor=owner, name="Ana Roux", tags=["friend"]), name="Anna"
     )
+    Application.objects.create(name="An AI", client_type="public", hash_client_secret=False)
     Asset.objects.create(digest="0", content=b"\x89PNG\0")
     BlockedWrite.objects.create(actor=owner, kinds=[])
     CardSettings.objects.create(module=Module.objects.get())
