@@ -46,7 +46,9 @@ class Sieve:
     def passing(self, texts: Iterable[str], *, is_json: bool) -> set[int]:
         """Their positions. All are read as one text, since a call for each would take most of the time."""
         joined = "\0".join(texts)
-        joined = _folded(_JSON_ESCAPE.sub(lambda escape: _unescaped(escape[0]), joined) if is_json else joined)
+        joined = _folded(
+            _JSON_ESCAPE.sub(lambda escape: _unescaped(escape[0]), joined) if is_json else joined
+        )
         return {
             position
             for hint in self.hints

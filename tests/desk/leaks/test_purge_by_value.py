@@ -204,3 +204,15 @@ def test_a_large_database_is_compacted_only_once_it_is_quiet(owner, api, monkeyp
     assert not purge_value(actor=owner, value=WORD).is_finished
     Event.objects.update(at=Event.objects.earliest("at").at - wiping.QUIET)
     assert wiping.finish_wiping()
+
+
+@on_sqlite
+@pytest.mark.django_db(transaction=True)
+def test_an_index_that_takes_many_steps_to_merge_keeps_no_term(owner, api, monkeypatch):
+    for number in range(12):
+        words = " ".join(f"{letter}{number}x{each}" for letter in "az" for each in range(400))
+        write(api, f"{number}.md", f"{words} {WORD * (number == 1)}")
+    monkeypatch.setattr("dossier.search.index._PAGES_A_MERGE", 1)
+    assert purge_value(actor=owner, value=WORD).is_finished
+    assert not is_in_the_database_files()
+    assert [found["path"] for found in api.ok("read", search="z7x399")["results"]] == ["7.md"]
