@@ -37,7 +37,7 @@ PARTS = {
 }
 USUAL_PARTS = ["files", "records", "footprint"]
 # Programs of their own, which print plain lines.
-SCRIPTS = ["guard", "people_import", "search", "table_memory"]
+SCRIPTS = ["erasure", "guard", "people_import", "search", "table_memory"]
 
 
 def read_options() -> argparse.Namespace:
