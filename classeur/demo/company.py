@@ -19,7 +19,8 @@ from dossier.sites.deploys import deploy_site
 from office.agents import create_agent, note_call
 from office.company import company_locale, current_company
 from office.models import Actor, Agent, User
-from office.tasks import LONGEST_HOLD, claim_task, create_task, release_task
+from office.questions import ask_owner
+from office.tasks import LONGEST_HOLD, claim_task, create_task, note_task, release_task
 from office.transactions import writing
 from records.modules import get_module
 from sites.fields import Submission
@@ -99,7 +100,13 @@ def _publish_site(owner: Actor, agent: Actor, script: Script, *, day: str) -> No
 
 def _hand_out_tasks(owner: Actor, agent: Actor, tasks: list[Script]) -> None:
     for each in tasks:
-        task = create_task(actor=owner, department=each["department"], title=each["title"])
+        task = create_task(
+            actor=owner, department=each["department"], title=each["title"], repeat=each.get("repeat", "")
+        )
+        if "note" in each:
+            note_task(actor=agent, id=task.id, note=each["note"])
+        if "question" in each:
+            ask_owner(actor=agent, task=task.id, question=each["question"], choices=each["choices"])
         if each.get("held") or each.get("done"):
             claim_task(actor=agent, id=task.id, seconds=LONGEST_HOLD)
         if each.get("done"):

@@ -59,6 +59,11 @@ def planted(owner, make_api):
         )
     api.ok("propose", kind="record_delete", records=[{"id": record["id"], "base_version": 1}], note=MARKUP)
     api.ok("claim_task", id=api.ok("create_task", department="sales", title=MARKUP, details=MARKUP)["id"])
+    api.ok("ask_owner", question=MARKUP, choices=[MARKUP])
+    finished = api.ok(
+        "claim_task", id=api.ok("create_task", department="sales", title=MARKUP, repeat="day")["id"]
+    )
+    api.ok("release_task", id=finished["id"], done=True, note=MARKUP)
     api.ok("deploy_site", site="shop", files={"index.html": MARKUP}, **new)
     open_form(actor=owner, site="shop", module="bookings", notify=False)
     api.client.post(

@@ -5,6 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from desk.leaks.by_value import purge_value
 from desk.notices.news import gather_news
 from office import questions
 from office.models import Event, Task
@@ -12,7 +13,7 @@ from office.questions import answer_question, ask_owner
 from office.refusals import Refusal
 from office.tasks import create_task
 from tests.desk.activity.undoing import reasons, take_back, undo_all
-from tests.support import KEY, at_once
+from tests.support import KEY, at_once, stored_text
 
 QUESTION = "May I offer a discount?"
 
@@ -137,6 +138,14 @@ def test_the_command_lists_and_answers(api):
     assert state(api) == ("open", [QUESTION, "Not this year"])
     with pytest.raises(CommandError, match="not waiting"):
         call_command("answer", id, "Yes")
+
+
+def test_a_purge_reaches_the_question_its_choices_and_its_title(owner, api, owner_client):
+    api.ok("ask_owner", question="Is Quillevère coming?", choices=["Quillevère is", "No"])
+    purge_value(actor=owner, value="Quillevère")
+    assert "Quillev" not in stored_text()
+    [(_task, asked)] = owner_client.get("/admin/").context["questions"]
+    assert (asked.note.endswith("coming?"), asked.details["choices"][1]) == (True, "No")
 
 
 def test_undo_withdraws_a_question_unless_it_was_answered(owner, api, task):

@@ -224,11 +224,11 @@ work:
 
 tasks:
   - {department: sales, title: Offer the free evening places to the waiting list, held: true}
-  - {department: sales, title: Prepare a quote for the station café}
-  - {department: finance, title: Follow up the failed card payments}
-  - {department: finance, title: Match last month's receipts}
+  - {department: sales, title: Prepare a quote for the station café, question: "May I take 10% off for 20 cups?", choices: ["Yes", "No"]}
+  - {department: finance, title: Follow up the failed card payments, note: One reminder has already gone out.}
+  - {department: finance, title: Match last month's receipts, repeat: month}
   - {department: marketing, title: Draft next month's newsletter}
-  - {department: operations, title: Count the clay and glazes}
+  - {department: operations, title: Count the clay and glazes, repeat: week, done: Stoneware is running low.}
   - {department: marketing, title: Put a booking form on the site, done: The page is published and the form works.}
 
 proposals:

@@ -224,11 +224,11 @@ work:
 
 tasks:
   - {department: sales, title: Proposer les places du soir à la liste d’attente, held: true}
-  - {department: sales, title: Préparer un devis pour le café de la gare}
-  - {department: finance, title: Relancer les paiements échoués}
-  - {department: finance, title: Rapprocher les justificatifs du mois dernier}
+  - {department: sales, title: Préparer un devis pour le café de la gare, question: "Une remise de 10 % pour 20 tasses ?", choices: [Oui, Non]}
+  - {department: finance, title: Relancer les paiements échoués, note: Une première relance est déjà partie.}
+  - {department: finance, title: Rapprocher les justificatifs du mois dernier, repeat: month}
   - {department: marketing, title: Rédiger la lettre du mois prochain}
-  - {department: operations, title: Compter la terre et les émaux}
+  - {department: operations, title: Compter la terre et les émaux, repeat: week, done: Il ne reste presque plus de grès.}
   - {department: marketing, title: Mettre un formulaire de réservation sur le site, done: La page est publiée et le formulaire fonctionne.}
 
 proposals:
