@@ -10,6 +10,7 @@ from typing import Any
 from benchmarks import servers
 from benchmarks.measuring import Target, print_table
 from office.text import fold
+from tests.support.api import Calls
 
 MEMBERS = 120
 BOOKINGS = 900
@@ -65,8 +66,10 @@ def bookings(count: int) -> list[dict]:
 class Job:
     """Counts each call's arguments and the text of its answer."""
 
-    def __init__(self, agent: servers.Classeur) -> None:
+    def __init__(self, agent: servers.Classeur, colleague: Calls) -> None:
         self.client = agent.client
+        # Another agent, whose calls set the scene and are not counted.
+        self.colleague = colleague
         self.calls = self.characters = 0
 
     async def call(self, tool: str, **arguments: Any) -> Any:
@@ -112,20 +115,47 @@ async def find_who_is_late(job: Job) -> None:
     )
 
 
+async def take_a_task_over(job: Job) -> None:
+    caution = "The 6 pm class was refunded in cash: do not refund it again."
+    task = job.colleague.ok("create_task", department="finance", title="Refund the cancelled classes")
+    job.colleague.ok("claim_task", id=task["id"])
+    job.colleague.ok("release_task", id=task["id"], note=caution)
+    task = await job.call("claim_task", id=task["id"])
+    _check([note["text"] for note in task["notes"]] == [caution], task)
+
+
+async def ask_the_owner(job: Job) -> None:
+    question = {"question": "May I remind those who haven't paid?", "choices": ["Yes", "Next week"]}
+    task = await job.call("ask_owner", department="finance", **question)
+    _check(task["status"] == "waiting", task)
+
+
+async def plan_a_weekly_report(job: Job) -> None:
+    task = await job.call("create_task", department="finance", title="Report the takings", repeat="week")
+    job.colleague.ok("claim_task", id=task["id"])
+    job.colleague.ok("release_task", id=task["id"], done=True)
+    following = [each for each in job.colleague.ok("list_tasks")["tasks"] if each["title"] == task["title"]]
+    _check(any(each["id"] != task["id"] for each in following), following)
+
+
 # Each job, with the most calls and characters that it may take.
 JOBS = {
     f"record {PAYMENTS} payments; mark {SETTLED} bookings paid": (record_payments, 3, 45_000),
     "who hasn't paid; who hasn't come for three months": (find_who_is_late, 2, 3000),
+    "take a task over, with the warning left on it": (take_a_task_over, 1, None),
+    "ask the owner": (ask_the_owner, 1, None),
+    "plan a weekly report": (plan_a_weekly_report, 1, None),
 }
 
 
 async def of_a_month(filled: list[servers.Filled], options: Namespace) -> list[Target]:
     [(installation, token)] = filled
+    colleague = installation.run("add_agent", "Colleague").stdout.split()[-1]
     server = installation.serve()
     lines, targets = [], []
     async with servers.classeur(server.url, token, options.mode) as agent:
         for name, (do, calls, characters) in JOBS.items():
-            await do(job := Job(agent))
+            await do(job := Job(agent, server.api(colleague)))
             lines.append([name, job.calls, f"{job.characters:,}"])
             targets.append(Target(name, job.calls, calls, " calls"))
             if characters:
