@@ -61,22 +61,22 @@ def deploy(actor: Actor, draft: bool = False, **arguments: Any) -> Answer:
     if draft:
         made = make_draft(actor=actor, **arguments)
         site = find_site(made.site) or Site(name=made.site)
-        answer = _answer(site, False, forms_in(made.files.values_list("text", flat=True)))
+        answer = _answer(site, False, made.files.values_list("text", flat=True))
         return {**answer, "draft": made.id, "preview_url": made.preview_url}
     deployed = deploy_site(actor=actor, **arguments)
     written = [path.lower() for way in ("files", "edits") for path in arguments.get(way, {})]
     texts = deployed.site.live_files().filter(key__in=written, file__isnull=False)
-    answer = _answer(deployed.site, deployed.changed, forms_in(texts.values_list("file__body", flat=True)))
+    answer = _answer(deployed.site, deployed.changed, texts.values_list("file__body", flat=True))
     return answer if arguments["base_version"] else Created(answer)
 
 
-def _answer(site: Site, changed: bool, posted_to: Iterable[str]) -> dict[str, Any]:
+def _answer(site: Site, changed: bool, texts: Iterable[str]) -> dict[str, Any]:
     return {
         "site": site.name,
         "version": site.version,
         "url": site.url,
         "changed": changed,
-        "warnings": _warnings(site, posted_to) if site.pk else [],
+        "warnings": _warnings(site, forms_in(site, texts)) if site.pk else [],
     }
 
 

@@ -106,7 +106,7 @@ def _require_leave(actor: Actor, name: str) -> None:
             "This site changes only with the owner’s yes. Send the same call with draft: true, then "
             'propose a change_set that holds {"draft": its id}.'
         )
-        raise Refusal("approval_required", message)
+        raise Refusal("approval_required", message, proposal_kind="change_set")
 
 
 def _edited(name: str, edits: Edits, base_version: int) -> dict[str, str]:

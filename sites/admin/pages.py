@@ -104,6 +104,7 @@ class ChangeHost(SiteFormPage):
 
 class ChooseApproval(SiteFormPage):
     title = _("Your yes before each change")
+    template_name = "sites/approval.html"
     form_class = ApprovalForm
 
     def get_initial(self) -> dict[str, Any]:
