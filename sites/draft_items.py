@@ -100,7 +100,8 @@ class DraftItem(Item):
 
     @property
     def applied_version(self) -> int | None:
-        return self.proposal.applied_versions.get(str(self.index))
+        version: int | None = self.proposal.applied_versions.get(str(self.index))
+        return version
 
     @cached_property
     def rows(self) -> list[Row]:
