@@ -36,6 +36,8 @@ def furnished(owner, owner_client, api):
     api.ok("write", path="notes/a.md", body="Two", base_version=1, note="Second")
     api.ok("propose", kind="file_change", path="rules/x.md", body="A rule", base_version=0, note="Why")
     api.ok("deploy_site", site="shop", files={"index.html": "Hi"}, base_version=0, note="Launch")
+    api.ok("deploy_site", site="shop", files={"long.js": "a;\n" * 70_000}, base_version=1, note="A library")
+    api.ok("deploy_site", site="shop", files={"b.html": "Soon"}, draft=True, base_version=2, note="A try")
     api.ok("create_record", module="orders", department="sales", data={"amount": 5}, key="first")
     api.ok("create_task", department="sales", title="Call back")
     Suggestion.objects.create(
