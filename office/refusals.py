@@ -27,6 +27,7 @@ STATUS_BY_CODE = {
     "edit_mismatch": 409,
     "department_mismatch": 409,
     "module_full": 409,
+    "slot_full": 409,
     "task_held": 409,
     "task_not_held": 409,
     "already_decided": 409,

@@ -16,7 +16,8 @@ from office.transactions import writing
 from people.matching import Matcher, Sought, sought_person
 from records.content import checked_content, parse_uuid
 from records.models import Data, Record, compact_json
-from records.modules import module_name, require_writable
+from records.modules import find_module, module_name, require_writable
+from records.places.checks import Move, refused_moves
 from records.reading import no_such_record
 from records.services import Linked, checked_update
 from records.storing import Addition, Change, differs, duplicate_key, require_version, store_records
@@ -95,7 +96,7 @@ class _Batch:
         by_key = {record.key: record for record in live.filter(module__name=self.name, key__in=keys)}
         writes: Writes = []
         written: set[uuid.UUID | str] = set()
-        later = {}
+        later, moves = {}, {}
         for number, row in rows.items():
             record = by_id.get(parse_uuid(row.id)) if row.id else by_key.get(row.key)
             subject = record.id if record else row.key
@@ -106,7 +107,10 @@ class _Batch:
                 if write := self._change(number, row, record) if record else self._addition(number, row):
                     writes.append((number, write))
                     written.add(subject)
-        self._store(writes)
+                    moves[number] = Move(record.data if record else None, write.content.data)
+        # Halving would find these too, but would read the whole module for each.
+        self.saved.refused |= refused_moves(find_module(self.module), moves)
+        self._store([(number, write) for number, write in writes if number not in self.saved.refused])
         return later
 
     def _addition(self, number: int, row: Row) -> Addition:

@@ -106,6 +106,7 @@ def field_label(name: str) -> str:
         "status": _("Status"),
         "label": _("Label"),
         "name": _("Name"),
+        "time": _("Time"),
     }
     spellings = _FRENCH_SPELLINGS if _locale() == "fr" else {}
     words = [spellings.get(word, word) for word in name.split("_")]

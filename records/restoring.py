@@ -12,6 +12,7 @@ from office.transactions import writing
 from records.content import Content
 from records.models import Module, Record
 from records.modules import bring_back_module, mark_changed, require_room, require_writable
+from records.places.checks import Move, require_places
 from records.reading import no_such_record
 from records.storing import differs, log_record, require_free_keys, require_version, save_versions
 
@@ -26,7 +27,7 @@ class Restoration:
     version: int | None = None
 
 
-def restore_records(*, actor: Actor, restorations: Sequence[Restoration], note: str) -> list[Record]:
+def restore_records(*, actor: Actor, restorations: Sequence[Restoration], note: str, overbook: bool = False) -> list[Record]:
     """`written_by` stays as it is."""
     require_owner(actor)
     with writing():
@@ -41,6 +42,12 @@ def restore_records(*, actor: Actor, restorations: Sequence[Restoration], note: 
             if record.deleted != (each.content is None) or (each.content and differs(record, each.content)):
                 by_module.setdefault(record.module, []).append((record, each))
         for module, changes in by_module.items():
+            if not overbook:
+                moves = [
+                    Move(None if record.deleted else record.data, each.content.data if each.content else None)
+                    for record, each in changes
+                ]
+                require_places(module, moves, restoring=True)
             _restore(actor, module, changes, note)
     return [found[each.id] for each in restorations]
 

@@ -48,6 +48,7 @@ def create_record(
     key: str = "",
     person: Linked | None = None,
     note: str = "",
+    overbook: bool = False,
 ) -> Record:
     require_scope(actor, Scope.RECORDS)
     module_name(module)
@@ -60,7 +61,7 @@ def create_record(
             content = dataclasses.replace(content, person_id=matcher.id_of(sought))
             matcher.store_newcomers(actor, [content.person_id], note)
         additions = [Addition(content)]
-        return store_records(actor=actor, module=module, department=department, additions=additions)[0]
+        return store_records(actor=actor, module=module, department=department, additions=additions, overbook=overbook)[0]
 
 
 def update_record(
@@ -72,6 +73,7 @@ def update_record(
     replace: bool = False,
     person: Id | None = None,
     note: str = "",
+    overbook: bool = False,
 ) -> Record:
     """`data` is a merge patch, or the whole with `replace`. A `person` of "" removes the link."""
     record = _record_to_change(actor, id)
@@ -79,7 +81,7 @@ def update_record(
     # Here too, as the content was made from this version and no other.
     require_version(record, base_version)
     change = Change(content, record.id, base_version)
-    return store_records(actor=actor, module=record.module.name, changes=[change])[0]
+    return store_records(actor=actor, module=record.module.name, changes=[change], overbook=overbook)[0]
 
 
 def checked_update(
@@ -116,7 +118,7 @@ def delete_record(
     return record
 
 
-def restore_record(*, actor: Actor, id: Id, version: int, base_version: int, note: str = "") -> Record:
+def restore_record(*, actor: Actor, id: Id, version: int, base_version: int, note: str = "", overbook: bool = False) -> Record:
     """Makes an earlier version the current one, also of a deleted record. `written_by` stays as it is."""
     require_owner(actor)
     record = get_record(id, deleted_too=True)
@@ -127,7 +129,7 @@ def restore_record(*, actor: Actor, id: Id, version: int, base_version: int, not
         actor=actor, module=record.module.name, data=past.data, key=past.key, person=person, note=note
     )
     restoration = Restoration(record.id, base_version, content, version)
-    return restore_records(actor=actor, restorations=[restoration], note=note)[0]
+    return restore_records(actor=actor, restorations=[restoration], note=note, overbook=overbook)[0]
 
 
 def relink_records(*, actor: Actor, person: Person, to: Person | None, note: str = "") -> int:

@@ -9,7 +9,7 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from office.activity import batched_events, log_event
-from office.actors import require_scope
+from office.actors import require_owner, require_scope
 from office.models import Actor, Event
 from office.models.actors import Scope
 from office.refusals import Refusal, invalid_argument
@@ -18,6 +18,7 @@ from people.models import Person
 from records.content import Content, unknown_person
 from records.models import Module, Record, compact_json
 from records.modules import mark_changed, module_to_write, require_room
+from records.places.checks import Move, require_places
 from records.protection import removes_what_a_person_wrote, require_not_emptied
 from records.reading import no_such_record
 
@@ -43,9 +44,15 @@ def store_records(
     department: str = "",
     additions: Sequence[Addition] = (),
     changes: Sequence[Change] = (),
+    overbook: bool = False,
 ) -> list[Record]:
-    """Gives the added records, then the changed ones. A change that alters nothing makes no version."""
+    """Gives the added records, then the changed ones. A change that alters nothing makes no version.
+
+    With `overbook`, the owner knowingly goes over a slot's places.
+    """
     require_scope(actor, Scope.RECORDS)
+    if overbook:
+        require_owner(actor)
     with writing():
         home = module_to_write(actor=actor, name=module, department=department)
         current = _records_at_base(home, changes)
@@ -53,6 +60,9 @@ def store_records(
         _require_people(additions, zip(current, changes, strict=True))
         require_free_keys(home, [(write.content.key, write.id) for write in writes])
         require_room(home, len(additions))
+        if not overbook:
+            before = [*(None for _addition in additions), *(record.data for record in current)]
+            require_places(home, list(map(Move, before, (write.content.data for write in writes))))
         with batched_events() as events:
             _change(actor, zip(current, changes, strict=True))
             added = _add(actor, home, additions)

@@ -22,8 +22,11 @@ from records.content import checked_content, merged
 from records.formatting import format_value, labelled_shape, labelled_values, record_label
 from records.models import Module, Record, compact_json
 from records.modules import bring_back_module, mark_changed, remove_module, restore_settings, settings_at
+from records.places.checks import Move, refused_moves
+from records.places.queries import has_places
 from records.protection import LINK, facts_of
 from records.restoring import Restoration, restore_records
+from records.shapes.queries import reader_for, shape_of
 from records.storing import log_record
 
 RECORDS_A_TRANSACTION = 250
@@ -57,7 +60,8 @@ class RecordSubject(VersionedSubject):
     def shown(self, content: RecordContent) -> Any:
         person = content.person and Person.objects.filter(id=content.person).first()
         beside = {str(_("Linked person")): str(person)} if person else None
-        return labelled_values(json.loads(content.data), beside=beside)
+        reader = reader_for(shape_of(self.row.module))
+        return labelled_values(json.loads(content.data), beside=beside, reader=reader)
 
     def merge(self, base: Any, wanted: Any, current: Any) -> tuple[RecordContent, bool]:
         data, data_fits = merge_texts(merge_json, base.data, wanted.data, current.data)
@@ -98,6 +102,7 @@ class RecordSubject(VersionedSubject):
             ):
                 if id not in leaving and (module, key) in claims:
                     yield claims[module, key], str(_("Another record now has its key."))
+        yield from _without_a_place(steps)
 
     def undo(self, owner: Actor, step: Step, note: str) -> None:
         _restore(owner, [step], note)
@@ -143,6 +148,17 @@ class RecordSubject(VersionedSubject):
     @classmethod
     def forget_people(cls, erased: Sequence[Any]) -> None:
         Record.history.filter(person__in=erased).update(person=None)
+
+
+def _without_a_place(steps: Sequence[Step]) -> Iterator[tuple[Step, str]]:
+    moves: dict[Module, dict[int, Move]] = {}
+    for number, step in enumerate(steps):
+        if has_places(module := step.subject.row.module):
+            before, after = (side and json.loads(side.data) for side in (step.now, step.wanted))
+            moves.setdefault(module, {})[number] = Move(before, after)
+    for module, own in moves.items():
+        for number, refusal in refused_moves(module, own, restoring=True).items():
+            yield steps[number], refusal.message
 
 
 def _restore(owner: Actor, steps: Sequence[Step], note: str) -> None:

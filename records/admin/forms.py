@@ -36,6 +36,7 @@ class VersionForm(forms.Form):
 
 class RestoreForm(VersionForm):
     version = forms.IntegerField(min_value=0, max_value=2**31 - 1)
+    overbook = forms.BooleanField(required=False)
 
 
 class RecordForm(forms.Form):

@@ -74,6 +74,7 @@ class NewRecordPage(RecordFormPage):
             data=form.applied_to({}),
             person=form.cleaned_data["person"],
             note=form.cleaned_data["note"],
+            overbook="overbook" in self.request.POST,
         )
 
 
@@ -119,6 +120,7 @@ class RecordPage(RecordFormPage):
             replace=True,
             person=form.cleaned_data["person"] if "person" in form.changed_data else None,
             note=form.cleaned_data["note"],
+            overbook="overbook" in self.request.POST,
         )
 
     def refused(self, form: BaseForm, refusal: Refusal) -> HttpResponse:
@@ -182,10 +184,20 @@ class DeleteRecord(RecordAction):
 
 class RestoreRecord(RecordAction):
     form_class = RestoreForm
+    # The version that found its slot full, which the record's page then offers to restore anyway.
+    without_a_place = 0
 
     def perform(self) -> Text:
-        restore_record(**self.arguments())
+        arguments = self.arguments()
+        try:
+            restore_record(**arguments)
+        except Refusal as refusal:
+            self.without_a_place = arguments["version"] if refusal.code == "slot_full" else 0
+            raise
         return _("The record is restored.")
+
+    def next_url(self) -> str:
+        return super().next_url() + (f"?full={self.without_a_place}" if self.without_a_place else "")
 
 
 class PersonSearch(AdminView):

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path
 
-from records.admin import modules, records, table, transfers
+from records.admin import modules, places, records, table, transfers
 
 urlpatterns: list[URLPattern] = [
     *transfers.urlpatterns,
@@ -11,6 +11,7 @@ urlpatterns: list[URLPattern] = [
     path("records/in/<str:name>/new/", records.NewRecordPage.as_view(), name="record_new"),
     path("records/in/<str:name>/deleted/", modules.DeletedPage.as_view(), name="module_deleted"),
     path("records/in/<str:name>/settings/", modules.SettingsPage.as_view(), name="module_settings"),
+    path("records/in/<str:name>/places/", places.PlacesPage.as_view(), name="module_places"),
     path("records/in/<str:name>/archive/", modules.ArchivePage.as_view(), name="module_archive"),
     path("records/in/<str:name>/remove/", modules.RemoveModule.as_view(), name="module_remove"),
     path("records/<uuid:id>/", records.RecordPage.as_view(), name="record"),

@@ -31,6 +31,8 @@ _CURRENCY_IN_A_NAME = re.compile(
 _TIME = re.compile(
     r"([01]?[0-9]|2[0-3]) ?(?:[:h] ?|(?=[ap]\.?m))([0-5][0-9])?(?::[0-9]{2})?(?: ?([ap])\.?m)?", re.IGNORECASE
 )
+# What may stand in a text that is nothing but a time, or a span from one.
+_TIME_WORDS = re.compile(r"[\d\W]|heures?|min|[ap]\.?m|to|[hàa]", re.IGNORECASE)
 # Seconds since 1970, from 2001 to 2096: any other number is taken for something else.
 _FIRST_STAMP, _LAST_STAMP = 10**9, 4 * 10**9
 
@@ -75,6 +77,12 @@ def as_time(value: Any) -> time | None:
         return None
     hour = int(found[1]) % 12 + 12 * (found[3] in "pP") if found[3] else int(found[1])
     return time(hour, int(found[2] or 0))
+
+
+def as_time_alone(value: Any) -> time | None:
+    """As `as_time`, but not for “9h yoga” or “3 hats”."""
+    hour = as_time(value)
+    return None if hour is None or _TIME_WORDS.sub("", value) else hour
 
 
 class Reader:

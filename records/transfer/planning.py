@@ -20,6 +20,7 @@ from office.tables import is_respelled, is_unchanged
 from people.queries import get_person, survivor_of
 from records.content import Content, checked_content
 from records.models import MODULE_CAPACITY, Data, Record
+from records.places.checks import Move, refused_moves
 from records.reading import ROWS_AT_A_TIME
 from records.storing import Addition, Change
 from records.transfer.destination import Destination, no_room
@@ -68,6 +69,7 @@ class Plan:
         for row in progress([row for row in left if row.line not in erased]):
             self._is_settled(row, self._add)
             self._require_room()
+        self._refuse_what_overfills()
 
     @cached_property
     def twins(self) -> Twins:
@@ -225,6 +227,15 @@ class Plan:
                     held[record.id] = record if record.id in former else None
                     pending.append(here.id_of_copy(record.id))
         return held
+
+    def _refuse_what_overfills(self) -> None:
+        stored = self.destination.by_id
+        moves = {line: Move(None, each.content.data) for line, each in self.additions.items()}
+        moves |= {line: Move(stored[each.id].data, each.content.data) for line, each in self.changes.items()}
+        for line, refusal in refused_moves(self.destination.module, dict(sorted(moves.items()))).items():
+            self.additions.pop(line, None)
+            self.changes.pop(line, None)
+            self.refused.append((line, refusal.message))
 
     def _require_room(self) -> None:
         count = len(self.destination.by_id)

@@ -1,0 +1,1 @@
+"""How many places a module's slots have, and who takes them."""
