@@ -27,7 +27,9 @@ class Restoration:
     version: int | None = None
 
 
-def restore_records(*, actor: Actor, restorations: Sequence[Restoration], note: str, overbook: bool = False) -> list[Record]:
+def restore_records(
+    *, actor: Actor, restorations: Sequence[Restoration], note: str, overbook: bool = False
+) -> list[Record]:
     """`written_by` stays as it is."""
     require_owner(actor)
     with writing():

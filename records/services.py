@@ -61,7 +61,9 @@ def create_record(
             content = dataclasses.replace(content, person_id=matcher.id_of(sought))
             matcher.store_newcomers(actor, [content.person_id], note)
         additions = [Addition(content)]
-        return store_records(actor=actor, module=module, department=department, additions=additions, overbook=overbook)[0]
+        return store_records(
+            actor=actor, module=module, department=department, additions=additions, overbook=overbook
+        )[0]
 
 
 def update_record(
@@ -118,7 +120,9 @@ def delete_record(
     return record
 
 
-def restore_record(*, actor: Actor, id: Id, version: int, base_version: int, note: str = "", overbook: bool = False) -> Record:
+def restore_record(
+    *, actor: Actor, id: Id, version: int, base_version: int, note: str = "", overbook: bool = False
+) -> Record:
     """Makes an earlier version the current one, also of a deleted record. `written_by` stays as it is."""
     require_owner(actor)
     record = get_record(id, deleted_too=True)

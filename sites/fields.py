@@ -28,6 +28,17 @@ class Submission:
     phone: str
     rest: Data
 
+    @property
+    def data(self) -> Data:
+        """What its record holds."""
+        return {"name": self.name, **self.rest} if self.name else self.rest
+
+
+def role_of(field: str) -> str | None:
+    """Which of a person's details a field of this name holds, if any."""
+    match = _ROLES.fullmatch(re.sub(r"[\W_]", "", fold(field)))
+    return match.lastgroup if match else None
+
 
 def sort_fields(posted: Iterable[tuple[str, list[str]]]) -> Submission:
     """Blank fields, and those whose name starts with an underscore, are left out."""
@@ -37,10 +48,9 @@ def sort_fields(posted: Iterable[tuple[str, list[str]]]) -> Submission:
         values = [value.replace("\r\n", "\n").strip() for value in typed if value.strip()]
         if field.startswith("_") or not values:
             continue
-        match = _ROLES.fullmatch(re.sub(r"[\W_]", "", fold(field)))
         # A second phone number or address stays in the record, so that nothing typed is lost.
-        if match and match.lastgroup and match.lastgroup not in person:
-            person[match.lastgroup] = values.pop(0)
+        if (role := role_of(field)) and role not in person:
+            person[role] = values.pop(0)
         if values:
             is_list = len(values) > 1 or field.endswith("[]")
             rest[field.removesuffix("[]")] = values if is_list else values[0]

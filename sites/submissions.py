@@ -27,6 +27,7 @@ from records.models import Record
 from records.storing import Addition, store_records
 from sites.fields import Submission
 from sites.models import SiteForm
+from sites.places import check_slot, no_place_for_a_visitor
 from sites.services import get_form
 
 # For all visitors together, so that robots with many addresses can't fill a module overnight.
@@ -40,6 +41,7 @@ _UNFIT = ("invalid_data", "invalid_arguments", "too_large")
 def submit(*, form: SiteForm, sent: Submission) -> Record | Sending:
     """Gives the new record, or the earlier sending that this one repeats."""
     _check_person(sent)
+    check_slot(form.module, sent.data)
     try:
         throttle(f"form {form.id}", limit=MOST_AN_HOUR, seconds=3600)
         return _store(form, sent)
@@ -57,6 +59,8 @@ def for_a_visitor(refusal: Refusal) -> Refusal:
                 "What you sent is too long, or holds a character that we can’t keep. "
                 "Please shorten it and send again."
             )
+        case "slot_full":
+            return no_place_for_a_visitor(refusal)
         case "rate_limited":
             message = _("Too many requests have just been sent. Please try again a little later.")
             return Refusal(refusal.code, message, **refusal.details)
@@ -100,9 +104,8 @@ def _check_person(sent: Submission) -> None:
 
 def _store(form: SiteForm, sent: Submission) -> Record | Sending:
     visitor, module = _visitor_of(form.site), form.module.name
-    data = {"name": sent.name, **sent.rest} if sent.name else sent.rest
     # A newsletter's form asks for an address alone, and a record can't be empty.
-    content = checked_content(actor=visitor, module=module, data=data or {"site": form.site.name})
+    content = checked_content(actor=visitor, module=module, data=sent.data or {"site": form.site.name})
     key = sendings.digest("visitor", [form.id, astuple(sent)]).hex()
     with writing():
         # In the record's own transaction: a refusal or a crash leaves the visitor free to try again.

@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import partial
 
 from django.core.exceptions import BadRequest, SuspiciousOperation
-from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseRedirect, JsonResponse
 from django.http.multipartparser import MultiPartParserError
 from django.shortcuts import render
 from django.utils import timezone
@@ -22,6 +22,7 @@ from office.repeats.models import Sending
 from office.throttle import throttle
 from sites.drafts import open_drafts
 from sites.fields import HONEYPOT, sort_fields
+from sites.places import public_places
 from sites.previews import previewed_file
 from sites.services import get_form
 from sites.submissions import for_a_visitor, submit
@@ -35,6 +36,7 @@ ENCODINGS = ("application/x-www-form-urlencoded", "multipart/form-data")
 
 # Below any folder, so that one relative action works from every page, on either host.
 _FORM_PATH = re.compile(r"(?:.*/)?forms/([^/]+)/?")
+_PLACES_PATH = re.compile(r"(?:.*/)?forms/([^/]+)/places/?")
 
 
 def on_shared_host(request: HttpRequest, address: str) -> HttpResponse:
@@ -59,7 +61,7 @@ def answer(request: HttpRequest, site: Site, path: str, *, home: str, sandboxed:
     if form_path and "sent" in request.GET:
         with company_locale(current_company()):
             return _page(_("Thank you"), _thanks(request.GET["sent"]), home=home)
-    response = serve(request, path, partial(live_file, site))
+    response = _places(site, path) or serve(request, path, partial(live_file, site))
     if response is None:
         return _not_found(home)
     if sandboxed:
@@ -81,10 +83,25 @@ def preview(request: HttpRequest, secret: str, slash: str, path: str) -> HttpRes
             return _page(_("This is a preview"), text, home=draft.home)
     if request.method not in ("GET", "HEAD"):
         return HttpResponseNotAllowed(["GET", "HEAD"])
-    response = serve(request, path, partial(previewed_file, draft)) or _not_found(draft.home)
+    response = (
+        _places(find_site(draft.site), path)
+        or serve(request, path, partial(previewed_file, draft))
+        or _not_found(draft.home)
+    )
     response["Access-Control-Allow-Origin"] = "*"
     response["X-Robots-Tag"] = "noindex, nofollow"
     return response
+
+
+def _places(site: Site | None, path: str) -> HttpResponse | None:
+    """None for any other address, and for a form that is not open."""
+    if site is None or not (found := _PLACES_PATH.fullmatch(path)):
+        return None
+    try:
+        module = get_form(site, found[1]).module
+    except Refusal:
+        return None
+    return JsonResponse(public_places(module), headers={"Access-Control-Allow-Origin": "*"})
 
 
 def _receive(request: HttpRequest, site: Site, module: str, home: str) -> HttpResponse:
