@@ -70,7 +70,7 @@ def test_a_visitor_books_and_the_owner_sees_the_booking_and_the_person(open_page
     desk = open_page(owner, width=PHONE)
     desk.goto(reverse("admin:site", args=["main"]))
     desk.get_by_role("link", name="Open a form").click()
-    desk.get_by_label("Name of the new module").fill("Bookings")
+    expect(desk.get_by_label("Where do the requests go?")).to_have_value("bookings")
     desk.get_by_role("button", name="Open the form").click()
     expect(desk.get_by_label("Notify me")).to_be_checked()
     assert_fits(desk)

@@ -22,6 +22,7 @@ def fill(api):
     person = api.ok("save_person", name="Léa Marchand", emails=["lea@example.org"])
     files = {"index.html": "<h1>Hello</h1>", "logo.png": {"base64": base64.b64encode(IMAGE).decode()}}
     api.ok("deploy_site", site="www", files=files, base_version=0, note="Test")
+    api.ok("deploy_site", site="next", files=files, draft=True, base_version=0, note="Test")
     return api.ok("create_record", module="bookings", department="sales", data=BOOKING, person=person["id"])
 
 
