@@ -206,7 +206,9 @@ def _store(site: Site, path: str, new: Prepared, by: Authorship) -> SiteFile:
             new.save(force_insert=True)
         entry.asset_id = new.digest
     elif isinstance(new, TextAsset):
-        entry.text_asset, _is_new = TextAsset.objects.only("id").get_or_create(site=site, body=new.body)
+        # A purge can leave two that are the same.
+        same = TextAsset.objects.only("id").filter(site=site, body=new.body).first()
+        entry.text_asset = same or TextAsset.objects.create(site=site, body=new.body)
     else:
         file = storage.row_for(f"{site.folder}/{path}")
         storage.store(file, new, by)
