@@ -4,6 +4,7 @@ import re
 
 import phonenumbers
 
+from office.phones import FRENCH_CODES, french_digits
 from office.text import fold
 from people.lookup import words_of
 
@@ -46,9 +47,14 @@ def phone_pattern(phone: str) -> str:
     number = phonenumbers.parse(phone)
     code = number.country_code or 0
     trunk = phonenumbers.ndd_prefix_for_region(phonenumbers.region_code_for_country_code(code), True) or ""
-    digits = _BETWEEN_DIGITS.join(phonenumbers.national_significant_number(number))
-    international = rf"(?:\+|00 ?)?{code}{_BETWEEN_DIGITS}"
-    return rf"(?<!\d)(?:{international})?(?:{trunk}{_BETWEEN_DIGITS})?{digits}(?!\d)"
+    spellings = {phonenumbers.national_significant_number(number)}
+    codes = str(code)
+    if french := french_digits(phone):  # an overseas number is often written after +33
+        spellings.add(french)
+        codes = "|".join(FRENCH_CODES)
+    digits = "|".join(map(_BETWEEN_DIGITS.join, sorted(spellings)))
+    international = rf"(?:\+|00 ?)?(?:{codes}){_BETWEEN_DIGITS}"
+    return rf"(?<!\d)(?:{international})?(?:{trunk}{_BETWEEN_DIGITS})?(?:{digits})(?!\d)"
 
 
 def phone_hint(phone: str) -> str:

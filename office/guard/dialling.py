@@ -8,7 +8,7 @@ import phonenumbers
 
 from office.guard.cues import Cue, cue_before, follows_number_sign, follows_phone_word, is_under_phone_heading
 from office.guard.text import Text
-from office.phones import parse_phone
+from office.phones import FRENCH_CODES, french_digits, parse_phone
 
 
 class Plan(NamedTuple):
@@ -23,8 +23,9 @@ def _plan(digits: str, sizes: str) -> Plan:
 
 
 _NORTH_AMERICA = _plan(r"1?[2-9]\d\d[2-9]\d{6}", "1?(?:334|37)")
+_FRANCE = _plan(r"0[1-9]\d{8}", "(?!2242|2422)[2-4]{3,5}|28|46|1333|13222|1{10}")
 _PLANS = {
-    "FR": _plan(r"0[1-9]\d{8}", "(?!2242|2422)[2-4]{3,5}|28|46|1333|13222|1{10}"),
+    **dict.fromkeys(("FR", "RE", "YT", "GP", "BL", "MF", "GF", "MQ"), _FRANCE),
     "BE": _plan(r"04[5-9]\d{7}|0[1-9]\d{7}", "(?!224)[2-4]{3,5}|46|27|36"),
     "CH": _plan(r"0[2-9]\d{8}", "(?!2242)[2-4]{3,5}|37"),
     "GB": _plan(r"0[1-3578]\d{9}|0[18]\d{8}", "[3-6][2-4]{2,3}|56|55|47|38|65|46"),
@@ -90,7 +91,8 @@ def _is_dialled_abroad(text: Text, figures: Figures, number: str) -> bool:
 
 def _starts_with_country_code(figures: Figures, number: str) -> bool:
     first = next(group for group in figures.groups if group != "00")
-    return " " in figures.typed and int(first) == phonenumbers.parse(number).country_code
+    codes = map(int, FRENCH_CODES) if french_digits(number) else [phonenumbers.parse(number).country_code]
+    return " " in figures.typed and int(first) in codes
 
 
 def _international(digits: str) -> str | None:

@@ -16,7 +16,12 @@ FIXTURE = Path(__file__).parents[2] / "fixtures" / "home-format-1.zip"
 TOKEN = "clsr_a_token_made_of_plain_words"
 UPGRADE = ["shell", "--no-imports", "-c", "from classeur.upgrade import upgrade; upgrade()"]
 # By table, the columns that an upgrade is meant to rewrite. Each has a test of its own.
-REWRITTEN = {}
+REWRITTEN = {
+    "people.person": {"phones"},
+    "people.historicalperson": {"phones"},
+    "people.handle": {"value"},
+    "people.listing": {"words"},
+}
 # An upgrade gives these help pages a new version, and lists them again.
 HELP_PAGES = "skills/get-help/"
 DERIVED = {"dossier.searchentry", "dossier.folder"}
@@ -54,6 +59,13 @@ def test_every_row_is_still_there_as_it_was(upgraded):
             if not (label == "dossier.file" and row["path"].startswith(HELP_PAGES)):
                 assert as_text(row, columns) in kept, (label, row)
     assert all(tables[label]["rows"] for label in ("dossier.asset", "oauth.connection", "people.suggestion"))
+
+
+@pytest.mark.parametrize("label", ["person", "historicalperson", "handle", "listing"])
+def test_an_overseas_number_gets_its_calling_code_and_nothing_else_changes(upgraded, label):
+    before, after = (sorted(map(repr, rows_in(backup, f"people.{label}"))) for backup in upgraded[1:])
+    assert sum("+33692123456" in row for row in before) == 1
+    assert after == sorted(row.replace("+33692123456", "+262692123456") for row in before)
 
 
 def test_its_agents_go_on_where_they_left_off(upgraded):

@@ -3,7 +3,7 @@ import random
 import phonenumbers
 import pytest
 
-from office.phones import parse_phone
+from office.phones import parse_phone, with_its_own_code
 
 
 @pytest.mark.parametrize(
@@ -51,4 +51,4 @@ def test_the_shortcut_for_plain_numbers_agrees_with_the_library(region):
         expected = phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
         is_possible = reason == phonenumbers.ValidationResult.IS_POSSIBLE
 
-        assert parse_phone(typed, region) == (expected if is_possible else None)
+        assert parse_phone(typed, region) == (with_its_own_code(expected) if is_possible else None)
