@@ -13,6 +13,8 @@ Progress = Callable[[Sequence[Any]], Iterable[Any]]
 class LeftOut:
     place: str
     reason: str
+    # Where it is a row of a file.
+    line: int = field(default=0, compare=False)
 
 
 @dataclass

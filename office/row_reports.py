@@ -14,7 +14,7 @@ def line_name(line: int) -> str:
 
 
 def refused_lines(reasons: Iterable[tuple[int, str]]) -> list[LeftOut]:
-    return [LeftOut(line_name(line), reason) for line, reason in sorted(reasons)]
+    return [LeftOut(line_name(line), reason, line) for line, reason in sorted(reasons)]
 
 
 def file_notices(notices: Iterable[str]) -> list[LeftOut]:

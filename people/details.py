@@ -68,15 +68,15 @@ class Details:
 
     def plus(self, other: "Details") -> "Details":
         """These details, with their blanks filled and their lists and notes lengthened by the other's."""
-        known = set(self.notes.split("\n"))
-        says_more = any(line and line not in known for line in other.notes.split("\n"))
+        known = {line.strip() for line in self.notes.split("\n")} - {""}
+        news = "\n".join(line for line in other.notes.split("\n") if line.strip() not in known).strip("\n")
         return Details(
             name=self.name or other.name,
             emails=list(dict.fromkeys(self.emails + other.emails)),
             phones=list(dict.fromkeys(self.phones + other.phones)),
             organisation=self.organisation or other.organisation,
             tags=_distinct_tags(self.tags + other.tags),
-            notes=f"{self.notes}\n{other.notes}".strip() if says_more else self.notes,
+            notes=f"{self.notes}\n{news}".strip() if news.strip() else self.notes,
         )
 
 

@@ -1,8 +1,6 @@
 """People who are probably listed twice, and making one of two."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from difflib import SequenceMatcher
 from itertools import combinations, groupby, islice
 from operator import itemgetter
 from uuid import UUID
@@ -14,18 +12,17 @@ from office.actors import require_scope
 from office.models import Actor, Event
 from office.models.actors import Scope
 from office.refusals import Refusal, invalid_argument
-from office.text import fold
 from office.transactions import writing
+from people.completing import with_names_noted
 from people.details import Details, check_whole
-from people.identity import Directory, names_agree
-from people.lookup import name_key, words_of
+from people.identity import Directory
 from people.models import DistinctPair, Handle, Person
+from people.names import look_alike
 from people.queries import get_person
 from people.versions import Change, assign, check_version, write_versions
 
 # A switchboard's number says nothing about those who share it, and their pairs would be countless.
 MOST_COMPARED = 30
-ALIKE = 0.85
 
 Named = tuple[UUID, str]
 
@@ -37,7 +34,7 @@ def likely_duplicates(*, limit: int) -> list[tuple[Person, Person]]:
     def unsettled() -> Iterator[tuple[UUID, UUID]]:
         for kind in (Handle.Kind.PHONE, Handle.Kind.NAME):
             for (first, one), (second, other) in _sharing(kind):
-                if (first, second) not in settled and _look_alike(one, other):
+                if (first, second) not in settled and look_alike(one, other):
                     settled.add((first, second))
                     yield first, second
 
@@ -55,13 +52,7 @@ def mark_distinct(*, actor: Actor, one: str | UUID, other: str | UUID) -> None:
 
 def merged_details(kept: Person, other: Person) -> Details:
     """A name or an organisation that has no room goes to the notes."""
-    lines = []
-    if not names_agree(kept.name, other.name):
-        lines.append(_("Other name: %(name)s") % {"name": other.name})
-    if kept.organisation and other.organisation and fold(kept.organisation) != fold(other.organisation):
-        lines.append(_("Other organisation: %(name)s") % {"name": other.organisation})
-    notes = "\n".join([other.notes, *lines]).strip()
-    return Details.of(kept).plus(replace(Details.of(other), notes=notes))
+    return Details.of(kept).plus(with_names_noted(Details.of(kept), Details.of(other)))
 
 
 def absorb_person(
@@ -97,10 +88,3 @@ def _sharing(kind: str) -> Iterator[tuple[Named, Named]]:
         rows.values_list("value", "person", "person__name").iterator(), itemgetter(0)
     ):
         yield from combinations([(id, name) for _value, id, name in islice(holders, MOST_COMPARED)], 2)
-
-
-def _look_alike(one: str, other: str) -> bool:
-    """A slip of the pen, an initial or a missing word, but not two members of one family."""
-    shorter, longer = sorted([words_of(one), words_of(other)], key=lambda words: len("".join(words)))
-    is_abridged = all(any(whole.startswith(word) for whole in longer) for word in shorter)
-    return is_abridged or SequenceMatcher(None, name_key(one), name_key(other)).ratio() >= ALIKE

@@ -2,6 +2,8 @@
 
 They are if they share an e-mail address; or a phone, unless their names differ; or, where neither has any
 contact details, a name and an organisation. Anything looser is only listed as a likely duplicate.
+
+An address is listed for one person. Someone who shares it has it in their notes.
 """
 
 from collections import defaultdict
@@ -15,6 +17,7 @@ from office.text import fold
 from people.details import Details
 from people.lookup import name_key
 from people.models import Handle, Person
+from people.names import names_agree
 
 Clue = tuple[str, str]
 
@@ -25,12 +28,15 @@ class Directory:
     def __init__(self) -> None:
         self.people: dict[UUID, Person] = {}
         self._holders: defaultdict[Clue, dict[UUID, Person]] = defaultdict(dict)
+        self._loaded: set[Clue] = set()
+        self._namesakes: defaultdict[str, dict[UUID, Person]] = defaultdict(dict)
 
     def load(self, wanted: Iterable[Details]) -> "Directory":
         values = defaultdict(set)
         for details in wanted:
-            for kind, value in _clues(details):
+            for kind, value in set(_clues(details)) - self._loaded:
                 values[kind].add(value)
+                self._loaded.add((kind, value))
         for kind in values:
             holders = Handle.objects.filter(kind=kind, value__in=values[kind]).values("person")
             self.include(Person.objects.filter(id__in=holders).order_by("id"))
@@ -46,13 +52,31 @@ class Directory:
         self.people[person.id] = person
         for clue in _clues(person):
             self._holders[clue][person.id] = person
+        self._namesakes[name_key(person.name)][person.id] = person
+
+    def holders(self, kind: str, value: str) -> list[Person]:
+        noted = self._holders.get((kind, value), {}).values()
+        return [person for person in noted if not person.deleted and (kind, value) in _clues(person)]
+
+    def sharers(self, details: Details) -> list[Person]:
+        """Those with this name or phone whose notes hold the address, which is listed under another name."""
+        holders = [person for email in details.emails for person in self.holders(Handle.Kind.EMAIL, email)]
+        if not holders or any(names_agree(details.name, person.name) for person in holders):
+            return []
+        key = name_key(details.name)
+        self.include(Person.objects.filter(handles__kind=Handle.Kind.NAME, handles__value=key).order_by("id"))
+        people = [person for person in self._namesakes[key].values() if not person.deleted]
+        people += [person for phone in details.phones for person in self.holders(Handle.Kind.PHONE, phone)]
+        return [person for person in people if notes_hold_an_address(person.notes, details.emails)]
+
+    def named_sharer(self, details: Details) -> Person | None:
+        """The second of a couple, who gives their own name and the address that is listed for the first."""
+        return next((each for each in self.sharers(details) if names_agree(each.name, details.name)), None)
 
     def same_as(self, details: Details) -> Iterator[Person]:
         """Those who match by e-mail address come first."""
         for kind, value in _clues(details):
-            for person in self._holders.get((kind, value), {}).values():
-                if not person.deleted and (kind, value) in _clues(person) and _agree(kind, details, person):
-                    yield person
+            yield from (person for person in self.holders(kind, value) if _agree(kind, details, person))
 
     def refuse_twin(self, details: Details, *, besides: UUID | None = None) -> None:
         for twin in self.same_as(details):
@@ -67,8 +91,8 @@ def duplicate_of(twin: Person) -> Refusal:
     )
 
 
-def names_agree(one: str, other: str) -> bool:
-    return not one or not other or name_key(one) == name_key(other)
+def notes_hold_an_address(notes: str, emails: Iterable[str]) -> bool:
+    return not set(emails).isdisjoint(notes.split())
 
 
 def _clues(details: Details | Person) -> list[Clue]:

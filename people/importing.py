@@ -2,35 +2,48 @@
 
 A row is the person with its id, else the one whom it duplicates, else someone new. It may add what the list
 never knew. It replaces, removes or brings back a detail only from the person's current version, which
-Classeur's own exports carry, or with `overwrite`.
+Classeur's own exports carry, or with `overwrite`, which never turns one person into another.
 """
 
+import time
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from itertools import islice
 from uuid import UUID
 
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from office.actors import require_scope
 from office.company import current_company
-from office.imports import ImportReport, Progress
+from office.imports import LeftOut, Progress
 from office.models import Actor, Event
 from office.models.actors import Scope
 from office.refusals import Refusal
 from office.row_reports import file_notices, refused_lines, secret_problem
 from office.text import fold
-from office.transactions import writing
+from office.transactions import SECONDS_A_TURN, SECONDS_BETWEEN_TURNS, writing
+from people.completing import (
+    Past,
+    contacts_of_others,
+    people_meant,
+    with_contacts_noted,
+    with_names_noted,
+    without,
+)
 from people.details import LABELS, Details, check_whole, tidied
+from people.duplicates import MOST_COMPARED
 from people.formats import PeopleFile, PersonRow
-from people.identity import Directory, names_agree
-from people.models import Person, new_person_id
+from people.identity import Directory
+from people.import_report import PeopleReport, PersonChange, Remark, card_name
+from people.models import Handle, Person, new_person_id
+from people.names import is_abridged, is_variant, look_alike, names_agree
 from people.queries import parse_person_id, survivor_of
 from people.versions import Change, assign, write_versions
 
 # Few enough that another writer waits a fraction of a second for its turn.
-ROWS_A_TRANSACTION = 250
+ROWS_A_TRANSACTION = 150
 _COLUMNS_OF = {
     "name": {"name", "first_name", "middle_name", "last_name"},
     "emails": {"email"},
@@ -45,13 +58,18 @@ def import_people(
     dry_run: bool = False,
     overwrite: bool = False,
     progress: Progress = iter,
-) -> ImportReport:
+) -> PeopleReport:
     require_scope(actor, Scope.PEOPLE)
     run = _Import(actor=actor, file=file, dry_run=dry_run, overwrite=overwrite)
     rows = iter(progress(file.rows))
     while batch := list(islice(rows, ROWS_A_TRANSACTION)):
         run.take(batch)
     run.report.refused = refused_lines(run.refused)
+    if file.has_cards:
+        cards = {row.line: (row, place) for place, row in enumerate(file.rows, 1)}
+        run.report.refused = [
+            LeftOut(card_name(*cards[line]), why, line) for line, why in sorted(run.refused)
+        ]
     return run.report
 
 
@@ -60,25 +78,35 @@ class _Import:
         self.actor = actor
         self.overwrite = overwrite
         self.region = current_company().region
-        self.report = ImportReport(dry_run, skipped=file_notices(file.notices))
+        self.report = PeopleReport(dry_run, skipped=file_notices(file.notices))
         self.refused: list[tuple[int, str]] = []
         # A column that was taken out of an export is not a field to empty.
         self.absent = [
             name for name in LABELS if file.columns and not _COLUMNS_OF.get(name, {name}) & set(file.mapping)
         ]
         self.directory = Directory()
+        self.past = Past()
         self.changes: dict[UUID, Change] = {}
-        # The first line that was about each person.
-        self.lines: dict[UUID, int] = {}
+        # Those whom an earlier row was about, those whom it added, and the other names that it gave them.
+        self.met: set[UUID] = set()
+        self.added: set[UUID] = set()
+        self.spellings: dict[UUID, set[str]] = {}
+        self.seconds_held = 0.0
 
     def take(self, batch: Sequence[PersonRow]) -> None:
+        began = time.monotonic()
         checked = list(self._checked(batch))
+        if self.seconds_held > SECONDS_A_TURN:  # checking alone may end before a waiting writer tries again
+            time.sleep(max(0, began + SECONDS_BETWEEN_TURNS - time.monotonic()))
+            self.seconds_held = 0
         with nullcontext() if self.report.dry_run else writing():
+            began = time.monotonic()
             # A dry run remembers what it would have written. A real one looks again, since others write too.
             if not self.report.dry_run:
-                self.directory = Directory()
+                self.directory, self.past = Directory(), Past()
             self.directory.load(details for _row, details in checked)
             self.directory.include(Person.objects.filter(id__in=[parse_person_id(row.id) for row in batch]))
+            self.past.load(self.directory.people.values())
             for row, details in checked:
                 try:
                     self._take_row(row, details)
@@ -86,6 +114,7 @@ class _Import:
                     self.refused.append((row.line, refusal.message))
             if not self.report.dry_run:
                 write_versions(list(self.changes.values()), actor=self.actor, note=_("Imported from a file"))
+                self.seconds_held += time.monotonic() - began
             self.changes = {}
 
     def _checked(self, batch: Sequence[PersonRow]) -> Iterable[tuple[PersonRow, Details]]:
@@ -109,79 +138,135 @@ class _Import:
         person = self.directory.people.get(id) if id else None
         if person and person.merged_into_id:
             self.directory.include([survivor_of(person)])
-            self._complete(self.directory.people[survivor_of(person).id], row, details)
-        elif person and person.id not in self.lines:
+            person = self._complete(self.directory.people[survivor_of(person).id], details)
+        elif person and person.id not in self.met:
             self._replace(person, row, details)
-        elif twin := next(self.directory.same_as(details), None):
-            self._complete(twin, row, details)
+        elif known := next(people_meant(details, self.directory, self.past, self.spellings), None):
+            person = self._complete(known, details)
         else:
             # An id from another installation is kept, so that its records still find their people.
             # One that an earlier line used comes from a row that was copied to type someone new.
-            self._stage(Person(id=id if id and not person else new_person_id()), row, details)
+            person = self._add(Person(id=id if id and not person else new_person_id()), details)
+        for value in row.odd_values:
+            message = _("“%(value)s” is not a valid phone number or e-mail address. It is kept in the notes.")
+            self._remark(person, message % {"value": Truncator(value).chars(60)})
+
+    def _add(self, person: Person, details: Details) -> Person:
+        taken = contacts_of_others(details, self.directory, person)
+        on_one_phone = [
+            other
+            for phone in details.phones
+            for other in self.directory.holders(Handle.Kind.PHONE, phone)[:MOST_COMPARED]
+        ]
+        self._stage(person, with_contacts_noted(details, taken) if taken else details)
+        self._remark_on_contacts(person, taken)
+        if twin := next((other for other in on_one_phone if look_alike(other.name, person.name)), None):
+            message = _("%(name)s has the same phone and a similar name. Compare them under Duplicates.")
+            self._remark(person, message % {"name": twin})
+        return person
 
     def _replace(self, person: Person, row: PersonRow, details: Details) -> None:
         """A row of an export: what it no longer holds was taken out on purpose."""
-        self.lines[person.id] = row.line
+        self.met.add(person.id)
+        if row.odd_values:  # a slip of the pen would otherwise take the place of the right value
+            message = _("A phone number or an e-mail address of %(name)s is not valid. Correct it.")
+            raise Refusal("invalid_data", message % {"name": person})
         before = Details.of(person)
         after = replace(details, **{name: getattr(before, name) for name in self.absent})
         if "notes" in self.absent:
             after = after.plus(details)
         if after == before and not person.deleted:
             self.report.unchanged += 1
-        elif self.overwrite or (row.version == person.version and not person.deleted):
-            self._stage(person, row, after)
-        else:
+        elif row.version == person.version and not person.deleted:
+            self._stage(person, after)
+        elif not self.overwrite:
             message = _(
                 "Stale: %(name)s has changed since this export. Export again, or choose to overwrite."
             )
             raise Refusal("stale_version", message % {"name": person})
-
-    def _complete(self, person: Person, row: PersonRow, details: Details) -> None:
-        """A row from elsewhere, which may know less than the list does: it never takes anything out."""
-        before = Details.of(person)
-        after = before.plus(details)
-        if not names_agree(after.name, details.name):
-            if person.id in self.lines:
-                message = _("Line %(line)d has the same e-mail address under another name.")
-                raise Refusal("duplicate_person", message % {"line": self.lines[person.id]})
-            after = replace(after, name=details.name)
-        if details.organisation and fold(details.organisation) != fold(after.organisation):
-            if person.id in self.lines:
-                line = _("Other organisation: %(name)s") % {"name": details.organisation}
-                after = after.plus(Details(notes=line))
-            else:
-                after = replace(after, organisation=details.organisation)
-        self.lines.setdefault(person.id, row.line)
-        if after == before and not person.deleted:
-            self.report.unchanged += 1
-        elif self.overwrite or _only_adds_news(person, after):
-            self._stage(person, row, after)
+        elif self.past.knows_as(person, after.name):
+            self._stage(person, after)
         else:
             message = _(
-                "Stale: %(name)s is listed under another name or organisation, or some of these details were "
-                "taken out since. Choose to overwrite to follow the file."
+                "This row would turn %(name)s into someone else. To add a person, empty its id. To rename "
+                "this one, export again."
             )
             raise Refusal("stale_version", message % {"name": person})
 
-    def _stage(self, person: Person, row: PersonRow, details: Details) -> None:
+    def _complete(self, person: Person, details: Details) -> Person:
+        ours = before = Details.of(person)
+        if self.overwrite and person.id not in self.met:
+            ours = _following(ours, details)
+        self.met.add(person.id)
+        if not names_agree(ours.name, details.name) and is_variant(ours.name, details.name):
+            self.spellings.setdefault(person.id, set()).add(details.name)
+        if with_names_noted(ours, details) != details:  # a former name or organisation is no news
+            former = {fact for fact in self.past.taken_out(person) if fact[0] in ("name", "organisation")}
+            details = without(details, former)
+        taken = contacts_of_others(details, self.directory, person)
+        theirs = with_names_noted(ours, with_contacts_noted(details, taken) if taken else details)
+        after = ours.plus(theirs)
+        if after == before and not person.deleted:
+            self.report.unchanged += 1
+        else:
+            self._stage(person, after if self.overwrite else self._only_news(person, theirs))
+            self._remark_on_contacts(
+                person, {each: taken[each] for each in taken if each not in before.notes}
+            )
+        return person
+
+    def _only_news(self, person: Person, theirs: Details) -> Details:
+        """The person with what the list never knew: bringing a detail back would undo someone's work."""
+        ours = Details.of(person)
+        after = ours.plus(without(theirs, self.past.taken_out(person)))
+        if person.deleted or after != ours.plus(theirs):
+            message = _(
+                "Some details of %(name)s were taken off the list earlier, and stay out. Choose to overwrite "
+                "to bring them back."
+            ) % {"name": person}
+            if person.deleted or after == ours:
+                raise Refusal("stale_version", message)
+            self._remark(person, message)
+        return after
+
+    def _stage(self, person: Person, details: Details) -> None:
         is_new = person.id not in self.directory.people
-        if not is_new:
-            check_whole(details)
+        check_whole(details)
+        if is_new:
+            self.added.add(person.id)
+        else:
             self.directory.load([details]).refuse_twin(details, besides=person.id)
+        if self.report.dry_run and person.id not in self.added:
+            first = self.report.changes.get(person.id) or PersonChange(
+                str(person), Details.of(person), details
+            )
+            self.report.changes[person.id] = replace(first, after=details)
         person.deleted = False
         self.directory.note(assign(person, details))
         self.changes.setdefault(
             person.id, Change(person, Event.Action.CREATED if is_new else Event.Action.CHANGED)
         )
-        self.lines.setdefault(person.id, row.line)
+        self.met.add(person.id)
         self.report.added += is_new
         self.report.changed += not is_new
 
+    def _remark(self, person: Person, text: str) -> None:
+        self.report.remarks.append(Remark(str(person), text))
 
-def _only_adds_news(person: Person, after: Details) -> bool:
-    """Whether `after` undoes nobody's work: it loses no detail, and brings back none that was taken out."""
-    known, wanted = Details.of(person).facts(), after.facts()
-    if person.deleted or not known <= wanted:
-        return False
-    earlier = person.history.all() if person.version > 1 else []
-    return all((wanted - known).isdisjoint(Details.of(row).facts()) for row in earlier)
+    def _remark_on_contacts(self, person: Person, taken: dict[str, Person]) -> None:
+        for contact, other in taken.items():
+            message = _(
+                "%(contact)s stays with %(name)s, and goes in this person’s notes. If they are one person, "
+                "merge them."
+            )
+            self._remark(person, message % {"contact": contact, "name": other})
+
+
+def _following(ours: Details, theirs: Details) -> Details:
+    """With the file's organisation, and its spelling of the name unless that says less."""
+    is_respelled = not names_agree(ours.name, theirs.name) and is_variant(ours.name, theirs.name)
+    if is_respelled and not is_abridged(theirs.name, beside=ours.name):
+        ours = replace(ours, name=theirs.name)
+    if theirs.organisation and fold(theirs.organisation) != fold(ours.organisation):
+        ours = replace(ours, organisation=theirs.organisation)
+    return ours

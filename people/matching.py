@@ -49,6 +49,8 @@ class Matcher:
 
     def id_of(self, sought: Sought) -> UUID:
         details = sought.details
+        if sharer := self._directory.named_sharer(details):
+            return sharer.id
         found = {person.id: person for person in self._directory.same_as(details)}
         first = next(iter(found.values()), None)
         if first and (len(found) == 1 or set(details.emails) & set(first.emails)):

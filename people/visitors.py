@@ -1,5 +1,6 @@
 """People who write in through a site's form. Anyone can type any address, so nothing known is overwritten."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import QuerySet
@@ -25,8 +26,10 @@ def match_or_create(*, actor: Actor, name: str = "", email: str = "", phone: str
     details = screened(actor, Details(name=name, emails=[email], phones=[phone]))
     check_whole(details)
     with writing():
-        person = next(Directory().load([details]).same_as(details), None)
-        if person:
+        directory = Directory().load([details])
+        if person := directory.named_sharer(details):
+            _suggest(person, replace(details, emails=[]))
+        elif person := next(directory.same_as(details), None):
             _suggest(person, details)
         else:
             person = assign(Person(), details)

@@ -17,9 +17,9 @@ from office.phones import parse_phone
 from office.registry.redacting import Redactor
 from office.registry.searching import Sieve
 from office.text import fold
-from people.identity import names_agree
 from people.lookup import name_key, words_of
 from people.models import Person, Suggestion
+from people.names import names_agree
 from people.queries import search_people
 
 _NEVER = "(?!)"

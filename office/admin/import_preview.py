@@ -17,7 +17,7 @@ from office.admin.pages import FormPage
 from office.admin.uploads import drop_upload, get_upload
 from office.imports import ImportReport
 from office.refusals import Refusal
-from office.row_reports import line_name, secret_problem
+from office.row_reports import secret_problem
 from office.tables import is_workbook, sheet_names
 
 ROWS_SHOWN = 5
@@ -147,8 +147,8 @@ class ImportPreview(ChoosesEncoding, FormPage, Generic[File]):
 
     def preview(self, form: forms.BaseForm, file: File, *, overwrite: bool) -> HttpResponse:
         report = self.run(file, overwrite=overwrite, dry_run=True)
-        refused = {entry.place for entry in report.refused}
-        accepted = [row for row in file.rows[:_ROWS_LOOKED_AT] if line_name(row.line) not in refused]
+        refused = {entry.line for entry in report.refused}
+        accepted = [row for row in file.rows[:_ROWS_LOOKED_AT] if row.line not in refused]
         rows = [self.shown(row) for row in accepted[:ROWS_SHOWN]]
         context = self.get_preview_context(report) | {"previewed": self.fingerprint(file, overwrite)}
         return self.render_to_response(self.get_context_data(form=form, report=report, rows=rows, **context))

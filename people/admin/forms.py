@@ -71,7 +71,9 @@ class UploadForm(forms.Form):
 class ImportForm(ChoicesForm):
     overwrite = forms.BooleanField(
         label=_("Overwrite: where the file and the list disagree, follow the file"),
-        help_text=_("Each person’s history keeps what was there before."),
+        help_text=_(
+            "Nobody is turned into someone else, and each person’s history keeps what was there before."
+        ),
         required=False,
         widget=forms.CheckboxInput({"data-submit": True}),
     )

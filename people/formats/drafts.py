@@ -22,6 +22,7 @@ _ADDRESS = re.compile(r"[^<>@;|\n]*+<[^<>]*+>|[^\s,;|]++")
 _BETWEEN_PHONES = re.compile(r"[;,|\n]|:::|\s(?:ou|or|et|and)\s|(?<=\d)\s(?=\+)")
 _PHONE_COMMENT = re.compile(r"^[^\W\d_][^\d+(]*+|\([^\d()]*+\)$|(?<=\s)[^\W\d_]\D*+$")
 _SPREADSHEET_NUMBER = re.compile(r"([1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:[.,]0{1,2})?")
+_QUOTED_TAGS = re.compile(r'"[^"]*+"(?:, ?"[^"]*+")*+')
 _MAX_CONTACT_CELL = 5000
 
 
@@ -35,6 +36,8 @@ def split_addresses(text: str) -> list[str]:
 
 def split_tags(text: str) -> list[str]:
     pieces = text.split(GOOGLE_SEPARATOR) if GOOGLE_SEPARATOR in text else re.split(r"[,;\n]", text)
+    if _QUOTED_TAGS.fullmatch(text):  # as Mailchimp writes them
+        pieces = text.split('"')[1::2]
     return [piece.strip() for piece in pieces if piece.strip()]
 
 
@@ -45,6 +48,8 @@ class Draft:
         self.row = PersonRow(line=line)
         self.region = region
         self.texts: defaultdict[str, list[str]] = defaultdict(list)
+        # A problem only if it leaves no way to reach the person.
+        self.lost_contact = ""
 
     def add(self, field: str, text: str, *, label: str) -> None:
         """`field` is a key of FIELD_LABELS, and `label` what the file calls it."""
@@ -75,7 +80,9 @@ class Draft:
             list(dict.fromkeys(v)) for v in (row.emails, row.phones, row.tags)
         )
         row.name = self._name()
-        row.notes = "\n".join(texts["notes"] + texts["extra"])
+        row.notes = "\n".join([*texts["notes"], *dict.fromkeys(texts["extra"])])
+        if self.lost_contact and not (row.emails or row.phones):
+            self.refuse(self.lost_contact)
         if not (row.name or row.emails or row.phones):
             row.name = row.organisation
             if not row.name:
@@ -84,7 +91,7 @@ class Draft:
 
     def _name(self) -> str:
         """First and last name where both are known. A full name that says more goes to the notes."""
-        full = " ".join(self.texts["name"])
+        full = " ".join(dict.fromkeys(self.texts["name"]))
         first, middle, last = (" ".join(self.texts[part]) for part in _NAME_PARTS)
         name = f"{first} {middle} {last}".strip()
         if not (full and name):
@@ -100,26 +107,35 @@ class Draft:
     def _add_emails(self, text: str, label: str) -> None:
         if text.lower() in _NOTHING:
             return
-        for piece in split_addresses(text):
-            if email := normalise_email(piece):
+        pieces = split_addresses(text)
+        emails = list(map(normalise_email, pieces))
+        for index, (piece, email) in enumerate(zip(pieces, emails, strict=True)):
+            # In "bob lee@example.com", the address is not Lee's.
+            if email and not (index and f"{pieces[index - 1]} {piece}" in text and not emails[index - 1]):
                 self.row.emails.append(email)
                 if name := split_name(piece)[0]:
                     self.texts["address_name"].append(name)
-            else:
-                self.refuse(_("The e-mail address in “%(column)s” is not valid.") % {"column": label})
+        if None in emails:
+            self.lost_contact = _("The e-mail address in “%(column)s” is not valid.") % {"column": label}
+            self._keep_odd(text, label)
 
     def _add_phones(self, text: str, label: str) -> None:
         if text.lower() in _NOTHING:
             return
         if SHORTENED.fullmatch(text):
-            self.refuse(shortened_problem(label))
+            self.lost_contact = shortened_problem(label)
+            self._keep_odd(text, label)
             return
         phones = [None] if len(text) > _MAX_CONTACT_CELL else list(_read_phones(text, self.region))
         if not phones or None in phones:
-            self.refuse(_("The phone number in “%(column)s” is not valid.") % {"column": label})
+            self._keep_odd(text, label)
         elif re.search(r"[^\W\d_]|#", text):  # an extension or a remark, which E.164 cannot hold
             self.add("extra", text, label=label)
         self.row.phones += filter(None, phones)
+
+    def _keep_odd(self, text: str, label: str) -> None:
+        self.row.odd_values.append(text)
+        self.add("extra", text, label=label)
 
 
 def _read_phones(text: str, region: str) -> Iterator[str | None]:

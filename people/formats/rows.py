@@ -21,6 +21,8 @@ class PersonRow:
     tags: list[str] = field(default_factory=list)
     notes: str = ""
     problem: str = ""
+    # What stood for a phone or an e-mail address and is neither. The notes hold it too.
+    odd_values: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,7 @@ class PeopleFile:
     rows: list[PersonRow]
     columns: list[MappedColumn] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    has_cards: bool = False
 
     @property
     def mapping(self) -> list[str]:

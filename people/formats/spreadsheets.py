@@ -9,7 +9,7 @@ from office.refusals import invalid_argument
 from office.tables import Row, Table, cell_text, check_row_count, write_table
 from office.tables.cells import plain_words
 from people.formats.drafts import GOOGLE_SEPARATOR, Draft, split_addresses
-from people.formats.mapping import FIELD_LABELS, field_named, guess_mapping
+from people.formats.mapping import FIELD_LABELS, field_named, guess_mapping, is_seldom_called
 from people.formats.rows import MappedColumn, PeopleFile, PersonRow
 
 _HEADERS = ["id", "version", "name", "emails", "phones", "organisation", "tags", "notes"]
@@ -47,6 +47,7 @@ def people_from_table(table: Table, *, region: str, mapping: Sequence[str] | Non
         for index, column in enumerate(columns)
         if column.examples and column.field != "ignore"
     ]
+    read.sort(key=lambda each: each[1].field == "phone" and is_seldom_called(each[1].header))
     notices = list(table.notices)
     if table.has_header and not any(map(field_named, table.headers)):
         notices.append(_("The first row was taken for the columns’ names. If it is a person, add a header."))

@@ -5,7 +5,10 @@ vobject is given a card's lines one by one: `readOne` would lose a card to a dam
 
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -16,13 +19,14 @@ from office.tables import check_row_count
 from office.tables.cells import tidy
 from office.tables.limits import check_grid
 from people.formats.drafts import GOOGLE_SEPARATOR, Draft
+from people.formats.mapping import FIELD_LABELS
 from people.formats.rows import PeopleFile, PersonRow
 
 # Files joined end to end keep their BOMs.
 _CARD_START = re.compile(r"^[\ufeff \t]*BEGIN: ?VCARD[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _CARD_END = re.compile(r"^END: ?VCARD[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _ID, _VERSION = "X-CLASSEUR-ID", "X-CLASSEUR-VERSION"
-_FIELDS = {"EMAIL": "email", "ORG": "organisation", _ID: "id", _VERSION: "version"}
+_FIELDS = {"ORG": "organisation", _ID: "id", _VERSION: "version"}
 _NOTE_LABELS = {
     "ADR": gettext_lazy("Address"),
     "ANNIVERSARY": gettext_lazy("Anniversary"),
@@ -37,8 +41,18 @@ _NOTE_LABELS = {
     "X-SOCIALPROFILE": gettext_lazy("Social profile"),
 }
 # Anything else (photos, sounds, a program's own settings) is dropped.
-_KEPT = ["FN", "N", "TEL", "CATEGORIES", "NOTE", *_FIELDS, *_NOTE_LABELS]
-_KEPT_LINE = re.compile(rf"(?:[\w-]+\.)?({'|'.join(_KEPT)}) *[;:]", re.IGNORECASE)
+_KEPT = ["FN", "N", "TEL", "EMAIL", "CATEGORIES", "NOTE", "UID", "KIND", "MEMBER", *_FIELDS, *_NOTE_LABELS]
+# Apple's vCard 3 has the groups of vCard 4 under a prefix.
+_APPLE = "X-ADDRESSBOOKSERVER-"
+_KEPT_LINE = re.compile(rf"(?:[\w-]+\.)?(?:{_APPLE})?({'|'.join(_KEPT)}) *[;:]", re.IGNORECASE)
+_PREFERENCE = re.compile(r"\bPREF\b(?: ([0-9]{1,3})\b)?")
+_NOT_PREFERRED = 101
+
+
+class Property(NamedTuple):
+    name: str
+    value: str  # still escaped
+    rank: int  # the lowest is the one to use first
 
 
 def people_from_vcards(text: str, *, region: str, encoding: str = "") -> PeopleFile:
@@ -46,11 +60,27 @@ def people_from_vcards(text: str, *, region: str, encoding: str = "") -> PeopleF
     check_grid(lines=max(text.count("\n"), text.count("\r")))
     before, *cards = _CARD_START.split(re.sub(r"\r\r?\n|\r", "\n", text))
     check_row_count(len(cards))
-    rows, line = [], 1 + before.count("\n")
+    file, line = PeopleFile([], has_cards=True), 1 + before.count("\n")
+    by_uid: dict[str, PersonRow] = {}
+    members: defaultdict[str, list[str]] = defaultdict(list)
     for card in cards:
-        rows.append(_person(card, Draft(line, region), encoding or "utf-8"))
+        draft = Draft(line, region)
+        properties = _properties(card, draft, encoding or "utf-8")
+        row = _person(properties, draft)
+        if _identifiers(properties, "KIND") == ["group"]:
+            members[row.name] += _identifiers(properties, "MEMBER")
+        else:
+            file.rows.append(row)
+            by_uid |= dict.fromkeys(_identifiers(properties, "UID"), row)
         line += card.count("\n")
-    return PeopleFile(rows)
+    for group, uids in members.items():
+        for uid in uids:
+            if group and uid in by_uid and group not in by_uid[uid].tags:
+                by_uid[uid].tags.append(group)
+    if members:
+        message = _("Groups are not people (%(count)d in this file). Their members get their name as a tag.")
+        file.notices.append(message % {"count": len(members)})
+    return file
 
 
 def people_to_vcards(people: Iterable[PersonRow]) -> bytes:
@@ -62,7 +92,7 @@ def people_to_vcards(people: Iterable[PersonRow]) -> bytes:
     return output.getvalue().encode()
 
 
-def _person(card: str, draft: Draft, encoding: str) -> PersonRow:
+def _properties(card: str, draft: Draft, encoding: str) -> list[Property]:
     content, *after_end = _CARD_END.split(card, maxsplit=1)
     if not after_end:
         draft.refuse(_("This card is cut short: it has no END:VCARD line."))
@@ -70,24 +100,57 @@ def _person(card: str, draft: Draft, encoding: str) -> PersonRow:
     for line, _number in getLogicalLines(io.StringIO(content)):
         if kept := _KEPT_LINE.match(line):
             try:
-                properties.append(_property(line, encoding))
-            except (ParseError, LookupError, ValueError):
+                properties.append(_property(kept[1].upper(), line, encoding))
+            except (LookupError, ValueError):
                 problem = _("“%(name)s” cannot be read on this card. It is damaged, or in another encoding.")
                 draft.refuse(problem % {"name": kept[1]})
-    has_full_name = any(name == "FN" and value.strip() for name, value in properties)
-    for name, value in properties:
+    return properties
+
+
+def _person(properties: list[Property], draft: Draft) -> PersonRow:
+    has_full_name = any(each.name == "FN" and each.value.strip() for each in properties)
+    for name, value, _rank in sorted(properties, key=lambda each: each.rank):
         if value.strip(" ;") and not (name == "N" and has_full_name):
             _add_property(draft, name, value)
     return draft.finish()
 
 
-def _property(line: str, encoding: str) -> tuple[str, str]:
-    """A line's name, and its value, still escaped."""
-    name, parameters, value, _group = parseLine(line)
+def _identifiers(properties: list[Property], name: str) -> list[str]:
+    values = (each.value for each in properties if each.name == name)
+    return [value.strip().lower().removeprefix("urn:uuid:") for value in values]
+
+
+def _property(name: str, line: str, encoding: str) -> Property:
+    try:
+        _name, parameters, value, _group = parseLine(line)
+    except ParseError:  # phones put their owners' own labels among the parameters, unquoted
+        head, _colon, value = line.partition(":")
+        parameters = [parameter.split("=", 1) for parameter in head.split(";")[1:]]
     # vobject knows QUOTED-PRINTABLE only in capitals, and takes the first CHARSET.
     parameters = [[word.upper() for word in parameter] for parameter in parameters]
     parsed = ContentLine(name, [*parameters, ["CHARSET", encoding]], value)
-    return parsed.name, parsed.value.replace("\r\n", "\n")
+    rank = _rank(";".join(map(" ".join, parameters))) if name in ("TEL", "EMAIL") else _NOT_PREFERRED
+    return Property(name, parsed.value.replace("\r\n", "\n"), rank)
+
+
+def _rank(parameters: str) -> int:
+    """PREF is a flag up to vCard 3, and a number from 1 to 100 in vCard 4."""
+    if re.search(r"\b(?:FAX|PAGER)\b", parameters) and not re.search(r"\b(?:VOICE|CELL)\b", parameters):
+        return _NOT_PREFERRED + 1
+    preference = _PREFERENCE.search(parameters)
+    return int(preference[1] or 1) if preference else _NOT_PREFERRED
+
+
+def _as_dialled(text: str) -> str:
+    """A number, or a tel: address with its parameters, as someone would type it."""
+    if text.lower().startswith("tel:"):
+        number, *rest = unquote(text[4:]).split(";")
+        parameters = dict(each.lower().partition("=")[::2] for each in rest)
+        context = parameters.get("phone-context", "")
+        text = context + number if context.startswith("+") and not number.startswith("+") else number
+        return f"{text} x{parameters['ext']}" if "ext" in parameters else text
+    # After a comma or a semicolon come the keys to press once the call is answered.
+    return re.sub(r"(?:;ext=|[,;]+)(\d{1,6})#?$", r" x\1", text)
 
 
 def _unescaped(value: str, separator: str | None = None) -> list[str]:
@@ -108,9 +171,9 @@ def _add_property(draft: Draft, name: str, value: str) -> None:
             for field, part in zip(("last_name", "first_name", "middle_name"), parts, strict=False):
                 draft.add(field, part, label=name)
         case "TEL":
-            # After a comma or a semicolon come the keys to press once the call is answered.
-            text = re.sub(r"(?:;ext=|[,;]+)(\d{1,6})#?$", r" x\1", text.removeprefix("tel:"))
-            draft.add("phone", text, label=name)
+            draft.add("phone", _as_dialled(text), label=str(FIELD_LABELS["phone"]))
+        case "EMAIL":
+            draft.add("email", text, label=str(FIELD_LABELS["email"]))
         case "CATEGORIES":
             tags = [tag for tag in parts if tag != "myContacts"]
             draft.add("tags", GOOGLE_SEPARATOR.join([*tags, ""]), label=name)

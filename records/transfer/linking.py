@@ -13,9 +13,10 @@ from office.models.actors import Scope
 from office.phones import parse_phone
 from people.addresses import normalise_email, split_name
 from people.formats import PersonRow
-from people.identity import names_agree
+from people.identity import notes_hold_an_address
 from people.lookup import name_key
 from people.models import Handle
+from people.names import names_agree
 from records.reading import ROWS_AT_A_TIME
 from records.shapes.guessing import USUAL_NAMES
 from records.transfer.erased import has_a_mark
@@ -25,8 +26,8 @@ from records.values import looks_like_a_date
 _ROWS_LOOKED_AT = 30
 _MOST_OFFERED = 30
 
-# By kind and value, the name of each person who has it.
-Holders = dict[tuple[str, str], dict[UUID, str]]
+# By kind and value, the name and the notes of each person who has it.
+Holders = dict[tuple[str, str], dict[UUID, tuple[str, str]]]
 
 
 @dataclass
@@ -98,20 +99,27 @@ def _holders(wanted: Sequence[PersonRow]) -> Holders:
     kinds = [Handle.Kind.EMAIL, Handle.Kind.PHONE, Handle.Kind.NAME]
     for start in range(0, len(values), ROWS_AT_A_TIME):
         handles = Handle.objects.filter(kind__in=kinds, value__in=values[start : start + ROWS_AT_A_TIME])
-        for kind, value, id, name in handles.values_list("kind", "value", "person", "person__name"):
-            holders[kind, value][id] = name
+        columns = ("kind", "value", "person", "person__name", "person__notes")
+        for kind, value, id, name, notes in handles.values_list(*columns):
+            holders[kind, value][id] = name, notes
     return holders
 
 
 def _candidates(person: PersonRow, holders: Holders) -> list[UUID]:
     """A name counts only where the row has no contact details, which would tell a namesake apart."""
+    namesakes = holders[Handle.Kind.NAME, name_key(person.name)]
     if not (person.emails or person.phones):
-        return list(holders[Handle.Kind.NAME, name_key(person.name)])
+        return list(namesakes)
     by_email = {id for email in person.emails for id in holders[Handle.Kind.EMAIL, email]}
+    if by_email.isdisjoint(namesakes):
+        sharers = {
+            id for id, (_name, notes) in namesakes.items() if notes_hold_an_address(notes, person.emails)
+        }
+        by_email = sharers or by_email
     by_phone = {
         id
         for phone in person.phones
-        for id, name in holders[Handle.Kind.PHONE, phone].items()
+        for id, (name, _notes) in holders[Handle.Kind.PHONE, phone].items()
         if names_agree(person.name, name)
     }
     return list(by_email or by_phone)

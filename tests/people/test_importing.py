@@ -38,9 +38,9 @@ def exported(eloise, tmp_path):
 
 def test_bad_rows_are_named_by_line_and_the_others_go_in(run_import, batches):
     code, lines = run_import(MIXED)
-    assert (code, lines[-1]) == (1, summary(added=3, changed=1, refused=4))
-    assert [line.split(":")[0] for line in lines[:-1]] == ["Line 5", "Line 6", "Line 7", "Line 9"]
-    assert "secret" in lines[1]
+    assert (code, lines[-1]) == (1, summary(added=4, changed=1, refused=3))
+    assert [line.split(":")[0] for line in lines[:-1]] == ["Gil Autre", "Line 5", "Line 6", "Line 7"]
+    assert "secret" in lines[2]
     assert KEY not in "".join(lines)
     ana = search_people("ana@example.com").get()
     assert (ana.name, ana.phones, ana.notes) == (
@@ -54,8 +54,8 @@ def test_bad_rows_are_named_by_line_and_the_others_go_in(run_import, batches):
 @pytest.mark.parametrize("options", [[], ["--overwrite"]])
 def test_importing_twice_adds_nobody(run_import, batches, options):
     run_import(MIXED)
-    assert run_import(MIXED, *options)[1][-1] == summary(unchanged=4, refused=4)
-    assert Person.objects.count() == 3
+    assert run_import(MIXED, *options)[1][-1] == summary(unchanged=5, refused=3)
+    assert Person.objects.count() == 4
 
 
 def test_a_dry_run_reports_the_same_and_writes_nothing(run_import, batches):
@@ -79,16 +79,6 @@ def test_an_old_address_book_does_not_bring_back_a_detail_that_was_taken_out(own
     assert run_import(text)[1][-1] == summary(refused=1)
     assert Person.objects.get().phones == []
     assert run_import(text, "--overwrite")[1] == [summary(changed=1)]
-
-
-def test_a_row_without_a_version_renames_someone_only_when_told_to(run_import, eloise):
-    text = "Name,E-mail,Phone,City\nÉloïse Martin,eloise@example.com,0639980005,Brest\n"
-    code, lines = run_import(text)
-    assert (code, "Stale" in lines[0], Person.objects.get().version) == (1, True, 1)
-    assert run_import(text, "--overwrite") == (0, [summary(changed=1)])
-    person = Person.objects.get()
-    assert (person.name, len(person.phones), person.tags) == ("Éloïse Martin", 2, ["Fidèle"])
-    assert person.notes == "Prefers mornings\nCity: Brest"
 
 
 @pytest.mark.parametrize("ending", ["csv", "xlsx", "vcf"])

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from office.commands import ClasseurCommand
+from office.commands import ClasseurCommand, one_line
 from office.company import current_company
 from office.tables import check_size
 from people.formats import read_people
@@ -27,8 +27,13 @@ class Command(ClasseurCommand):
         found = read_people(
             file.read_bytes(), region=current_company().region, encoding=encoding, sheet=options["sheet"]
         )
-        self.finish_import(
-            import_people(
-                actor=self.owner, file=found, dry_run=dry_run, overwrite=overwrite, progress=self.progress
-            )
+        report = import_people(
+            actor=self.owner, file=found, dry_run=dry_run, overwrite=overwrite, progress=self.progress
         )
+        for change in report.changes_to_review:
+            for each in change.differences:
+                values = [*(f"− {value}" for value in each.removed), *(f"+ {value}" for value in each.added)]
+                self.stdout.write(one_line(f"{change.name}: {each.label} {' '.join(values)}"))
+        for remark in report.remarks:
+            self.stdout.write(one_line(f"{remark.name}: {remark.text}"))
+        self.finish_import(report)

@@ -93,7 +93,6 @@ def test_a_phone_that_lost_its_zero_is_right_for_the_region(region, cell, phone,
         ("Bob;;6,4E+08;", "shortened the number in “Tél”"),
         ("Bob;bob@example;;", "e-mail address in “Mail”"),
         ("Bob;bob lee@example.com;;", "e-mail address in “Mail”"),
-        ("Bob;;06 39;", "phone number in “Tél”"),
         (";;;Sète", "no name"),
     ],
 )
@@ -101,6 +100,52 @@ def test_a_bad_row_is_reported_with_its_line_and_the_others_are_kept(line, cause
     ann, bad, zoe = read(f"Nom;Mail;Tél;Ville\nAnn;-;n/a;\n{line}\nZoé;;;").rows
     assert (ann.problem, bad.line, zoe.problem) == ("", 3, "")
     assert cause in bad.problem
+
+
+@pytest.mark.parametrize(
+    ("line", "notes"),
+    [
+        ("Bob;;06 39", "Tél: 06 39"),
+        ("Bob;bob@example.com;6,4E+08", "Tél: 6,4E+08"),
+        ("Bob;bob lee@example.org;0639980001", "Mail: bob lee@example.org"),
+    ],
+)
+def test_an_odd_value_goes_to_the_notes_and_the_person_is_kept(line, notes):
+    (row,) = read(f"Nom;Mail;Tél\n{line}").rows
+    assert (row.problem, row.notes, row.odd_values) == ("", notes, [notes.partition(": ")[2]])
+    assert "lee@example.org" not in row.emails
+
+
+EXPORTS = {
+    "thunderbird": "First Name,Last Name,Display Name,Primary Email,Secondary Email,Screen Name,Fax Number,"
+    "Mobile Number\nAna,Roux,Ana Roux,ana@example.com,,,,0639980001",
+    "french thunderbird": "Prénom,Nom de famille,Nom à afficher,Adresse électronique principale,Portable\n"
+    ",,Ana Roux,ana@example.com,0639980001",
+    "mailchimp": "Email Address,FNAME,LNAME,Phone Number,OPTIN_IP,LEID\n"
+    "ana@example.com,Ana,Roux,'+33639980001,192.0.2.1,81",
+    "brevo": "CONTACT ID;EMAIL;NOM;PRENOM;SMS;WHATSAPP\n7;ana@example.com;Roux;Ana;33639980001;33639980001",
+    "helloasso": "Référence commande;Nom payeur;Prénom payeur;Email payeur;Nom adhérent;Prénom adhérent;"
+    "Numéro de téléphone;Téléphone en cas d’urgence\n"
+    "81;Roux;Luc;ana@example.com;Roux;Ana;0639980001;0639980002",
+    "helloasso gifts": "Nom payeur;Prénom payeur;Email payeur;Téléphone\nRoux;Ana;ana@example.com;0639980001",
+    "shop": "Billing First Name,Billing Last Name,Shipping First Name,Shipping Last Name,Billing Email,"
+    "Billing Phone,Product Name\nAna,Roux,Luc,Roux,ana@example.com,0639980001,Bol",
+    "dolibarr": "Nom du tiers (s.nom);Nom* (c.lastname);Prénom (c.firstname);Email (c.email);"
+    "Tél portable (c.phone_mobile)\nFournil;Roux;Ana;ana@example.com;0639980001",
+    "camel case": "customerName,emailAddress,phoneNumber\nAna Roux,ana@example.com,0639980001",
+    "form": "Votre nom,Votre adresse e-mail,Pour vous joindre\nAna Roux,ana@example.com,06 39 98 00 01",
+}
+
+
+@pytest.mark.parametrize("source", EXPORTS)
+def test_a_service_s_export_gives_the_name_address_and_phone_of_the_person_it_is_about(source):
+    (row,) = read(EXPORTS[source]).rows
+    assert (row.name, row.emails, row.phones) == ("Ana Roux", ["ana@example.com"], ["+33639980001"])
+
+
+def test_quoted_tags_lose_their_quotes_and_a_fax_comes_last():
+    (row,) = read('Name,Fax,Phone,TAGS\nAna,0199000002,0639980001,"""VIP"",""Blog, news"""').rows
+    assert (row.tags, row.phones) == (["VIP", "Blog, news"], ["+33639980001", "+33199000002"])
 
 
 def test_columns_with_no_field_go_to_the_notes():

@@ -86,6 +86,48 @@ def test_a_bad_card_is_reported_with_its_line_and_the_others_are_kept(card, caus
     assert cause in bad.problem
 
 
+def card(*lines):
+    return "\n".join(["BEGIN:VCARD", *lines, "END:VCARD", ""])
+
+
+@pytest.mark.parametrize("mark", ["PREF", "type=CELL;type=pref", 'TYPE="cell,pref"', "PREF=1"])
+def test_the_preferred_phone_and_address_come_first(mark):
+    phones = ["TEL;FAX:0199000003", "TEL;PREF=2:0199000002", f"TEL;{mark}:0639980001"]
+    (row,) = read(card(*phones, "EMAIL:b@example.com", f"EMAIL;{mark}:a@example.com"))
+    assert row.phones == ["+33639980001", "+33199000002", "+33199000003"]
+    assert row.emails == ["a@example.com", "b@example.com"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "TEL;VALUE=uri:TEL:%2B33639980001",
+        "TEL;VALUE=uri:tel:6-39-98-00-01;phone-context=+33",
+        "TEL;VALUE=uri:tel:0639980001;phone-context=example.com",
+        r"TEL;VALUE=uri:tel\:+33639980001",
+        "TEL;X-CUSTOM(CHARSET=UTF-8,ENCODING=QUOTED-PRINTABLE,=4D=61):0639980001",
+        "TEL;X-Chez mémé:0639980001",
+    ],
+)
+def test_a_phone_is_read_however_it_is_wrapped(line):
+    (row,) = read(card("FN:Bob", line))
+    assert (row.phones, row.problem, row.notes) == (["+33639980001"], "", "")
+
+
+@pytest.mark.parametrize("odd", ["3631", "*123#", "sip:bob@example.com", "555-0143", "ask Ann"])
+def test_an_odd_phone_is_kept_in_the_notes(odd):
+    (row,) = read(card("FN:Bob", f"TEL:{odd}"))
+    assert (row.phones, row.problem, row.notes) == ([], "", f"Phone: {odd}")
+
+
+@pytest.mark.parametrize("prefix", ["", "X-ADDRESSBOOKSERVER-"])
+def test_a_group_is_no_person_but_a_tag_of_its_members(prefix):
+    group = card("FN:Chorale", f"{prefix}KIND:group", f"{prefix}MEMBER:urn:uuid:AB-1")
+    file = read_people((group + card("FN:Bob", "UID:ab-1") + card("FN:Ann")).encode(), region="FR")
+    assert [(row.name, row.tags) for row in file.rows] == [("Bob", ["Chorale"]), ("Ann", [])]
+    assert "Groups are not people" in file.notices[0]
+
+
 def test_an_extension_is_kept_in_the_notes():
     (row,) = read("BEGIN:VCARD\nTEL:tel:+33-1-99-00-00-02;ext=12\nEND:VCARD")
     assert row.phones == ["+33199000002"]

@@ -1,0 +1,105 @@
+"""What a row from another address book does to the list: whom it is about, and what it adds to them.
+
+Such a row may know less than the list does, so it never takes anything out.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from office.text import fold
+from people.details import Details
+from people.identity import Directory
+from people.models import Handle, Person
+from people.names import is_variant, names_agree
+
+Fact = tuple[str, str]
+
+
+class Past:
+    """All that people's earlier versions held, read once for many rows."""
+
+    def __init__(self) -> None:
+        self._facts: dict[UUID, set[Fact]] = {}
+
+    def load(self, people: Iterable[Person]) -> None:
+        ids = [person.id for person in people if person.version > 1 and person.id not in self._facts]
+        for row in Person.history.filter(id__in=ids) if ids else []:
+            self._facts.setdefault(row.id, set()).update(Details.of(row).facts())
+
+    def taken_out(self, person: Person) -> set[Fact]:
+        self.load([person])
+        return self._facts.get(person.id, set()) - Details.of(person).facts()
+
+    def knows_as(self, person: Person, name: str) -> bool:
+        """Whether `name` is a variant of theirs, or one that they had before."""
+        return is_variant(person.name, name) or any(
+            field == "name" and names_agree(name, old) for field, old in self.taken_out(person)
+        )
+
+
+def people_meant(
+    details: Details, directory: Directory, past: Past, spellings: dict[UUID, set[str]]
+) -> Iterator[Person]:
+    """The likeliest first. `spellings` are the other names that the file has already given to people."""
+    holders = [person for email in details.emails for person in directory.holders(Handle.Kind.EMAIL, email)]
+    yield from (person for person in holders if names_agree(person.name, details.name))
+    sharers = directory.sharers(details)
+    yield from (person for person in sharers if names_agree(person.name, details.name))
+    for person in holders + sharers:
+        # “Dupont” may be Jean or Marie, but not both.
+        others = spellings.get(person.id, ())
+        if past.knows_as(person, details.name) and all(is_variant(details.name, name) for name in others):
+            yield person
+    free = [email for email in details.emails if not directory.holders(Handle.Kind.EMAIL, email)]
+    yield from directory.same_as(replace(details, emails=free))
+
+
+def contacts_of_others(details: Details, directory: Directory, person: Person) -> dict[str, Person]:
+    """The addresses that someone else has, and the phones that would make `person` someone's twin."""
+    name = person.name or details.name
+    taken = {
+        email: other
+        for email in details.emails
+        for other in directory.holders(Handle.Kind.EMAIL, email)
+        if other.id != person.id
+    }
+    return taken | {
+        phone: other
+        for phone in details.phones
+        for other in directory.holders(Handle.Kind.PHONE, phone)
+        if other.id != person.id and phone not in person.phones and names_agree(name, other.name)
+    }
+
+
+def with_contacts_noted(details: Details, contacts: Collection[str]) -> Details:
+    """The note does not say whose they are, as it would outlive that person's erasure."""
+    lines = [_("Shared with someone else: %(contact)s") % {"contact": contact} for contact in contacts]
+    rest = without(details, {(field, contact) for field in ("emails", "phones") for contact in contacts})
+    return rest.plus(Details(notes="\n".join(lines)))
+
+
+def with_names_noted(kept: Details, other: Details) -> Details:
+    """`other`, with the name and the organisation that have no room in `kept` added to its notes."""
+    lines = []
+    if not names_agree(kept.name, other.name):
+        lines.append(_("Other name: %(name)s") % {"name": other.name})
+    if kept.organisation and other.organisation and fold(kept.organisation) != fold(other.organisation):
+        lines.append(_("Other organisation: %(name)s") % {"name": other.organisation})
+    return other.plus(Details(notes="\n".join(lines))) if lines else other
+
+
+def without(details: Details, facts: set[Fact]) -> Details:
+    def kept(field: str, values: list[str]) -> list[str]:
+        return [value for value in values if (field, value) not in facts]
+
+    return Details(
+        name="".join(kept("name", [details.name])),
+        emails=kept("emails", details.emails),
+        phones=kept("phones", details.phones),
+        organisation="".join(kept("organisation", [details.organisation])),
+        tags=kept("tags", details.tags),
+        notes="\n".join(kept("notes", details.notes.split("\n"))).strip(),
+    )
