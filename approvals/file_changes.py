@@ -11,11 +11,10 @@ from approvals.models import Proposal
 from approvals.proposing import submit
 from dossier import bodies
 from dossier.checks import Change
-from dossier.models import Folder
 from dossier.operations import Replacement, edits_field
-from dossier.paths import department_of, folders_above
+from dossier.paths import department_of
 from dossier.services import check_change
-from dossier.storage import row_for
+from dossier.storage import row_for, spelled_as_its_folders
 from office.catalogue.answers import AnswerSerializer
 from office.catalogue.arguments import Arguments, RawText, Version
 from office.guard import Policy
@@ -87,21 +86,14 @@ def checked_arguments(
         bodies.check_storable("".join(quoted))
         screen(actor=actor, place=change.path, parts={"edits": "\n\n".join(quoted)})
     given = {
-        "path": _spelling_of(change.path),
+        "path": spelled_as_its_folders(row_for(change.path).path),
         "base_version": change.base_version,
         "body": change.body,
         "edits": change.edits,
-        "to": change.to and _spelling_of(change.to),
+        "to": change.to and spelled_as_its_folders(change.to),
         "delete": change.delete or None,
     }
     return {name: value for name, value in given.items() if value is not None}
-
-
-def _spelling_of(path: str) -> str:
-    """As the file or its folders were first spelled, which is how a yes would store it."""
-    path = row_for(path).path
-    folder = Folder.objects.filter(key__in=folders_above(path.lower())).order_by("-key").first()
-    return folder.path + path[len(folder.key) :] if folder else path
 
 
 KIND = Kind(

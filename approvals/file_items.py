@@ -10,8 +10,9 @@ from django.utils.translation import gettext as _
 from approvals.file_changes import FileArguments, change_from, checked_arguments
 from approvals.items import Item, texts_of
 from dossier import bodies
-from dossier.checks import Change
+from dossier.checks import Change, is_blocked
 from dossier.company_file import company_from
+from dossier.links.carrying import with_links_carried
 from dossier.models import File
 from dossier.names import FIELD_LABELS, plain_name
 from dossier.paths import COMPANY_FILE
@@ -77,7 +78,7 @@ class FileItem(Item):
             item
             for item in items
             if versions.get(item.path.lower(), 0) != item.given["base_version"]
-            or item.given.get("to", "").lower() in versions
+            or any(path.lower() in versions for path in item.places if path.lower() != item.path.lower())
         ]
 
     @property
@@ -127,7 +128,7 @@ class FileItem(Item):
 
     @property
     def _is_blocked(self) -> bool:
-        return self.change.to is not None and not row_for(self.change.to).deleted
+        return is_blocked(self.change)
 
     @cached_property
     def base(self) -> str:
@@ -159,8 +160,10 @@ class FileItem(Item):
     @cached_property
     def after(self) -> str:
         """Where there is a conflict, the file's own side of it."""
-        if self.change.removes_path:
-            return "" if self.change.delete else self.before
+        if self.change.to is not None:
+            return with_links_carried(self.path, self.before, {self.file.key: self.change.to})
+        if self.change.delete:
+            return ""
         if self.proposal.edited and self.applied_version is not None:
             return self._text_at(self.applied_version)
         return self._unsettled.text

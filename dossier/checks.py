@@ -1,6 +1,6 @@
 """A change to a file, and the checks that come before it is applied or proposed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from dossier import bodies, paths
 from dossier.bodies import Edit
 from dossier.company_file import company_from
+from dossier.links.carrying import with_links_carried
 from dossier.models import File
 from dossier.reading import no_such_file
 from dossier.storage import row_for
@@ -68,7 +69,14 @@ def check_essentials(actor: Actor, change: Change) -> None:
         raise Refusal("approval_required", message, proposal_kind="file_change")
 
 
-def check_content(actor: Actor, change: Change, note: str, policy: Policy | None = None) -> Checked:
+def check_content(
+    actor: Actor,
+    change: Change,
+    note: str,
+    policy: Policy | None = None,
+    moves: Mapping[str, str] | None = None,
+) -> Checked:
+    """`moves` gives the new path of each key, where several files move together."""
     if change.removes_path and change.path.lower() == paths.COMPANY_FILE:
         raise Refusal("forbidden", _("company.json can be changed, but not moved or deleted."))
     # A name that slipped through must not keep its file from being renamed or deleted.
@@ -78,6 +86,8 @@ def check_content(actor: Actor, change: Change, note: str, policy: Policy | None
         return Checked("", policy, None)
 
     body = bodies.normalised(change.body) if change.body is not None else _from_base(actor, change, parts)
+    if change.to is not None:
+        body = with_links_carried(change.path, body, moves or {change.path.lower(): change.to})
     company = check_body(change.paths[-1], body)
     # The new company.json judges itself, which is how a new public contact gets in.
     policy = company_policy(company) if company or not policy else policy
@@ -95,8 +105,7 @@ def check_body(path: str, body: str) -> Company | None:
 def _from_base(actor: Actor, change: Change, parts: dict[str, str]) -> str:
     """The text after an edit or a move. Only the base gives it, so its version is checked early."""
     file = row_for(change.path)
-    is_blocked = change.to is not None and not row_for(change.to).deleted
-    if file.deleted or file.version != change.base_version or is_blocked:
+    if file.deleted or file.version != change.base_version or is_blocked(change):
         new_text = "\n".join(edit["new"] for edit in change.edits or [])
         if file.key != paths.COMPANY_FILE:
             screen(actor=actor, place=change.path, parts={"edits": new_text, **parts})
@@ -109,10 +118,20 @@ def check_base(file: File, change: Change) -> None:
         raise no_such_file()
     if change.base_version != file.current_version:
         raise _stale(file, change.base_version)
-    if change.to is not None and not row_for(change.to).deleted:
+    if is_blocked(change):
         raise Refusal(
             "path_conflict", _("There is already a file at that path. Choose another."), path=change.to
         )
+
+
+def is_blocked(change: Change) -> bool:
+    """Whether another file is where this one would move. A change of case alone meets none."""
+    to = change.to
+    return (
+        to is not None
+        and (to == change.path or to.lower() != change.path.lower())
+        and not row_for(to).deleted
+    )
 
 
 def _stale(file: File, base_version: int) -> Refusal:

@@ -21,6 +21,7 @@ _INLINE = re.compile(
       (?:[ ]{1,9}"[^"\n]{0,300}+")?[ ]{0,9}\)
     | ^[ ]{0,3}\[(?!\^)[^\[\]\n]{1,300}+\]:[ ]{0,9}(?P<defined>\S{1,2000}+)(?=[ ]*+$|[ ]+")
     | \b(?:href|url)="(?P<attribute>[^"\n]{1,2000}+)"
+    | \b(?P<pasted>https?://(?:[.,;:!?*_~']{0,9}+(?:[^\s<>()\[\]`"|\\.,;:!?*_~'»”]|\([^\s()<>]{0,300}+\))){1,2000}+)
     """,
     re.VERBOSE | re.MULTILINE,
 )
@@ -38,6 +39,8 @@ class Link:
     is_embed: bool
     # What a rewriting replaces: the target, or the whole of a wiki link.
     span: tuple[int, int]
+    # A web address that stands alone, and is its own label.
+    is_pasted: bool = False
 
     @property
     def is_address(self) -> bool:
@@ -45,7 +48,7 @@ class Link:
 
 
 def links_in(text: str) -> Iterator[Link]:
-    """`[label](target)`, `[[name#heading|label]]`, their embeds, definitions, and `href` or `url="…"`."""
+    """`[label](target)`, `[[name#heading|label]]`, their embeds, definitions, `href="…"`, and addresses."""
     for start, end in _prose_of(text):
         for match in _INLINE.finditer(text, start, end):
             is_embed = match[0].startswith("!")
@@ -53,6 +56,11 @@ def links_in(text: str) -> Iterator[Link]:
                 name, mark, heading = match["name"].partition("#")
                 label = match["alias"] or match["name"]
                 yield Link(name.strip(), mark + heading, label, True, is_embed, match.span())
+            elif address := match["pasted"]:
+                typed, mark, heading = address.partition("#")
+                yield Link(
+                    unquote(typed), mark + heading, address, False, False, match.span(), is_pasted=True
+                )
             elif group := next((group for group in _DESTINATIONS if match[group]), None):
                 typed, mark, heading = match[group].partition("#")
                 target = unquote(re.sub(r"\\([^\w\s])", r"\1", typed))

@@ -7,6 +7,7 @@ from dossier import reading
 from dossier.bodies import PAGE_LENGTH
 from dossier.checks import Change
 from dossier.expiry import has_passed, last_valid_day
+from dossier.links.queries import linked_from
 from dossier.paths import is_essential
 from dossier.search.meaning import State
 from dossier.search.results import find
@@ -103,6 +104,7 @@ class ReadSerializer(AnswerSerializer):
     title = serializers.CharField(required=False)
     updated_at = serializers.DateTimeField(required=False)
     expired = serializers.BooleanField(required=False)
+    linked_from = serializers.ListField(child=serializers.CharField(), required=False)
     files = ListedFileSerializer(many=True, required=False)
     folders = serializers.ListField(child=serializers.CharField(), required=False)
     results = SearchResultSerializer(many=True, required=False)
@@ -114,11 +116,11 @@ class ReadSerializer(AnswerSerializer):
 class DeletedFileSerializer(AnswerSerializer):
     path = serializers.CharField()
     version = serializers.IntegerField()
+    warnings = WarningSerializer(many=True)
 
 
 class SavedFileSerializer(DeletedFileSerializer):
     changed = serializers.BooleanField()
-    warnings = WarningSerializer(many=True)
 
 
 def read(
@@ -166,6 +168,7 @@ def _page(path: str, offset: int, version: int | None) -> Answer:
         "title": title_of(file.path, shown.body),
         "updated_at": timestamp(shown.updated_at),
         "expired": has_passed(last_valid_day(shown.body)),
+        "linked_from": linked_from(file),
     }
 
 
@@ -208,8 +211,8 @@ def change_file(actor: Actor, note: str, **change: Any) -> Answer:
 
 
 def delete_file(actor: Actor, note: str, **change: Any) -> Answer:
-    file = apply_change(actor=actor, change=Change(**change, delete=True), note=note).file
-    return {"path": file.path, "version": file.version}
+    saved = apply_change(actor=actor, change=Change(**change, delete=True), note=note)
+    return {"path": saved.file.path, "version": saved.file.version, "warnings": saved.warnings}
 
 
 register(

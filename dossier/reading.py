@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from dossier import paths
-from dossier.models import File, Folder
+from dossier.models import File, Folder, Forward
 from office.paging import decode_cursor, encode_cursor, is_id
 from office.prepared import Prepared
 from office.refusals import Refusal
@@ -74,10 +74,24 @@ def _row(key: str) -> QuerySet[File]:
 
 def get_file(path: str) -> File:
     file = get_row(path)
+    if (moved := moved_to(file)) and not moved.deleted:
+        message = _("This file has moved to %(path)s. Read it there.") % {"path": moved.path}
+        raise Refusal("not_found", message, last_version=file.version - 1, moved_to=moved.path)
     if file.deleted:
         message = _("This file was deleted. Version %(version)d is the last that had its text.")
         raise Refusal("not_found", message % {"version": file.version - 1}, last_version=file.version - 1)
     return file
+
+
+def moved_to(file: File) -> File | None:
+    """Where it went, after any number of moves. It may have been deleted there."""
+    forward = Forward.objects.filter(source=file).select_related("target").first() if file.deleted else None
+    return forward.target if forward else None
+
+
+def deleted_files() -> QuerySet[File]:
+    """Those that were moved are not among them."""
+    return File.objects.filter(deleted=True, forward=None)
 
 
 def get_row(path: str) -> File:

@@ -8,6 +8,7 @@ from uuid import uuid4
 from django.db.models import ProtectedError
 
 from dossier import storage
+from dossier.links.index import forget_name
 from dossier.models import File, Folder, SearchEntry
 from dossier.paths import folders_above, is_site_path, is_skill
 from dossier.skills import description_of
@@ -36,6 +37,7 @@ def has_idle_name(key: str) -> bool:
 def lose_name(key: str) -> None:
     """Gives a deleted file a name that says nothing. Its history can still be read and restored."""
     new = f"unnamed-{uuid4().hex[:12]}{PurePosixPath(key).suffix}"
+    forget_name(key)
     File.history.filter(id__in=File.objects.filter(key=key).values("id")).update(key=new, path=new)
     File.objects.filter(key=key).update(key=new, path=new)
     Event.objects.filter(kind=Event.Kind.FILE, key=key).update(key=new, target=new, department="")

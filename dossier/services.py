@@ -1,9 +1,12 @@
 """Every way in which a file changes. Each checks first, then stores in one short transaction."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
 
 from dossier import bodies, storage
 from dossier.checks import Change, Checked, check_base, check_content, check_essentials, check_place
+from dossier.links.queries import link_warnings
 from dossier.models import File
 from dossier.reading import get_version
 from dossier.storage import Authorship, Content
@@ -11,6 +14,7 @@ from office.activity import checked_note
 from office.actors import require_owner
 from office.guard import Policy
 from office.models import Actor, Event
+from office.refusals import Refusal
 from office.transactions import writing
 
 
@@ -62,10 +66,11 @@ def _apply(actor: Actor, change: Change, by: Authorship) -> Saved:
         file = storage.row_for(change.path)
         check_base(file, change)
         if change.delete:
+            warnings = link_warnings(file, is_moved=False)
             storage.remove(file, by)
-            return Saved(file)
+            return Saved(file, warnings=warnings)
         if change.to is not None:
-            return _move(file, storage.row_for(change.to), content, by)
+            return _move(file, change.to, content, by)
         before, created = file.body, file.deleted
         if before != content.body:
             storage.store(file, content, by)
@@ -74,8 +79,10 @@ def _apply(actor: Actor, change: Change, by: Authorship) -> Saved:
     return Saved(file, created, before != file.body, bodies.warnings_for(file.path, before, file.body))
 
 
-def _move(source: File, target: File, content: Content, by: Authorship) -> Saved:
-    moved = replace(by, action=Event.Action.MOVED)
-    storage.remove(source, replace(moved, details={**by.details, "to": target.path}))
-    storage.store(target, content, replace(moved, details={**by.details, "from": source.path}))
-    return Saved(target, warnings=bodies.warnings_for(target.path, "", target.body))
+def _move(file: File, to: str, content: Content, by: Authorship) -> Saved:
+    if storage.spelled_as_its_folders(to) == file.path:
+        message = _("The file is already there. A folder keeps its spelling unless the owner renames it.")
+        raise Refusal("path_conflict", message, path=to)
+    warnings = [] if to.lower() == file.key else link_warnings(file, is_moved=True)
+    moved = storage.move(file, to, content, by)
+    return Saved(moved, warnings=bodies.warnings_for(moved.path, "", moved.body) + warnings)

@@ -1,11 +1,14 @@
 """Stores a version that has passed its checks, with all that follows from it. Runs inside `writing()`."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from django.db.models import F, Q
+from django.db.models import F, Q, Value
+from django.db.models.functions import Concat, Substr
 from django.utils.translation import gettext as _
 
+from dossier.links import index
+from dossier.links.meanings import Meanings, links_of, names_of
 from dossier.models import File, Folder, SearchEntry
 from dossier.paths import department_of, folders_above, is_skill
 from dossier.reading import find_row
@@ -26,11 +29,13 @@ class Content:
     body: str
     description: str
     entry: Entry
+    links: dict[Meanings, str]
+    names: set[tuple[str, bool]]
 
     @classmethod
     def of(cls, path: str, body: str) -> "Content":
         description = description_of(body) if is_skill(path) else ""
-        return cls(body, description, entry_for(path, body))
+        return cls(body, description, entry_for(path, body), links_of(path, body), names_of(path, body))
 
 
 @dataclass(frozen=True)
@@ -51,18 +56,51 @@ def store(file: File, content: Content, by: Authorship) -> None:
     is_new = file.deleted
     if is_new:
         _enter_folders(file)
+        # A restored file remembers where it had gone, for the undoing of its move.
+        if file.version and by.action != Event.Action.RESTORED:
+            index.stop_forwarding(file)
     file.deleted, file.body, file.description = False, content.body, content.description
     if department := department_of(file.key):
         _name_department(department, file, by.author)
     _save(file, by, Event.Action.CREATED if is_new else Event.Action.CHANGED)
     entry = SearchEntry(file=file, **vars(content.entry))
     entry.save(force_insert=is_new, force_update=not is_new)
+    index.index_file(file, content.links, content.names, came_or_went=is_new)
+
+
+def move(source: File, to: str, content: Content, by: Authorship) -> File:
+    """A change of case alone is one more version of the same file."""
+    left = replace(by, action=Event.Action.MOVED)
+    arrived = replace(left, details={**by.details, "from": source.path})
+    target = source if to.lower() == source.key else row_for(to)
+    target.path = spelled_as_its_folders(to)
+    if target is source:
+        store(target, content, arrived)
+    else:
+        remove(source, replace(left, details={**by.details, "to": target.path}))
+        store(target, content, arrived)
+        index.forward(source, target)
+    return target
+
+
+def spelled_as_its_folders(path: str) -> str:
+    folder = Folder.objects.filter(key__in=folders_above(path.lower())).order_by("-key").first()
+    return folder.path + path[len(folder.key) :] if folder else path
+
+
+def respell_folder(path: str) -> None:
+    """With the folders inside it. Its files are the caller's to respell."""
+    path, key = spelled_as_its_folders(path), path.lower()
+    inside = Folder.objects.filter(Q(key=key) | Q(key__startswith=f"{key}/"))
+    inside.update(path=Concat(Value(path), Substr("path", len(path) + 1)))
 
 
 def remove(file: File, by: Authorship) -> None:
     file.deleted, file.body, file.description = True, "", ""
     _save(file, by, Event.Action.DELETED)
     SearchEntry.objects.filter(file=file).delete()
+    index.stop_forwarding(file)
+    index.index_file(file, {}, names_of(file.path, ""), came_or_went=True)
     Folder.objects.filter(key__in=folders_above(file.key)).update(files_below=F("files_below") - 1)
     if department := department_of(file.key):
         _name_department(department, file, by.author)

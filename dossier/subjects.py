@@ -7,9 +7,11 @@ from django.utils.translation import gettext_lazy as _
 from dossier import rewritten
 from dossier.checks import Change
 from dossier.departments import remove_department
-from dossier.models import Deploy, Embedding, File, Folder, SearchEntry
-from dossier.paths import department_of, is_site_path
-from dossier.reading import files_below, live_files
+from dossier.folders import move_folder
+from dossier.links.index import forward_back
+from dossier.models import Deploy, Embedding, File, Folder, PageLink, PageName, SearchEntry
+from dossier.paths import department_of, folders_above, is_site_path
+from dossier.reading import files_below, get_row, live_files
 from dossier.search.index import forget_deleted_terms
 from dossier.services import apply_change, restore_file
 from office.activity import log_event
@@ -17,7 +19,7 @@ from office.department_changes import set_department_removed
 from office.merging import merge, merge_json
 from office.models import Actor, Department, Event
 from office.registry.removable import RemovableSubject
-from office.registry.subjects import Scanned, Step, Subject, Target, Turn
+from office.registry.subjects import Left, Scanned, Step, Subject, Target, Turn
 from office.registry.text import Holds, declare_text, exempt
 from office.registry.versions import VersionedSubject, merge_texts
 from office.transactions import in_turns, writing
@@ -33,6 +35,8 @@ class FileSubject(VersionedSubject):
     def __init__(self, row: File) -> None:
         super().__init__(row)
         self.can_be_undone = not is_site_path(row.key)
+        # The path to go back to, where an undo takes back a change of case.
+        self.former_spelling = ""
 
     def url_at(self, version: int) -> str:
         return reverse("admin:file_version", args=[version, self.row.path])
@@ -40,7 +44,35 @@ class FileSubject(VersionedSubject):
     def merge(self, base: str, wanted: str, current: str) -> tuple[str, bool]:
         return merge_texts(merge_json if self.row.key.endswith(".json") else merge, base, wanted, current)
 
+    def plan_undo(self, events: Sequence[Event]) -> tuple[Step | None, Left | None]:
+        step, left = super().plan_undo(events)
+        respelled = [event for event in events if event.details.get("from", "").lower() == event.key]
+        stays = not (self.row.deleted or (step and step.deletes))
+        is_as_left = (
+            stays and respelled and respelled[-1].target == self.row.path != respelled[0].details["from"]
+        )
+        self.former_spelling = respelled[0].details["from"] if is_as_left else ""
+        return step or (Step(self, self.row.path, self.former_spelling) if is_as_left else None), left
+
     def undo(self, owner: Actor, step: Step, note: str) -> None:
+        with writing():
+            if (step.now, step.wanted) != (self.row.path, self.former_spelling):
+                self._undo_text(owner, step, note)
+            if step.deletes:
+                forward_back(self.row)
+            elif self.former_spelling:
+                self._undo_spelling(owner, note)
+
+    def _undo_spelling(self, owner: Actor, note: str) -> None:
+        """A folder has one spelling, so its first file takes the others back with it."""
+        for folder in folders_above(self.former_spelling)[1:]:
+            if not get_row(self.row.key).path.startswith(folder):
+                move_folder(actor=owner, folder=folder, to=folder, note=note)
+        if (file := get_row(self.row.key)).path != self.former_spelling:
+            change = Change(path=file.path, to=self.former_spelling, base_version=file.current_version)
+            apply_change(actor=owner, change=change, note=note)
+
+    def _undo_text(self, owner: Actor, step: Step, note: str) -> None:
         path, base = self.row.path, self.row.current_version
         if step.back_to and not step.deletes:
             restore_file(actor=owner, path=path, version=step.back_to, base_version=base, note=note)
@@ -146,6 +178,16 @@ declare_text(
 )
 declare_text(
     SearchEntry, FileSubject, via="file__key", title=Holds.DERIVED, terms=Holds.DERIVED, words=Holds.DERIVED
+)
+declare_text(PageName, FileSubject, via="file__key", name=Holds.DERIVED)
+declare_text(
+    PageLink,
+    FileSubject,
+    via="source__key",
+    typed=Holds.DERIVED,
+    beside=Holds.DERIVED,
+    from_root=Holds.DERIVED,
+    name=Holds.DERIVED,
 )
 exempt(SearchEntry, "digest", reason="a hash of the current text")
 exempt(Embedding, "model", reason="a setting")

@@ -26,14 +26,14 @@ class Outcome:
 
 
 def one_change(event: Event) -> QuerySet[Event]:
-    """A merge is its whole group. A move is two events, written one after the other."""
+    """A merge is its whole group. A move is two events in a row, unless it only changed case."""
     if event.action == Event.Action.MERGED and event.group:
         return Event.objects.filter(group=event.group)
     events = Event.objects.filter(kind=event.kind, action=event.action)
     twin = None
     if event.action == Event.Action.MOVED and "to" in event.details:
         twin = events.filter(id__gt=event.id).order_by("id").first()
-    elif event.action == Event.Action.MOVED:
+    elif event.action == Event.Action.MOVED and event.details.get("from", "").lower() != event.key:
         twin = events.filter(id__lt=event.id).order_by("-id").first()
     return events.filter(Q(id=event.id) | Q(id=twin.id if twin else None))
 

@@ -2,16 +2,18 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.db.models import F, Q
-from django.http import Http404
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from dossier import paths
 from dossier.admin.places import PURPOSES, AboutFile, crumbs_above
 from dossier.expiry import has_passed, last_valid_day
-from dossier.models import File
-from dossier.reading import expired_files, files_below, folders_in, get_version
+from dossier.links.queries import linking_pages
+from dossier.reading import deleted_files, expired_files, files_below, folders_in, get_version, moved_to
 from dossier.search.results import search
 from office.admin.pages import Crumb, Page, Text
 from office.models import Event
@@ -72,7 +74,7 @@ class DeletedFiles(Page):
         return crumbs_above("")
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        files = File.objects.filter(deleted=True).select_related("updated_by").order_by("-updated_at")
+        files = deleted_files().select_related("updated_by").order_by("-updated_at")
         return super().get_context_data(page=self.paginate(files))
 
 
@@ -91,6 +93,12 @@ class ExpiredFiles(Page):
 class FilePage(AboutFile, Page):
     template_name = "dossier/file.html"
 
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if moved := moved_to(self.file):
+            messages.info(request, _("%(path)s has moved here.") % {"path": self.file.path})
+            return redirect(moved)
+        return super().get(request, *args, **kwargs)
+
     def get_crumbs(self) -> list[Crumb]:
         return crumbs_above(self.file.path)
 
@@ -98,6 +106,7 @@ class FilePage(AboutFile, Page):
         form_page = FORM_PAGES.get(self.file.key)
         last_day = last_valid_day(self.file.body)
         return super().get_context_data(
+            page=self.paginate(linking_pages(self.file), 20),
             expired_after=last_day if has_passed(last_day) else None,
             is_essential=paths.is_essential(self.file.key),
             is_fixed=self.file.key == paths.COMPANY_FILE,

@@ -1,19 +1,32 @@
-"""The forms that create, edit, move and delete a file."""
+"""The forms that create, edit, move and delete a file, and move a folder."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
-from dossier.admin.forms import BasedForm, EditForm, MoveForm, NewFileForm, as_typed
-from dossier.admin.places import AboutFile, crumbs_above
+from dossier.admin.forms import (
+    BasedForm,
+    EditForm,
+    MoveFolderForm,
+    MoveForm,
+    NewFileForm,
+    as_typed,
+    page_meant,
+)
+from dossier.admin.places import AboutFile, crumbs_above, folder_url
+from dossier.bodies import normalised
 from dossier.checks import Change
-from dossier.paths import COMPANY_FILE, is_well_formed
+from dossier.folders import move_folder
+from dossier.links.queries import linking_pages
+from dossier.paths import COMPANY_FILE, is_essential, is_well_formed
 from dossier.public_contacts import add_public_contacts, with_public_contacts
+from dossier.reading import files_below
 from dossier.services import Saved, apply_change
 from dossier.storage import row_for
 from office.admin.pages import Crumb, FormPage
@@ -62,7 +75,9 @@ class NewFile(DossierFormPage):
         return {"path": self.start}
 
     def save(self, form: NewFileForm) -> HttpResponse:
-        change = Change(path=form.cleaned_data["path"], body=form.cleaned_data["body"], base_version=0)
+        given = form.cleaned_data
+        path, body = page_meant(given["path"], given["title"], normalised(given["body"]))
+        change = Change(path=path, body=body, base_version=0)
         try:
             return redirect(self.apply(form, change).file)
         except Refusal as refusal:
@@ -127,10 +142,37 @@ class MoveFile(FileFormPage):
         return redirect(self.apply(form, change).file)
 
 
+class MoveFolder(DossierFormPage):
+    form_class = MoveFolderForm
+    template_name = "dossier/move_folder.html"
+    title = _("Move or rename this folder")
+
+    def get_crumbs(self) -> list[Crumb]:
+        return crumbs_above(f"{self.kwargs['path']}/")
+
+    def get_initial(self) -> dict[str, Any]:
+        if not is_well_formed(self.kwargs["path"]):
+            raise Http404
+        return {"to": self.kwargs["path"]}
+
+    def holds_essentials(self) -> bool:
+        return any(map(is_essential, files_below(self.kwargs["path"]).values_list("key", flat=True)))
+
+    def save(self, form: MoveFolderForm) -> HttpResponse:
+        to, note = form.cleaned_data["to"].strip("/"), form.cleaned_data["note"] or str(_("In the admin"))
+        count = move_folder(actor=self.actor, folder=self.kwargs["path"], to=to, note=note)
+        message = ngettext("%(count)d file was moved.", "%(count)d files were moved.", count)
+        messages.success(self.request, message % {"count": count})
+        return redirect(folder_url(to))
+
+
 class DeleteFile(FileFormPage):
     form_class = BasedForm
     template_name = "dossier/delete.html"
     title = submit_label = _("Delete this file")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(page=self.paginate(linking_pages(self.file), 20), **kwargs)
 
     def save(self, form: BasedForm) -> HttpResponse:
         return redirect(

@@ -77,10 +77,16 @@ class CompanyDetailsForm(CompanyForm, DocumentForm):
         return self.cleaned_data["timezone"] or usual_time_zone(self.cleaned_data.get("region", ""))
 
 
+class ColourInput(forms.TextInput):
+    template_name = "dossier/colour.html"
+
+
 def colour_field(label: Any) -> forms.CharField:
     advice = _("A colour code, such as #1F3A5F.")
     is_colour = RegexValidator(r"^#([0-9A-Fa-f]{3}){1,2}\Z", advice)
-    return forms.CharField(label=label, help_text=advice, validators=[is_colour], required=False)
+    return forms.CharField(
+        label=label, help_text=advice, validators=[is_colour], required=False, widget=ColourInput
+    )
 
 
 class BrandForm(DocumentForm):

@@ -1,12 +1,15 @@
 from django.urls import path
 
-from dossier.admin import browsing, changing, company, restoring, transfers
+from dossier.admin import browsing, changing, company, links, restoring, transfers
 
 urlpatterns = [
     path("dossier/", browsing.FolderPage.as_view(), name="dossier"),
     path("dossier/search/", browsing.SearchPage.as_view(), name="dossier_search"),
     path("dossier/deleted/", browsing.DeletedFiles.as_view(), name="deleted_files"),
     path("dossier/expired/", browsing.ExpiredFiles.as_view(), name="expired_files"),
+    path("dossier/broken-links/", links.BrokenLinks.as_view(), name="broken_links"),
+    path("dossier/preview/", links.Preview.as_view(), name="file_preview"),
+    path("dossier/move-folder/<path:path>/", changing.MoveFolder.as_view(), name="folder_move"),
     path("dossier/folder/<path:path>/", browsing.FolderPage.as_view(), name="folder"),
     path("dossier/file/<path:path>", browsing.FilePage.as_view(), name="file"),
     path("dossier/history/<path:path>", browsing.HistoryPage.as_view(), name="file_history"),

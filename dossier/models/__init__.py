@@ -1,5 +1,19 @@
 from dossier.models.files import File, Folder
+from dossier.models.links import Forward, PageLink, PageName
 from dossier.models.search import Embedding, SearchEntry
 from dossier.models.sites import Asset, Deploy, Site, SiteFile, TextAsset
 
-__all__ = ["Asset", "Deploy", "Embedding", "File", "Folder", "SearchEntry", "Site", "SiteFile", "TextAsset"]
+__all__ = [
+    "Asset",
+    "Deploy",
+    "Embedding",
+    "File",
+    "Folder",
+    "Forward",
+    "PageLink",
+    "PageName",
+    "SearchEntry",
+    "Site",
+    "SiteFile",
+    "TextAsset",
+]

@@ -1,5 +1,6 @@
 """A file's text as the admin shows it. Agents write this text, so none of it may run or load anything."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -8,10 +9,10 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from dossier.front_matter import without_front_matter
+from dossier.front_matter import as_yaml, front_matter_of, without_front_matter
+from dossier.links.showing import Reader, with_addresses
 from dossier.markdown import is_too_much_work, parser, sanitiser
 from dossier.names import with_labels
-from dossier.skills import description_of
 from office.jsontext import is_too_deep, parse_json
 
 register = template.Library()
@@ -27,12 +28,26 @@ _frame_sanitiser = nh3.Cleaner(
 )
 
 
-@register.filter
-def markdown(body: str) -> SafeString:
-    text = without_front_matter(body) if description_of(body) else body
+def markdown(body: str, path: str = "", reader: Reader | None = None) -> SafeString:
+    """All but the front matter."""
+    text = without_front_matter(body)
     if is_too_much_work(text):
         return format_html('<pre class="typed">{}</pre>', text)
-    return mark_safe(f'<div class="markdown">{sanitiser.clean(parser.render(text))}</div>')
+    html = parser.render(with_addresses(path, text, reader or Reader()))
+    return mark_safe(f'<div class="markdown">{sanitiser.clean(html)}</div>')
+
+
+def _front_matter(body: str) -> dict[str, Any]:
+    """As fields, or as it was typed where they would leave some of it out."""
+    text = front_matter_of(body) or ""
+    fields = {}
+    for name, value in (as_yaml(text) or {}).items():
+        values = value if isinstance(value, list) else [value]
+        # An alias (*name) can repeat a value without bound.
+        if "*" in text or not all(isinstance(each, str) for each in values):
+            return {"head": text}
+        fields[name] = ", ".join(values)
+    return {"head_fields": fields} if fields and not re.search(r"(^|\s)#", text) else {"head": text}
 
 
 def is_too_much_html(body: str) -> bool:
@@ -41,11 +56,11 @@ def is_too_much_html(body: str) -> bool:
 
 
 @register.inclusion_tag("dossier/rendered.html")
-def rendered(path: str, body: str) -> dict[str, Any]:
+def rendered(path: str, body: str, reader: Reader | None = None) -> dict[str, Any]:
     """Markdown rendered, JSON by field, a template in a sandboxed frame, anything else as it is."""
     key = path.lower()
     if key.endswith(".md"):
-        return {"markdown": body, "description": description_of(body)}
+        return {"markdown": markdown(body, path, reader), **_front_matter(body)}
     is_template = key.startswith("templates/") and key.endswith(".html")
     if is_template and not is_too_much_html(body):
         policy = f'<meta http-equiv="Content-Security-Policy" content="{_FRAME_POLICY}">'

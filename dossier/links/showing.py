@@ -1,0 +1,62 @@
+"""Points a page's links at the pages on which its reader will find those files."""
+
+import re
+from collections.abc import Collection
+from urllib.parse import quote
+
+from django.urls import reverse
+
+from dossier.link_syntax import Link, links_in, path_from
+from dossier.links.meanings import meanings_of
+from dossier.links.resolving import resolve
+from dossier.markdown import NOWHERE
+from dossier.paths import is_well_formed
+from dossier.reading import files_below
+
+
+class Reader:
+    """The owner, who sees everything. For anyone else, a file with no address looks like one that is missing."""
+
+    def file_urls(self, paths: Collection[str]) -> dict[str, str]:
+        """Of these live files, those that the reader may open."""
+        return {path: reverse("admin:file", args=[path]) for path in paths}
+
+    def folder_url(self, folder: str) -> str | None:
+        return reverse("admin:folder", args=[folder])
+
+
+def with_addresses(page: str, text: str, reader: Reader) -> str:
+    """The same Markdown, in which every link is an ordinary one."""
+    # One with no label is a definition or raw HTML, which show as they were typed.
+    links = {link: meanings_of(page, link) for link in links_in(text) if link.label}
+    found = resolve({meanings for meanings in links.values() if meanings})
+    live = {meanings: file.path for meanings, file in found.items() if not file.deleted}
+    urls = reader.file_urls(set(live.values()))
+    parts, done = [], 0
+    for link, meanings in links.items():
+        url = urls.get(live.get(meanings, ""), NOWHERE) if meanings else _other_url(page, link, reader)
+        start, end = link.span
+        if link.is_wiki or (link.is_pasted and url):
+            is_bracketed = link.is_pasted and text[start - 1 : start] + text[end : end + 1] == "<>"
+            start, end = start - is_bracketed, end + is_bracketed
+            label = re.sub(r"[\\*_`<]", r"\\\g<0>", link.label)
+            parts += [text[done:start], f"[{label}]({url or NOWHERE})"]
+        elif link.is_pasted and text[start - 1 : start] != "<":
+            parts += [text[done:start], f"<{link.label}>"]
+        else:
+            parts += [text[done:start], url or text[start:end]]
+        done = end
+    return "".join(parts) + text[done:]
+
+
+def _other_url(page: str, link: Link, reader: Reader) -> str | None:
+    """None where it is right as it was typed."""
+    if link.is_address or not link.target:
+        return None
+    if link.target.startswith("www."):
+        return f"https://{quote(link.target, safe='/?=&')}"
+    if link.target.endswith("/"):
+        for folder in (path_from(page, link.target), path_from("", link.target)):
+            if is_well_formed(folder) and files_below(folder).exists():
+                return reader.folder_url(folder) or NOWHERE
+    return None if link.target.startswith("/") else NOWHERE
