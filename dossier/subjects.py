@@ -55,13 +55,14 @@ class FileSubject(VersionedSubject):
         return step or (Step(self, self.row.path, self.former_spelling) if is_as_left else None), left
 
     def undo(self, owner: Actor, step: Step, note: str) -> None:
-        with writing():
-            if (step.now, step.wanted) != (self.row.path, self.former_spelling):
+        if step.deletes:
+            with writing():
                 self._undo_text(owner, step, note)
-            if step.deletes:
                 forward_back(self.row)
-            elif self.former_spelling:
-                self._undo_spelling(owner, note)
+        elif (step.now, step.wanted) != (self.row.path, self.former_spelling):
+            self._undo_text(owner, step, note)
+        if self.former_spelling and not step.deletes:
+            self._undo_spelling(owner, note)
 
     def _undo_spelling(self, owner: Actor, note: str) -> None:
         """A folder has one spelling, so its first file takes the others back with it."""

@@ -8,7 +8,7 @@ from dossier.links.resolving import resolve
 
 
 def with_links_carried(path: str, body: str, moves: Mapping[str, str]) -> str:
-    """Rewrites only the links that would lead elsewhere. `moves` gives the new path of each key that moves."""
+    """Rewrites only the links that would lead elsewhere. `moves` gives each moving key its new path."""
     to = moves[path.lower()]
     if not (is_page(path) and is_page(to)):
         return body

@@ -10,12 +10,12 @@ from dossier.link_syntax import Link, links_in, path_from
 from dossier.links.meanings import meanings_of
 from dossier.links.resolving import resolve
 from dossier.markdown import NOWHERE
+from dossier.models import Folder
 from dossier.paths import is_well_formed
-from dossier.reading import files_below
 
 
 class Reader:
-    """The owner, who sees everything. For anyone else, a file with no address looks like one that is missing."""
+    """The owner, who sees everything. Where a subclass gives no address, a link looks like a broken one."""
 
     def file_urls(self, paths: Collection[str]) -> dict[str, str]:
         """Of these live files, those that the reader may open."""
@@ -32,9 +32,10 @@ def with_addresses(page: str, text: str, reader: Reader) -> str:
     found = resolve({meanings for meanings in links.values() if meanings})
     live = {meanings: file.path for meanings, file in found.items() if not file.deleted}
     urls = reader.file_urls(set(live.values()))
+    folders = _folder_urls(page, {link.target for link in links if link.target.endswith("/")}, reader)
     parts, done = [], 0
     for link, meanings in links.items():
-        url = urls.get(live.get(meanings, ""), NOWHERE) if meanings else _other_url(page, link, reader)
+        url = urls.get(live.get(meanings, ""), NOWHERE) if meanings else _other_url(link, folders)
         start, end = link.span
         if link.is_wiki or (link.is_pasted and url):
             is_bracketed = link.is_pasted and text[start - 1 : start] + text[end : end + 1] == "<>"
@@ -49,14 +50,18 @@ def with_addresses(page: str, text: str, reader: Reader) -> str:
     return "".join(parts) + text[done:]
 
 
-def _other_url(page: str, link: Link, reader: Reader) -> str | None:
+def _folder_urls(page: str, targets: set[str], reader: Reader) -> dict[str, str | None]:
+    # The page's own folder comes last, and so prevails.
+    meant = [(target, path_from(base, target).lower()) for base in ("", page) for target in targets]
+    keys = {key for _target, key in meant if is_well_formed(key)}
+    paths = dict(Folder.objects.filter(key__in=keys, files_below__gt=0).values_list("key", "path"))
+    return {target: reader.folder_url(paths[key]) for target, key in meant if key in paths}
+
+
+def _other_url(link: Link, folders: dict[str, str | None]) -> str | None:
     """None where it is right as it was typed."""
     if link.is_address or not link.target:
         return None
     if link.target.startswith("www."):
         return f"https://{quote(link.target, safe='/?=&')}"
-    if link.target.endswith("/"):
-        for folder in (path_from(page, link.target), path_from("", link.target)):
-            if is_well_formed(folder) and files_below(folder).exists():
-                return reader.folder_url(folder) or NOWHERE
-    return None if link.target.startswith("/") else NOWHERE
+    return folders.get(link.target) or (None if link.target.startswith("/") else NOWHERE)

@@ -28,6 +28,7 @@ _frame_sanitiser = nh3.Cleaner(
 )
 
 
+@register.filter
 def markdown(body: str, path: str = "", reader: Reader | None = None) -> SafeString:
     """All but the front matter."""
     text = without_front_matter(body)

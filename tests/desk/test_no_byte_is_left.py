@@ -33,7 +33,7 @@ STAYING = (Holds.IDENTIFIER, Holds.BYTES)
 @pytest.fixture
 def furnished(owner, owner_client, api):
     api.ok("write", path="notes/a.md", body="One", base_version=0, note="First")
-    api.ok("write", path="notes/a.md", body="Two", base_version=1, note="Second")
+    api.ok("write", path="notes/a.md", body="Two, and [[three]]", base_version=1, note="Second")
     api.ok("propose", kind="file_change", path="rules/x.md", body="A rule", base_version=0, note="Why")
     api.ok("deploy_site", site="shop", files={"index.html": "Hi"}, base_version=0, note="Launch")
     api.ok("deploy_site", site="shop", files={"long.js": "a;\n" * 70_000}, base_version=1, note="A library")
