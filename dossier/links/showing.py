@@ -15,10 +15,18 @@ from dossier.paths import is_well_formed
 
 
 class Reader:
-    """The owner, who sees everything. Where a subclass gives no address, a link looks like a broken one."""
+    """Sees no file. A link to what a reader may not open looks exactly like a broken one."""
 
     def file_urls(self, paths: Collection[str]) -> dict[str, str]:
         """Of these live files, those that the reader may open."""
+        return {}
+
+    def folder_url(self, folder: str) -> str | None:
+        return None
+
+
+class Owner(Reader):
+    def file_urls(self, paths: Collection[str]) -> dict[str, str]:
         return {path: reverse("admin:file", args=[path]) for path in paths}
 
     def folder_url(self, folder: str) -> str | None:

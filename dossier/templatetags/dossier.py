@@ -10,7 +10,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from dossier.front_matter import as_yaml, front_matter_of, without_front_matter
-from dossier.links.showing import Reader, with_addresses
+from dossier.links.showing import Owner, Reader, with_addresses
 from dossier.markdown import is_too_much_work, parser, sanitiser
 from dossier.names import with_labels
 from office.jsontext import is_too_deep, parse_json
@@ -30,11 +30,11 @@ _frame_sanitiser = nh3.Cleaner(
 
 @register.filter
 def markdown(body: str, path: str = "", reader: Reader | None = None) -> SafeString:
-    """All but the front matter."""
+    """All but the front matter. Its links to files are the owner's, and with no `path` they lead nowhere."""
     text = without_front_matter(body)
     if is_too_much_work(text):
         return format_html('<pre class="typed">{}</pre>', text)
-    html = parser.render(with_addresses(path, text, reader or Reader()))
+    html = parser.render(with_addresses(path, text, reader or (Owner() if path else Reader())))
     return mark_safe(f'<div class="markdown">{sanitiser.clean(html)}</div>')
 
 

@@ -98,6 +98,7 @@ def test_a_file_that_the_reader_may_not_see_looks_like_a_missing_one(write):
     write("private/plan.md", "# Dismissals")
     assert markdown(text, "a.md", Guest()) == without_it
     assert addresses(text, Guest()) == ["/shared/open.md"]
+    assert "href" not in markdown(text)
 
 
 def test_a_read_asks_about_links_once_and_by_an_index(api, write):
