@@ -29,6 +29,9 @@ class Side(Enum):
     REFUND = auto()
 
 
+_BOTH_SIDES = {Side.IN, Side.OUT}
+
+
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
@@ -36,6 +39,9 @@ def _words(text: str) -> frozenset[str]:
 _CENTS = _words("cents centimes")
 _NEUTRAL = _CENTS | _words("de d du l la en of operation transaction eur euro euros usd gbp chf cad")
 _TOTALS = _words("amount montant total somme gross brut ttc")
+# PayPal's French for “gross”.
+_BEFORE_FEES = _words("avant commission")
+_BALANCES = _words("solde balance")
 _PRICES = _words("price prix tarif cost cout cotisation")
 _MONEY = _TOTALS | _PRICES | _words("ht net fee")
 _QUANTITIES = _words("quantity quantite qty qte")
@@ -53,11 +59,13 @@ _DIRECTIONS = _words("sens direction d c dc debit credit")
 _KINDS = _words("type nature kind mouvement object")
 _PAYMENT_METHODS = _words("card carte funding method mode moyen payment paiement")
 _SIDES = {
-    **dict.fromkeys(_DEBITS | _words("d db dr dbit - decaissement"), Side.OUT),
-    **dict.fromkeys(
-        _CREDITS | _words("c cr crdt + sale vente invoice facture revenue encaissement"), Side.IN
-    ),
-    **dict.fromkeys(("avoir", "credit note"), Side.REFUND),
+    status_key(word): side
+    for side, words in {
+        Side.OUT: _DEBITS | _words("d db dr dbit - decaissement"),
+        Side.IN: _CREDITS | _words("c cr crdt + sale vente invoice facture revenue encaissement"),
+        Side.REFUND: {"avoir", "credit note"},
+    }.items()
+    for word in words
 }
 
 
@@ -65,11 +73,15 @@ def guess_amount(survey: Survey, shape: Shape) -> str | None:
     if stripe.is_raw(survey):
         return _only(stripe.amount_fields(survey))
     named = [
-        column for column in survey.columns.values() if _is_named(column, _TOTALS) and _has_digits(column)
+        column
+        for column in survey.columns.values()
+        if (_is_named(column, _TOTALS) or column.words == _BEFORE_FEES) and _has_digits(column)
     ]
     credits, debits = _side_columns(survey, _CREDITS), _side_columns(survey, _DEBITS)
     if credits and debits:
-        return _only([column.name for column in (*credits, *named)])
+        # An amount with its signs already holds both sides.
+        signed = [column for column in named if column.has_negatives]
+        return _only([column.name for column in signed or (*credits, *named)])
     if named:
         best = [column for column in named if "ttc" in column.words] or named
         if len(best) > 1 and not (survey.never_meet(best) and len({_in_cents(each) for each in best}) == 1):
@@ -114,6 +126,8 @@ def guess_minus(survey: Survey, shape: Shape) -> str | None:
             for column in _numeric(survey)
             if column is not amount and _REFUND.search(folded_status(column.name)) and any(column.numbers)
         ]
+        # “Amount Refunded” goes with “Amount”, and “Converted Amount Refunded” with another.
+        columns = [each for each in columns if _is_refund_of(each, amount)] or columns
         # The amount may be net of them already, or they may be there a second time as lines of their own.
         if columns and (not amount.words & (_TOTALS | _PRICES) or _has_refund_lines(survey)):
             raise Doubt
@@ -133,7 +147,8 @@ def guess_negative_when(survey: Survey, shape: Shape, rows: Rows) -> dict[str, l
     }
     if found and amount.has_negatives:
         # The amounts carry their own signs, which is enough unless they say otherwise.
-        for row in rows():
+        # On a statement they are the bank's, and a refund may well be money coming in.
+        for row in () if _has_a_balance(survey) else rows():
             is_negative = any(folded_status(row.get(name)) in values for name, values in found.items())
             if is_negative and (as_number(row.get(amount.name)) or 0) > 0:
                 raise Doubt
@@ -171,7 +186,8 @@ def _lone_amount(survey: Survey, shape: Shape) -> str | None:
     column = survey.columns[_only([column.name for column in possible])]
     if column.words & _PRICES and any(each.words & _QUANTITIES for each in numeric):
         raise Doubt
-    is_a_statement = _NAMELESS.fullmatch(column.name) and column.has_negatives and shape.date
+    is_of_an_account = _NAMELESS.fullmatch(column.name) or _has_a_balance(survey)
+    is_a_statement = is_of_an_account and column.has_negatives and shape.date
     if column.words & _MONEY or shape.currency or _has_a_currency_sign(column) or is_a_statement:
         return column.name
     raise Doubt
@@ -184,6 +200,9 @@ def _negative_values(column: Column, amounts_are_signed: bool) -> list[str]:
     found, name = set(sides.values()), column.words - (_NEUTRAL - _DIRECTIONS)
     is_a_kind = bool(name & _KINDS) and name <= _KINDS | {"d"}
     is_a_direction = bool(name - {"d"}) and name <= _DIRECTIONS | _KINDS and not is_a_kind
+    # “In/Out” as a name, or nothing but “Recette” and “Dépense” under any name.
+    is_spelled_out = found == _BOTH_SIDES and min(map(len, sides)) > 2 and not name & _PAYMENT_METHODS
+    is_a_direction |= is_spelled_out or set(map(_side_of, column.words)) == _BOTH_SIDES
     if is_a_direction:
         is_doubtful = None in found
     elif is_a_kind:
@@ -211,6 +230,14 @@ def _side_of(text: str) -> Side | None:
 def _has_refund_lines(survey: Survey) -> bool:
     kinds = [column for column in survey.columns.values() if column.words & _KINDS]
     return any(_side_of(text) is Side.REFUND for column in kinds for text in column.texts)
+
+
+def _is_refund_of(column: Column, amount: Column) -> bool:
+    return {word for word in column.words if not _REFUND.search(word)} == amount.words
+
+
+def _has_a_balance(survey: Survey) -> bool:
+    return any(_is_named(column, _BALANCES) for column in _numeric(survey))
 
 
 def _numeric(survey: Survey) -> list[Column]:

@@ -6,14 +6,13 @@ from datetime import UTC
 from decimal import Decimal
 from typing import Any
 
-from records.shapes import amounts, stripe
+from records.shapes import amounts, overrides, stripe
 from records.shapes.amounts import Doubt, Rows
 from records.shapes.reader import Reader, as_time
-from records.shapes.shape import COUNTED, KEYS, Described, Shape
+from records.shapes.shape import COUNTED, KEYS, Described, Overrides, Shape
 from records.shapes.statuses import (
     Meaning,
     asks_if_paid,
-    calls_off,
     folded_status,
     meaning_of,
     meaning_of_answer,
@@ -35,6 +34,9 @@ _PAYMENTS = {"paid", "payment", "paiement", "reglement", "financial"}
 _BIRTHS = {"birth", "birthday", "birthdate", "born", "dob", "naissance", "anniversaire"}
 # Dates that serve only where there is no other.
 _SIDE_DATES = {"due", "echeance", "end", "ends", "fin", "expiry", "expires", "updated", "value", "valeur"}
+_SIDE_DATES |= {"val", "local", "refunded", "remboursement", "dispute", "available", "completed"}
+_OPERATIONS = {"operation", "op", "transaction"}
+_ZONES = ({"timezone"}, {"time", "zone"}, {"tz"}, {"fuseau"}, {"fuseau", "horaire"})
 # The last word of a field that holds seconds since 1970.
 _STAMPS = {"created", "date", "timestamp", "at"}
 _ASKING_ORDER = (
@@ -70,7 +72,8 @@ def guess_shape(survey: Survey, described: Described, rows: Rows) -> Shape:
     settle("status", _guess_status)
     settle("negative_when", amounts.guess_negative_when, rows)
     shape.spellings = _spellings(survey, shape)
-    shape.overrides = _overrides(survey, shape, described)
+    shape.overrides = _overrides(survey, shape, described, rows)
+    shape.zone = _zone(survey)
     _sort_statuses(survey, shape, described, rows)
     # With no money to add up, only the calendar is worth a question.
     matter = _ASKING_ORDER if shape.has_amounts else ("amount", "minus", "date", "time")
@@ -83,8 +86,7 @@ def statuses_in(survey: Survey, shape: Shape) -> list[str]:
     texts = [
         status_text(value) for name in shape.fields_for("status") for value in survey.samples.get(name, ())
     ]
-    for column in (survey.columns[name] for name in shape.overrides):
-        texts += filter(calls_off, [column.name] if True in column.values else column.texts)
+    texts += [status for statuses in shape.overrides.values() for status in statuses.values()]
     return sorted({status_key(text): text for text in sorted(texts, reverse=True) if text}.values())
 
 
@@ -96,7 +98,7 @@ def _guess_date(survey: Survey, shape: Shape) -> str | None:
         column for column in columns if _is_a_stamp(column)
     ]
     dates = [column for column in dates if _SIDE_DATES.isdisjoint(column.words)] or dates
-    return _best(dates, "date", _STARTS, _PAYMENTS, {"date", "day", "jour"})
+    return _best(dates, "date", _STARTS, _PAYMENTS, _OPERATIONS, {"date", "day", "jour"})
 
 
 def _guess_time(survey: Survey, shape: Shape) -> str | None:
@@ -108,6 +110,11 @@ def _guess_time(survey: Survey, shape: Shape) -> str | None:
         and any(map(as_time, column.texts))
     ]
     return _best(times, "time", _STARTS)
+
+
+def _zone(survey: Survey) -> str | None:
+    """Only by its whole name: a guest's time zone says nothing of the record's time."""
+    return next((column.name for column in survey.columns.values() if column.words in _ZONES), None)
 
 
 def _guess_currency(survey: Survey, shape: Shape) -> str | None:
@@ -167,20 +174,14 @@ def _spellings(survey: Survey, shape: Shape) -> dict[str, list[str]]:
     return {key: names for key, names in spellings.items() if names}
 
 
-def _overrides(survey: Survey, shape: Shape, described: Described) -> list[str]:
-    """Flags such as `"cancelled": true`, and the record's own status where the shape's is its payment's."""
-    columns = list(survey.columns.values())
-    flags = [
-        column
-        for column in columns
-        if len(column.words - {"is", "est"}) == 1
-        and calls_off(column.name)
-        and all(isinstance(value, bool) for value in column.values)
-    ]
+def _overrides(survey: Survey, shape: Shape, described: Described, rows: Rows) -> Overrides:
+    found = {} if "status" in described else overrides.flags_in(survey)
     chosen = survey.columns.get(shape.status or "")
-    is_of_a_payment = chosen is not None and (chosen.words & _PAYMENTS or _says_if_paid(chosen))
-    found = ([] if "status" in described else flags) + (_usual(columns, "status") if is_of_a_payment else [])
-    return [column.name for column in found]
+    if chosen and (chosen.words & _PAYMENTS or _says_if_paid(chosen)):
+        found |= overrides.cancellations_in(_usual(list(survey.columns.values()), "status"))
+    if shape.amount:
+        found |= overrides.movements_in(survey, shape.amount, rows)
+    return {name: statuses for name, statuses in found.items() if statuses}
 
 
 def _sort_statuses(survey: Survey, shape: Shape, described: Described, rows: Rows) -> None:
@@ -219,6 +220,10 @@ def _meaning(survey: Survey, shape: Shape, status: str) -> Meaning | None:
         found := stripe.meaning_of(status, in_sessions=shape.amount == "amount_total")
     ):
         return found
+    if stripe.is_an_attempt(status):
+        return Meaning.DRAFT
+    if any(status in statuses.values() for statuses in shape.overrides.values()):
+        return overrides.meaning_of_override(status)
     answer = meaning_of_answer(folded_status(status)) if asks_if_paid(shape.status or "") else None
     return answer or meaning_of(status)
 

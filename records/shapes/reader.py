@@ -16,6 +16,7 @@ from records.models import Data
 from records.shapes.shape import Shape
 from records.shapes.statuses import Meaning, calls_off, folded_status, meaning_of, status_key, status_text
 from records.shapes.stripe import decimals_of
+from records.shapes.zones import as_zone
 from records.values import as_moment, as_number, has_time, is_number
 
 LONGEST_CURRENCY = 40
@@ -116,6 +117,9 @@ class Reader:
         day, hour = (None, None) if isinstance(written, (dict, list)) else self._when(written)
         if hour is None and self.shape.time is not None:
             hour = as_time(self._time(data))
+            if self.shape.zone and day and hour and (zone := as_zone(str(data.get(self.shape.zone)))):
+                moment = datetime.combine(day, hour, zone).astimezone(self.zone)
+                day, hour = moment.date(), moment.time()
         status = self.written_status(data)
         currency = self.currency(data)
         amount = self._signed_amount(data, currency) if self._gives_money else None
@@ -123,12 +127,13 @@ class Reader:
         return Entry(day, hour, amount, currency, *judged)
 
     def written_status(self, data: Data) -> Any:
-        for name in self.shape.overrides:
-            if (value := data.get(name)) is True:
-                return name
-            if isinstance(value, str) and calls_off(status_text(value)):
-                return value
-        return self._status(data)
+        own = self._status(data)
+        for name, statuses in self.shape.overrides.items():
+            status = statuses.get(str(data.get(name)))
+            # A failed charge is uncaptured too, but “failed” says more.
+            if status and (calls_off(status) or meaning_of(status_text(own)) in (Meaning.SETTLED, None)):
+                return status
+        return own
 
     def currency(self, data: Data) -> str:
         """A sign written in the amount itself, as in “12,50 €”, serves where no field names one."""

@@ -9,6 +9,8 @@ COUNTED = "counted"
 
 # The keys that someone set, with their values. The others are guessed.
 Described = dict[str, Any]
+# By field, then by its value as text, the status that a record is given.
+Overrides = dict[str, dict[str, str]]
 
 
 @dataclass
@@ -33,8 +35,10 @@ class Shape:
     doubtful_statuses: list[str] = field(default_factory=list)
     # By key, other spellings of its field, which some records use in its place: “montant” for “amount”.
     spellings: dict[str, list[str]] = field(default_factory=dict)
-    # Fields that outweigh the status when they call a record off, such as `"refunded": true`.
-    overrides: list[str] = field(default_factory=list)
+    # Values that outweigh the status, such as `"refunded": true`.
+    overrides: Overrides = field(default_factory=dict)
+    # The field that names the time zone of each record's `time`.
+    zone: str | None = None
 
     @property
     def has_amounts(self) -> bool:

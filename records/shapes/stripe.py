@@ -47,11 +47,16 @@ def objects_in(survey: Survey) -> list[str]:
     return survey.columns["object"].texts if "object" in survey.columns else []
 
 
+def is_an_attempt(status: str) -> bool:
+    """In its API's words, which its exports keep."""
+    return status.startswith("requires_") or status.lower() in ("uncaptured", "incomplete")
+
+
 def meaning_of(status: str, *, in_sessions: bool) -> Meaning | None:
     """Nobody owes for a checkout that they left."""
     if status == "open" and not in_sessions:
         return Meaning.OWED
-    if status.startswith("requires_") or status in ("open", "unpaid", "uncollectible", "no_payment_required"):
+    if status in ("open", "unpaid", "uncollectible", "no_payment_required"):
         return Meaning.DRAFT
     return Meaning.OWED if status == "processing" else None
 

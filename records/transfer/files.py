@@ -10,7 +10,7 @@ from office.company import current_company
 from office.encodings import decode_text
 from office.tables import Table, check_size, is_workbook, read_table
 from office.tables.delimited import count_rows
-from office.tables.limits import check_rough_row_count
+from office.tables.limits import MIB, check_rough_row_count
 from office.tables.reading import without_fence
 from records.models import MODULE_CAPACITY
 from records.modules import find_module
@@ -21,6 +21,8 @@ from records.transfer.mapping import guess_mapping, without_guessed_key
 from records.transfer.reused_ids import KeyClashes
 from records.transfer.rows import RecordRow
 from records.transfer.spreadsheets import check_headers, rows_from_table
+
+_LARGE_FILE = 10 * MIB
 
 
 @dataclass
@@ -40,9 +42,9 @@ def read_records(
     check_size(len(data))
     if not data:  # what exporting an empty module as JSON Lines gives
         return RecordsFile([], [_("This file is empty.")])
-    check_rows = partial(_check_rows, module)
+    check_rows = partial(_check_rows, module, len(data))
     if not (is_workbook(data) or sheet):
-        check_rows(count_objects(data) or count_rows(data))
+        check_rows(objects + 1 if (objects := count_objects(data)) else count_rows(data))
         if is_json(text := without_fence(decode_text(data, encoding))):
             return _from_json(text, Destination(module))
         del text
@@ -51,13 +53,17 @@ def read_records(
     return _from_table(table, mapping, Destination(module))
 
 
-def _check_rows(name: str, count: int) -> None:
-    """Refuses, before it is read, a file that could not fit even if half its rows were left out."""
+def _check_rows(name: str, size: int, count: int) -> None:
+    """Refuses, before it is read, a file that could not fit. `count` includes a header.
+
+    Half the rows may prove to be no records, but a large file takes too much memory to find that out.
+    """
     check_rough_row_count(count)
-    if count > 2 * MODULE_CAPACITY:
+    most = MODULE_CAPACITY + 1 if size > _LARGE_FILE else 2 * MODULE_CAPACITY
+    if count > most:
         module = find_module(name)
         archived = sum(archive.count for archive in module.archives.all()) if module else 0
-        if count > 2 * MODULE_CAPACITY + archived:
+        if count > most + archived:
             raise no_room(module.count if module else 0)
 
 

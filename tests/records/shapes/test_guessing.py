@@ -95,6 +95,44 @@ RIGHT = {
         ],
         "49",
     ),
+    "a charge that was never captured": (
+        [stripe("charge", amount=4900, captured=each, status="succeeded") for each in (True, False)],
+        "49",
+    ),
+    "attempts in Stripe’s export": (
+        table("Amount;Status", (10, "Paid"), (20, "Uncaptured"), (30, "requires_payment_method")),
+        "10",
+    ),
+    "refunds in two currencies": (
+        table("Amount;Amount Refunded;Converted Amount;Converted Amount Refunded", (100, 30, 90, 27)),
+        "70",
+    ),
+    "a payout": (
+        table(
+            "Type;Amount;Fee;Net", ("charge", 100, 2, 98), ("refund", -30, 0, -30), ("payout", -68, 0, -68)
+        ),
+        "70",
+    ),
+    "PayPal in French": (
+        table(
+            "Type;État;Avant commission;Commission;Net;Impact sur le solde",
+            ("Autorisation standard", "Terminé", 100, 0, 100, "Mémo"),
+            ("Paiement", "Terminé", 100, -3, 97, "Crédit"),
+            ("Virement standard", "Terminé", -97, 0, -97, "Débit"),
+        ),
+        "100",
+    ),
+    "a customer’s transfer": (table("Type;Brut;Frais;Net", ("Virement", 9, 0, 9), ("Avoir", -2, 0, -2)), "7"),
+    "a bank’s withdrawal": (table("Type;Amount;Balance", ("Deposit", 9, 9), ("Withdrawal", -2, 7)), "7"),
+    "a refund from a supplier": (table("Type;Amount;Balance", ("Card", -9, 1), ("Card refund", 2, 3)), "-7"),
+    "a statement’s value": (table("Date;Value;Balance", ("2026-03-02", -4.5, 95.5)), "-4.5"),
+    "a signed amount beside its two sides": (
+        table("Amount;Money In;Money Out", (-3, None, -3), (10, 10, None)),
+        "7",
+    ),
+    "in and out in French": (table("Montant;Type", (100, "Entrée"), (30, "Sortie")), "70"),
+    "both sides as a name": (table("Amount;In/Out", (100, "In"), (30, "Out")), "70"),
+    "both sides and nothing else": (table("Montant;Rubrique", (100, "Recette"), (30, "Dépense")), "70"),
     "Stripe refunds": ([stripe("refund", amount=900, status="succeeded")], "9"),
     "Stripe charges and refunds": ([stripe("charge", amount=4900), stripe("refund", amount=900)], "40"),
     "Stripe’s own export": (
@@ -126,6 +164,10 @@ UNSURE = {
     ),
     "a stamp that may be Stripe’s": (table("total;currency;created", (49, "EUR", 1772600000)), "unit"),
     "an unknown status": (table("amount;status", (1, "paid"), (2, "disputed")), "not_counted"),
+    "a transfer that may be a payout": (
+        table("Type;Gross;Fee;Net", ("Payment", 9, 0, 9), ("Bank transfer", -9, 0, -9)),
+        "not_counted",
+    ),
     "a payment in part": (table("amount;status", (1, "partially paid")), "not_counted"),
     "a refund that may be there twice": (
         table("amount;status", (30, "Refunded"), (-30, "Completed")),
@@ -189,6 +231,46 @@ def test_a_header_may_give_the_currency_and_the_time_zone():
     [entry] = entries([{"Amount (USD)": 5, "Created date (UTC)": "2026-03-31T23:10:00"}])
 
     assert (entry.currency, str(entry.day), str(entry.time)) == ("USD", "2026-04-01", "01:10:00")
+
+
+@pytest.mark.parametrize(
+    ("name", "zone", "right"),
+    [
+        ("TimeZone", "PDT", "2026-04-01 03:15:00"),
+        ("fuseau_horaire", "CEST", "2026-03-31 18:15:00"),
+        ("time_zone", "America/New_York", "2026-04-01 00:15:00"),
+        ("time_zone", "GMT+01:00", "2026-03-31 19:15:00"),
+        ("time_zone", "America", "2026-03-31 18:15:00"),
+        ("guest_time_zone", "PDT", "2026-03-31 18:15:00"),
+    ],
+)
+def test_a_column_may_give_the_time_zone(name, zone, right):
+    [entry] = entries([{"date": "2026-03-31", "time": "18:15", name: zone}])
+
+    assert f"{entry.day} {entry.time}" == right
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "created_date_utc;refunded_date_utc",
+        "created_utc;available_on_utc",
+        "dateOp;dateVal",
+        "date_operation;date_de_comptabilisation",
+        "date_de_l_operation_utc;date_de_l_operation_local",
+        "started_date;completed_date",
+    ],
+)
+def test_the_day_of_the_operation_is_preferred(names):
+    [entry] = entries(table(names, ("2026-03-01", "2026-04-01")))
+
+    assert str(entry.day) == "2026-03-01"
+
+
+def test_a_charge_that_failed_says_so_rather_than_uncaptured():
+    rows = [stripe("charge", amount=100, captured=False, status=each) for each in ("failed", "succeeded")]
+
+    assert [entry.status for entry in entries(rows)] == ["failed", "uncaptured"]
 
 
 def test_an_unreadable_credit_is_not_taken_for_none():

@@ -118,6 +118,13 @@ def test_a_file_that_could_never_fit_is_refused_before_it_is_decoded(load, row):
     assert refused.value.code == "module_full"
 
 
+@pytest.mark.parametrize(("header", "row"), [(b"a;b\n", b"%b;1\n"), (b"", b'{"a": "%b"}\n')])
+def test_a_large_file_with_one_row_too_many_is_refused_before_it_is_decoded(load, header, row):
+    with pytest.raises(Refusal) as refused:
+        load(header + row % (b"x" * 2200) * (MODULE_CAPACITY + 1) + b"\0")
+    assert refused.value.code == "module_full"
+
+
 def test_one_currency_typed_in_several_ways_is_one(load, stored):
     load("Montant;Devise\n1;eur\n2;EUR.\n3;ＥＵＲ\n")
     reader = reader_for(shape_of(get_module("payments")))
