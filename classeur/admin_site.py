@@ -25,6 +25,7 @@ PAGES = [
     "records.admin.urls",
     "people.admin.urls",
     "office.admin.urls",
+    "office.jobs.pages",
 ]
 
 

@@ -11,7 +11,9 @@ from classeur.backups.daily import back_up_if_due
 from desk.dashboard.storing import refresh_figures
 from desk.notices.delivery import deliver_due
 from dossier.search.embedding import embed_files
+from dossier.transfer import importing  # noqa: F401 (registers its kind of job)
 from office.admin.uploads import drop_old_uploads
+from office.jobs.running import drop_old_jobs, run_jobs
 from office.repeats.sendings import drop_old_sendings
 from office.transactions import is_outage
 from office.wiping import finish_wiping
@@ -25,11 +27,13 @@ SHORT_PAUSE = 5
 def start_jobs() -> None:
     """A thread each, so that a long backup holds up no notice. Times are in seconds."""
     repeat(deliver_due, every=SHORT_PAUSE, retry=SHORT_PAUSE)
+    repeat(run_jobs, every=1, retry=SHORT_PAUSE)
     repeat(refresh_figures, every=SHORT_PAUSE, retry=60)
     repeat(embed_files, every=SHORT_PAUSE, retry=60)
     repeat(finish_wiping, every=SHORT_PAUSE, retry=60)
     repeat(back_up_if_due, every=60, retry=1800)
     repeat(drop_old_sendings, every=60, retry=600)
+    repeat(drop_old_jobs, every=600, retry=600)
     repeat(drop_old_uploads, every=600, retry=600)
     repeat(clear_old_drafts, every=600, retry=600)
 

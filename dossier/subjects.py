@@ -10,6 +10,7 @@ from dossier.departments import remove_department
 from dossier.folders import move_folder
 from dossier.links.index import forward_back
 from dossier.models import Deploy, Embedding, File, Folder, PageLink, PageName, SearchEntry
+from dossier.models.imports import Imported
 from dossier.paths import department_of, folders_above, is_site_path
 from dossier.reading import files_below, get_row, live_files
 from dossier.search.index import forget_deleted_terms
@@ -192,6 +193,7 @@ declare_text(
 )
 exempt(SearchEntry, "digest", reason="a hash of the current text")
 exempt(Embedding, "model", reason="a setting")
+exempt(Imported, "source", "seal", reason="hashes")
 exempt(
     Embedding,
     *("digest", "signs", "starts", "passage_digests", "vectors"),

@@ -43,9 +43,9 @@ def batched_events() -> Iterator[list[Event]]:
 
 
 @contextmanager
-def grouped_events() -> Iterator[UUID]:
+def grouped_events(group: UUID | None = None) -> Iterator[UUID]:
     """Makes one act of the events logged inside it, over any number of transactions. The outermost wins."""
-    group = _group.get() or uuid4()
+    group = _group.get() or group or uuid4()
     token = _group.set(group)
     try:
         yield group

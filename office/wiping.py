@@ -20,6 +20,7 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from office.admin.uploads import drop_all_uploads
+from office.jobs.running import stop_jobs_that_hold
 from office.models import Event
 from office.registry.redacting import Redactor
 from office.registry.subjects import subjects
@@ -39,8 +40,9 @@ def wiping() -> Iterator[None]:
 
 
 def drop_passing_copies(redactor: Redactor) -> None:
-    """Every upload goes, as a workbook hides its text. So do the messages in sessions that quote it."""
+    """Every upload goes, as a workbook hides its text. So do jobs and messages that quote it."""
     drop_all_uploads()
+    stop_jobs_that_hold(redactor.is_in)
     for session in list(Session.objects.all()):
         data = session.get_decoded()
         quoting = [name for name in data if not name.startswith("_auth") and _quotes(data[name], redactor)]

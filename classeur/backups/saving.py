@@ -21,7 +21,7 @@ from office.refusals import Refusal
 FORMAT = 1
 MANIFEST = "manifest.json"
 # A session would sign its holder in to the restored copy too; the others are made again.
-LEFT_OUT = {"sessions.session", "office.callcount", "repeats.sending", "dashboard.storedfigures"}
+LEFT_OUT = {"sessions.session", "office.callcount", "jobs.job", "repeats.sending", "dashboard.storedfigures"}
 
 
 def member_for(label: str) -> str:

@@ -77,6 +77,7 @@ PROJECT_APPS = [
     "records",
     "people",
     "office",
+    "office.jobs",
     "office.repeats",
 ]
 INSTALLED_APPS = [

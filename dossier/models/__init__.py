@@ -1,4 +1,5 @@
 from dossier.models.files import File, Folder
+from dossier.models.imports import Imported
 from dossier.models.links import Forward, PageLink, PageName
 from dossier.models.search import Embedding, SearchEntry
 from dossier.models.sites import Asset, Deploy, Site, SiteFile, TextAsset
@@ -10,6 +11,7 @@ __all__ = [
     "File",
     "Folder",
     "Forward",
+    "Imported",
     "PageLink",
     "PageName",
     "SearchEntry",

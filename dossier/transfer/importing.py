@@ -1,32 +1,51 @@
-"""Brings plain files into the dossier, each as a write of its own."""
+"""Brings plain files into the dossier, each as a write of its own, and all as one act to undo."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from dossier import bodies
-from dossier.checks import check_body
+from dossier.models.imports import Imported
+from dossier.paths import COMPANY_FILE
 from dossier.services import write_file
-from dossier.transfer.manifest import digest
-from dossier.transfer.planning import Plan, Step, left_out, plan_import
+from dossier.transfer.flagged import Decision, carry_out
+from dossier.transfer.planning import Options, Plan, Step, left_out, plan_import
+from office.activity import grouped_events
 from office.actors import require_owner
-from office.imports import ImportReport, Progress
-from office.models import Actor, Company
+from office.imports import ImportReport, LeftOut, Progress
+from office.jobs.models import Job
+from office.jobs.running import JobKind, register, start_job
+from office.models import Actor
 from office.refusals import Refusal
-from office.screening import GuardRefusal, company_policy, findings_in
+from office.transactions import in_turns
+
+# Up to here, an import ends within a few seconds.
+MOST_WRITES_AT_ONCE = 100
+MOST_CHARACTERS_AT_ONCE = 1_000_000
+
+# The reasons for which writes were refused, by their place among `_writes_of`. The keys suit JSON.
+Failures = dict[str, str]
 
 
 @dataclass
 class DossierReport(ImportReport):
     accepted: list[Step] = field(default_factory=list)
+    # How many files “overwrite” would let in.
     stale: int = 0
+    # How many flagged values keep their files out.
+    undecided: int = 0
+    fingerprint: str = ""
 
     @property
-    def fingerprint(self) -> str:
-        """Changes with any of the writes that a preview shows."""
-        lines = (f"{step.path} {step.base_version} {digest(step.body.encode())}" for step in self.accepted)
-        return digest("\n".join(lines).encode())
+    def renamed(self) -> list[Step]:
+        return [step for step in self.accepted if step.renamed_from]
+
+    @property
+    def cleaned(self) -> list[Step]:
+        return [step for step in self.accepted if step.removed]
 
 
 def import_dossier(
@@ -34,55 +53,117 @@ def import_dossier(
     actor: Actor,
     source: Path,
     dry_run: bool = False,
-    overwrite: bool = False,
+    overwrite: bool | Collection[str] = False,
     encoding: str = "",
+    remove_flagged: bool = False,
     progress: Progress = iter,
 ) -> DossierReport:
     require_owner(actor)
-    return _carry_out(actor, plan_import(source, overwrite=overwrite, encoding=encoding), dry_run, progress)
+    plan = plan_import(source, Options(overwrite, encoding, remove_flagged=remove_flagged))
+    return report_of(plan, dry_run=True) if dry_run else import_now(actor=actor, plan=plan, progress=progress)
 
 
 def confirm_import(
     *, actor: Actor, source: Path, overwrite: bool, fingerprint: str, encoding: str = ""
 ) -> DossierReport:
     """Makes the writes of the preview that had this fingerprint, and no others."""
-    preview = import_dossier(actor=actor, source=source, dry_run=True, overwrite=overwrite, encoding=encoding)
-    if preview.fingerprint != fingerprint:
+    require_owner(actor)
+    return import_now(actor=actor, plan=confirmed_plan(source, Options(overwrite, encoding), fingerprint))
+
+
+def confirmed_plan(source: Path, options: Options, fingerprint: str) -> Plan:
+    plan = plan_import(source, options)
+    if plan.fingerprint != fingerprint:
         message = _("The dossier changed while you were looking, so nothing was imported. Check again.")
         raise Refusal("stale_version", message)
-    plan = Plan(preview.accepted, preview.unchanged, preview.refused, preview.skipped, preview.stale)
-    return _carry_out(actor, plan, dry_run=False)
+    return plan
 
 
-def _carry_out(actor: Actor, plan: Plan, dry_run: bool, progress: Progress = iter) -> DossierReport:
-    report = DossierReport(
-        dry_run, unchanged=plan.unchanged, refused=[*plan.refused], skipped=plan.skipped, stale=plan.stale
-    )
-    note, company = _("Imported"), None
-    for step in progress(plan.steps):
-        try:
-            if dry_run:
-                company = _rehearse(step, company)
-            else:
-                write_file(
-                    actor=actor, path=step.path, body=step.body, base_version=step.base_version, note=note
-                )
-        except Refusal as refusal:
-            report.refused.append(left_out(step.path, refusal.message))
-        else:
-            report.accepted.append(step)
+def import_now(*, actor: Actor, plan: Plan, progress: Progress = iter) -> DossierReport:
+    require_owner(actor)
+    failures: Failures = {}
+    writes = progress(list(enumerate(_writes_of(plan))))
+    with grouped_events():
+        in_turns(_write(actor, number, write, failures) for number, write in writes)
+    return report_of(plan, failures)
+
+
+def is_long(plan: Plan) -> bool:
+    characters = sum(len(step.body) for step in plan.steps)
+    return len(_writes_of(plan)) > MOST_WRITES_AT_ONCE or characters > MOST_CHARACTERS_AT_ONCE
+
+
+def import_in_the_background(*, actor: Actor, plan: Plan) -> Job:
+    require_owner(actor)
+    lists = {name: list(map(asdict, getattr(plan, name))) for name in _STORED_LISTS}
+    arguments = {**lists, "unchanged": plan.unchanged}
+    return start_job(actor=actor, kind=IMPORT, arguments=arguments, total=len(_writes_of(plan)))
+
+
+def report_of_job(job: Job) -> DossierReport:
+    return report_of(_plan_of(job), job.state)
+
+
+def report_of(
+    plan: Plan, failures: Mapping[str, str] | None = None, *, dry_run: bool = False
+) -> DossierReport:
+    report = DossierReport(dry_run, unchanged=plan.unchanged, skipped=plan.skipped)
+    for number, write in enumerate(_writes_of(plan)):
+        if reason := (failures or {}).get(str(number)):
+            report.refused.append(left_out(write.path if isinstance(write, Step) else write.file, reason))
+        elif isinstance(write, Step):
+            report.accepted.append(write)
+    report.refused += plan.refused
     report.changed = sum(step.base_version > 0 for step in report.accepted)
     report.added = len(report.accepted) - report.changed
+    report.stale = sum(not conflict.is_overwritten for conflict in plan.conflicts)
+    report.undecided = sum(not value.choice for value in plan.flagged)
+    report.fingerprint = plan.fingerprint
     return report
 
 
-def _rehearse(step: Step, company: Company | None) -> Company | None:
-    """The checks of a write's text, under the imported company.json, which it returns once it has passed.
+def _writes_of(plan: Plan) -> list[Step | Decision]:
+    """Public contacts are added to the imported company.json, and before the files that hold them."""
+    first = sum(step.path.lower() == COMPANY_FILE for step in plan.steps[:1])
+    return [*plan.steps[:first], *plan.decisions, *plan.steps[first:]]
 
-    Unlike `check_change`, leaves no line in the guard's log.
-    """
-    body = bodies.normalised(step.body)
-    company = check_body(step.path, body) or company
-    if found := findings_in({"body": body, "path": step.path}, company_policy(company)):
-        raise GuardRefusal(found)
-    return company
+
+def _write(actor: Actor, number: int, write: Step | Decision, failures: Failures) -> Failures:
+    try:
+        if isinstance(write, Decision):
+            carry_out(actor, write)
+        else:
+            _store(actor, write)
+    except Refusal as refusal:
+        failures[str(number)] = refusal.message
+    return failures
+
+
+def _store(actor: Actor, step: Step) -> None:
+    note = _("Imported from “%(name)s”") % {"name": step.renamed_from} if step.renamed_from else _("Imported")
+    saved = write_file(actor=actor, path=step.path, body=step.body, base_version=step.base_version, note=note)
+    trace = {"seal": step.seal, "version": saved.file.version, "downloaded_version": step.downloaded_version}
+    # An edited download of the file leaves it matched with the note that it first came from.
+    source = {"source": step.source} if step.source or saved.created else {}
+    Imported.objects.update_or_create(file=saved.file, defaults={**trace, **source})
+
+
+_STORED_LISTS: dict[str, Any] = {"steps": Step, "decisions": Decision, "refused": LeftOut, "skipped": LeftOut}
+
+
+def _plan_of(job: Job) -> Plan:
+    stored = job.read_arguments()
+    lists: dict[str, Any] = {
+        name: [kind(**row) for row in stored[name]] for name, kind in _STORED_LISTS.items()
+    }
+    return Plan(**lists, unchanged=stored["unchanged"])
+
+
+def _work(job: Job) -> Iterator[object]:
+    writes = list(enumerate(_writes_of(_plan_of(job))))[job.done :]
+    return (_write(job.actor, number, write, job.state) for number, write in writes)
+
+
+IMPORT = register(
+    JobKind("dossier_import", gettext_lazy("Import files"), _work, "admin:dossier_import_report")
+)

@@ -1,13 +1,15 @@
-"""What a folder or a zip holds, listed without following a link or unpacking anything."""
+"""What a folder or a zip holds, listed without following a link or unpacking anything to disk."""
 
+import codecs
 import io
 import os
+import re
 import stat
+import struct
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -18,13 +20,19 @@ from django.utils.translation import gettext as _
 from dossier.paths import KNOWN_FOLDERS, ROOT_FILES
 from dossier.transfer.manifest import MANIFEST
 from office.refusals import Refusal
-from office.tables.limits import MAX_ROWS, MAX_UNPACKED_BYTES, MIB, check_size
+from office.tables.limits import MAX_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES, MIB, check_size
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 _SYSTEM_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
 _SIGNS_OF_A_DOSSIER = {name.lower() for name in (*ROOT_FILES, *KNOWN_FOLDERS)}
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _ZIP_ENTRY_MARK = b"PK\x01\x02"
+_UNICODE_NAME_FIELD = 0x7075
+# Notion sends its parts in a zip, which people then zip again.
+_DEEPEST_ZIP = 2
+_NOTIONS_PART = re.compile(r"Export[^/]*-Part-\d+\.zip$")
+# It differs from one export to the next.
+_NOTIONS_FOLDER = re.compile(r"^[^/]*Export(?:Block)?-[0-9a-f-]{32,36}(?:-Part-\d+)?/")
 
 
 @dataclass(frozen=True)
@@ -46,12 +54,36 @@ class Entry:
             raise Refusal("invalid_body", _("This file is damaged, or may not be read.")) from None
 
 
-def entries_of(source: Path) -> list[Entry]:
+def entries_of(source: Path, encoding: str = "") -> list[Entry]:
+    if source.is_dir():
+        entries = _counted(_in_folder(source))
+    else:
+        check_size(source.stat().st_size)
+        entries = _counted(_in_zip(source.read_bytes() if source.is_file() else b"", encoding))
+    for _depth in range(_DEEPEST_ZIP):
+        entries = _counted(_with_parts_opened(entries, encoding))
+    return [replace(entry, path=_NOTIONS_FOLDER.sub("", entry.path)) for entry in entries]
+
+
+def _counted(found: Iterator[Entry]) -> list[Entry]:
     entries: list[Entry] = []
-    for entry in _in_folder(source) if source.is_dir() else _in_zip(source):
+    for entry in found:
         entries.append(entry)
         _check_count(len(entries))
     return entries
+
+
+def _with_parts_opened(entries: list[Entry], encoding: str) -> Iterator[Entry]:
+    """A zip among notes is an attachment, and stays shut."""
+    only_zips = all(entry.path.lower().endswith(".zip") or hidden_part(entry.path) for entry in entries)
+    size = 0
+    for entry in entries:
+        if (only_zips or _NOTIONS_PART.search(entry.path)) and not (entry.problem or hidden_part(entry.path)):
+            data = entry.read(MAX_BYTES - size)
+            check_size(size := size + len(data))
+            yield from _in_zip(data, encoding)
+        else:
+            yield entry
 
 
 def check_total_size(entries: list[Entry]) -> None:
@@ -95,7 +127,7 @@ def _in_folder(root: Path) -> Iterator[Entry]:
     waiting = [root]
     while waiting:
         for path in sorted(waiting.pop().iterdir()):
-            name, status = path.relative_to(root).as_posix(), path.lstat()
+            name, status = unicodedata.normalize("NFC", path.relative_to(root).as_posix()), path.lstat()
             opener = partial(open_plain_file, path)
             if not stat.S_ISDIR(status.st_mode):
                 yield Entry(name, status.st_size, opener, _problem_of(status.st_mode))
@@ -105,9 +137,7 @@ def _in_folder(root: Path) -> Iterator[Entry]:
                 waiting.append(path)
 
 
-def _in_zip(path: Path) -> Iterator[Entry]:
-    check_size(path.stat().st_size)
-    data = path.read_bytes() if path.is_file() else b""
+def _in_zip(data: bytes, encoding: str) -> Iterator[Entry]:
     # Opening a zip makes an object for each entry, a million of which fit in the size limit.
     _check_count(data.count(_ZIP_ENTRY_MARK) // 2)
     try:
@@ -118,7 +148,7 @@ def _in_zip(path: Path) -> Iterator[Entry]:
     for member in archive.infolist():
         if member.flag_bits & _ENCRYPTED:
             raise Refusal("invalid_body", _("This zip is locked with a password. Make one without."))
-        name, problem = _name_of(member), _problem_of(member.external_attr >> 16)
+        name, problem = _name_of(member, encoding), _problem_of(member.external_attr >> 16)
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # Python unpacks the other methods with no bound on memory.
             problem = _("It is compressed in an unusual way. Make the zip again, with the standard method.")
@@ -126,13 +156,28 @@ def _in_zip(path: Path) -> Iterator[Entry]:
             yield Entry(name, member.file_size, partial(archive.open, member), problem)
 
 
-def _name_of(member: zipfile.ZipInfo) -> str:
+def _name_of(member: zipfile.ZipInfo, encoding: str) -> str:
     name = member.orig_filename
     if not member.flag_bits & _UTF8_NAME:
-        # macOS and Linux write UTF-8 without saying so.
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
+        data = _unicode_name(member.extra) or name.encode("cp437")
+        try:
+            # macOS and Linux write UTF-8 without saying so.
+            name = data.decode()
+        except UnicodeError:
+            # Windows names files in an MS-DOS code page, whatever their text is in.
+            is_dos = re.fullmatch(r"cp\d{3}", codecs.lookup(encoding or "utf-8").name)
+            name = data.decode(encoding if is_dos else "cp850", errors="replace")
     return unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./")
+
+
+def _unicode_name(extra: bytes) -> bytes:
+    """The second name that some Windows programs add, after a version and a checksum."""
+    while len(extra) >= 4:
+        kind, size = struct.unpack_from("<HH", extra)
+        if kind == _UNICODE_NAME_FIELD:
+            return extra[9 : 4 + size]
+        extra = extra[4 + size :]
+    return b""
 
 
 def _problem_of(mode: int) -> str:

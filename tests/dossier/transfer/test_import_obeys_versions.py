@@ -19,19 +19,59 @@ def test_an_edit_of_the_current_version_is_taken(dossier, copy):
     assert dossier.text("notes/a.md") == "mine\n"
 
 
-@pytest.mark.parametrize(("text", "reason"), [("first\r\n", "you did not edit"), ("mine\n", "you edited")])
-def test_an_old_export_replaces_newer_work_only_when_told_to(dossier, copy, text, reason):
-    copy.write_text(text)
+def test_each_further_edit_of_the_same_download_is_taken(dossier, copy):
+    for text in ("mine\n", "another\n", "a third\n"):
+        copy.write_text(text)
+        (dossier.folder / "added.md").write_text(text)
+        assert dossier.take().refused == []
+        assert dossier.text("notes/a.md") == dossier.text("added.md") == text
+
+
+def test_a_further_edit_does_not_replace_what_was_written_since_the_first(dossier, copy):
+    copy.write_text("mine\n")
+    dossier.take()
+    dossier.write("notes/a.md", "newer\n")
+    assert dossier.take(overwrite=True).accepted == []
+    copy.write_text("again\n")
+    assert (dossier.take().stale, dossier.text("notes/a.md")) == (1, "newer\n")
+
+
+def test_an_earlier_edit_does_not_pass_for_the_next(dossier, copy):
+    for text in ("mine\n", "again\n", "mine\n"):
+        copy.write_text(text)
+        report = dossier.take()
+    assert (report.stale, dossier.text("notes/a.md")) == (1, "again\n")
+
+
+def test_overwriting_never_reverts_a_file_that_was_not_edited(dossier, copy):
+    copy.write_text("first\r\n")
+    dossier.write("notes/a.md", "newer\n")
+    assert "you did not edit" in dossier.take().refused[0].reason
+    report = dossier.take(overwrite=True)
+    assert (report.accepted, report.refused, dossier.text("notes/a.md")) == ([], [], "newer\n")
+    dossier.delete("notes/a.md")
+    assert dossier.take(overwrite=True).accepted == []
+
+
+def test_other_notes_with_the_same_name_do_not_pass_for_an_edit(dossier, make_zip):
+    dossier.take(make_zip({"README.md": "How we fire the kiln"}))
+    assert dossier.take(make_zip({"README.md": "Our prices for spring"})).stale == 1
+
+
+def test_an_old_export_replaces_newer_work_only_when_told_to(dossier, copy):
+    copy.write_text("mine\n")
     dossier.write("notes/a.md", "newer\n")
     (entry,) = dossier.take().refused
-    assert reason in entry.reason
+    assert "you edited" in entry.reason
     assert dossier.text("notes/a.md") == "newer\n"
     assert dossier.take(overwrite=True).changed == 1
 
 
 @pytest.mark.parametrize("has_manifest", [True, False])
 def test_an_old_export_brings_back_a_deleted_file_only_when_told_to(dossier, copy, has_manifest):
-    if not has_manifest:
+    if has_manifest:
+        copy.write_text("mine\n")
+    else:
         (dossier.folder / MANIFEST).unlink()
     dossier.delete("notes/a.md")
     assert (dossier.take().stale, dossier.text("notes/a.md")) == (1, None)

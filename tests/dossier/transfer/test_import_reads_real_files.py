@@ -55,7 +55,6 @@ def test_each_invalid_file_is_named_and_the_rest_is_taken(dossier, make_zip, dry
         "../up.md": TEXT,
         "/root.md": TEXT,
         "photo.png": "x",
-        "Réunion.md": TEXT,
         "empty.md": "",
         "binary.md": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\1\2\3\4\5",
         "broken.json": "{",
@@ -78,17 +77,17 @@ def test_a_name_that_the_guard_objects_to_is_never_repeated(dossier, make_zip, n
     assert "marchand" not in str(entry)
 
 
-def test_of_two_names_that_differ_by_case_the_second_is_refused(dossier, make_zip):
+def test_of_two_names_that_differ_by_case_the_second_is_numbered(dossier, make_zip):
     report = dossier.take(make_zip({"a.md": "lower", "A.md": "upper"}), overwrite=True)
-    assert (dossier.text("a.md"), places(report.refused)) == ("upper", ["a.md"])
+    assert (dossier.text("a.md"), report.refused) == ("upper", [])
+    assert dossier.text("a-2.md").endswith("\nlower")
 
 
 def test_a_name_in_undeclared_utf8_is_reported_legibly(dossier, make_zip):
     source = make_zip({"cafXX.md": TEXT})
     source.write_bytes(source.read_bytes().replace(b"cafXX", "café".encode()))
-    (entry,) = dossier.take(source).refused
-    assert entry.place == "café.md"
-    assert "cafe.md" in entry.reason
+    (step,) = dossier.take(source).renamed
+    assert (step.renamed_from, step.path) == ("café.md", "cafe.md")
 
 
 @pytest.mark.parametrize("dry_run", [True, False])
@@ -149,12 +148,12 @@ def test_damage_anywhere_in_a_zip_never_crashes_nor_alters_a_text(dossier, make_
                 report = dossier.take(source, dry_run=True)
             except Refusal:
                 continue
-            assert [step.body for step in report.accepted] in ([], [TEXT])
+            assert all(step.body.endswith(TEXT) for step in report.accepted)
 
 
 def test_the_command_ends_with_counts_and_fails_if_a_file_was_refused(dossier, make_zip, capsys):
     with pytest.raises(SystemExit, match="1"):
-        call_command("import_dossier", make_zip({"a.md": TEXT, "b.txt": TEXT}))
+        call_command("import_dossier", make_zip({"a.md": TEXT, "b.png": TEXT}))
     assert capsys.readouterr().out.splitlines()[-1] == "1 added, 0 changed, 0 unchanged, 1 refused"
     with pytest.raises(CommandError, match="No such file"):
         call_command("import_dossier", dossier.folder)
