@@ -25,6 +25,7 @@ from records.models import Module, Record
 from records.modules import require_writable
 from records.reading import get_record
 from records.services import delete_record
+from records.shapes.queries import readers_for
 from records.storing import require_version
 
 MOST_RECORDS = 500
@@ -132,8 +133,14 @@ class RecordsReview:
         for id, name in versions.order_by("version").values_list("id", "history_user__name"):
             writers.setdefault(id, {})[name] = None
         unchanged = set(self.unchanged)
+        readers = readers_for(record.module for record in self.records)
         return [
-            (record, labelled_values(record.data), list(writers.get(record.id, ())), record not in unchanged)
+            (
+                record,
+                labelled_values(record.data, reader=readers[record.module]),
+                list(writers.get(record.id, ())),
+                record not in unchanged,
+            )
             for record in self.records
         ]
 

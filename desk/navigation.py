@@ -33,12 +33,14 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
 
     people = link(_("People"), "contacts", "people")
     records = link(_("Records"), "table", "modules")
+    today = link(_("Today"), "today", "today")
     if not actor_of(request).is_owner:
-        return [{"items": [people, records]}]
+        return [{"items": [today, people, records]}]
     return [
         {
             "items": [
                 link(_("Home"), "home", "index"),
+                today,
                 {**link(_("Proposals"), "approval", "proposals"), **_badge()},
                 link(_("Activity"), "history", "activity"),
             ]

@@ -19,6 +19,7 @@ from records.fields import fields_of
 from records.filters import matcher
 from records.models import Data, Module, Record, compact_json
 from records.reading import stream
+from records.shapes.reader import as_time_alone
 from records.values import as_moment, as_number, company_zone, getter
 
 PAGE_SIZE = 50
@@ -111,9 +112,11 @@ def records_by_serial(module: Module, serials: Sequence[int]) -> list[Record]:
 
 
 def sort_key(value: Any, zone: tzinfo) -> tuple[int, Any]:
-    """Numbers, then dates, then all else as text."""
+    """Numbers, then dates and times, then all else as text."""
     if moment := as_moment(value, zone):
         return 1, moment.timestamp()
+    if hour := as_time_alone(value):
+        return 1, 60 * hour.hour + hour.minute
     if (number := as_number(value)) is not None:
         return 0, number
     return 2, fold((value if isinstance(value, str) else compact_json(value))[:_SORTED_CHARACTERS])

@@ -9,13 +9,14 @@ import yaml
 from approvals import deciding
 from approvals.file_changes import propose_file_change
 from approvals.record_deletions import propose_record_deletion
-from classeur.demo.trade import Trade
+from classeur.demo.trade import PLACES, Trade
 from classeur.setup.services import set_up_company
 from dossier.checks import Change
 from dossier.company_file import as_file_body
 from dossier.reading import find_file
 from dossier.services import apply_change
 from dossier.sites.deploys import deploy_site
+from office.accounts import create_account, set_password
 from office.agents import create_agent, note_call
 from office.company import company_locale, current_company
 from office.models import Actor, Agent, User
@@ -23,12 +24,14 @@ from office.questions import ask_owner
 from office.tasks import LONGEST_HOLD, claim_task, create_task, note_task, release_task
 from office.transactions import writing
 from records.modules import get_module
+from records.shapes.services import describe_module
 from sites.fields import Submission
 from sites.services import open_form
 from sites.submissions import submit
 
 TEXTS = Path(__file__).with_name("texts")
 OWNER_EMAIL = "demo@brumelle.example"
+STAFF_EMAIL = "staff@brumelle.example"
 SITE = "main"
 
 Script = dict[str, Any]
@@ -47,6 +50,7 @@ def build_demo(*, language: str, password: str) -> User:
             assistant, bookkeeper = (_connect(owner, name) for name in script["agents"])
             trade = Trade(script, assistant=assistant, bookkeeper=bookkeeper)
             trade.record_months()
+            _open_the_counter(owner, script, password)
             _publish_site(owner, assistant, script, day=trade.in_days(9))
             for step in script["work"]:
                 apply_change(actor=assistant, change=_change(step), note=step["note"])
@@ -80,6 +84,17 @@ def _connect(owner: Actor, name: str) -> Agent:
     agent, _token = create_agent(actor=owner, name=name)
     note_call(agent)
     return agent
+
+
+def _open_the_counter(owner: Actor, script: Script, password: str) -> None:
+    bookings = script["bookings"]
+    capacity = {"per": ["label", "date"], "places": PLACES}
+    describe_module(actor=owner, name=bookings["module"], shape={"capacity": capacity})
+    user = create_account(
+        actor=owner, email=STAFF_EMAIL, name=script["staff"], departments=[bookings["department"]]
+    )
+    set_password(user, password)
+    user.save()
 
 
 def _publish_site(owner: Actor, agent: Actor, script: Script, *, day: str) -> None:

@@ -20,6 +20,9 @@ DAYS_BACK = 350
 DAYS_AHEAD = 30
 DAYS_BETWEEN_EXPENSES = 12
 MISHAP_RATE = 0.06
+PLACES = 6
+# From today. Each has one class that is full, and one that is not.
+BUSY_DAYS = (0, 7)
 
 Row = tuple[Data, Person | None]
 
@@ -62,8 +65,21 @@ class Trade:
         for days in self._busy_days(until=DAYS_AHEAD, most=0.55):
             workshop = self.random.choice(bookings["workshops"])
             status = self._status(bookings, bookings["past"] if days < 0 else bookings["future"])
-            data = {"label": workshop["label"], "date": f"{self.in_days(days)}T{workshop['time']}"}
-            yield {**data, "status": status}, self.random.choice(customers)
+            if days not in BUSY_DAYS:
+                yield self._booking(workshop, days, status), self.random.choice(customers)
+        for days in BUSY_DAYS:
+            *_others, full, begun = bookings["workshops"]
+            seats = [full] * PLACES + [begun] * 2
+            for workshop, customer in zip(seats, self.random.sample(customers, len(seats)), strict=True):
+                yield self._booking(workshop, days, bookings["future"]), customer
+
+    def _booking(self, workshop: Data, days: int, status: str) -> Data:
+        return {
+            "label": workshop["label"],
+            "date": self.in_days(days),
+            "time": workshop["time"],
+            "status": status,
+        }
 
     def _payments(self, customers: list[Person]) -> Iterator[Row]:
         payments = self.script["payments"]

@@ -20,7 +20,6 @@ MOST_REQUESTS = 10_000
 @dataclass(frozen=True)
 class Today:
     bookings: list[Dated]
-    # Each has a link to its whole day.
     cards: list[Card]
 
     @property

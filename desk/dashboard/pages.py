@@ -15,7 +15,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from approvals.deciding import waiting
-from desk.dashboard import attention, services
+from desk.dashboard import attention, services, today
 from desk.dashboard.cards import PERIODS, cards_for
 from desk.dashboard.forms import CardForm
 from desk.dashboard.morning import new_requests, todays_bookings
@@ -49,7 +49,7 @@ class HomePage(Page):
     staff_allowed = True
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return super().get(request, *args, **kwargs) if self.actor.is_owner else redirect("admin:people")
+        return super().get(request, *args, **kwargs) if self.actor.is_owner else redirect("admin:today")
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         company = current_company()
@@ -148,6 +148,7 @@ class MoveCard(Arranging):
 
 urlpatterns = [
     path("", HomePage.as_view(), name="index"),
+    *today.urlpatterns,
     path("dashboard/", ArrangePage.as_view(), name="dashboard_arrange"),
     path("dashboard/<str:name>/", CardPage.as_view(), name="card"),
     path("dashboard/<str:name>/hide/", HideCard.as_view(), name="card_hide"),

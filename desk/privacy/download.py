@@ -19,6 +19,7 @@ from people.models import Person, Suggestion
 from people.queries import get_person
 from records.formatting import labelled_values
 from records.models import Record
+from records.shapes.queries import reader_for, shape_of
 from records.subjects import RecordSubject
 
 
@@ -45,7 +46,9 @@ class Item:
 
     @property
     def shown(self) -> dict[str, str]:
-        return labelled_values(self.record.data) if self.record else {}
+        if self.record is None:
+            return {}
+        return labelled_values(self.record.data, reader=reader_for(shape_of(self.record.module)))
 
     @property
     def choices(self) -> list[Share]:

@@ -26,9 +26,11 @@ from people.duplicates import merged_details
 from people.models import Person
 from people.queries import get_person, search_people, survivor_of
 from people.visitors import waiting_suggestions
-from records.formatting import record_label
+from records.balances import balances_of
+from records.briefs import Brief
 from records.models import Record
 from records.modules import visible_modules
+from records.shapes.queries import holds_bookings, readers_for
 
 CANDIDATES_SHOWN = 20
 PLACES_SHOWN = 200
@@ -53,12 +55,16 @@ class PersonPage(AboutPerson, Page):
         linked = Record.objects.filter(
             person=self.person, deleted=False, module__in=visible_modules(self.actor)
         )
-        page = self.paginate(linked.select_related("module").order_by("-serial"), size=20)
+        linked = linked.select_related("module__archive_of").order_by("-serial")
+        page = self.paginate(linked, size=20)
+        readers = readers_for(record.module for record in page)
         return super().get_context_data(
             person=self.person,
             suggestions=waiting_suggestions().filter(person=self.person),
             page=page,
-            records=[(record, record_label(record)) for record in page],
+            briefs=[Brief.of(record, readers[record.module], with_person=False) for record in page],
+            balances=balances_of(linked),
+            booking_modules=list(filter(holds_bookings, visible_modules(self.actor).filter(archived=False))),
         )
 
 

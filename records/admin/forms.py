@@ -1,6 +1,7 @@
 """A record's form: a field for each of its values, and for those that its module knows."""
 
 from contextlib import suppress
+from datetime import date
 from typing import Any
 
 from django import forms
@@ -12,20 +13,19 @@ from office.admin.forms import note_field
 from office.jsontext import parse_json
 from office.text import fold, is_storable
 from people.models import Person
-from records.admin.inputs import INPUTS, input_kind
+from records.admin.inputs import INPUTS, Input, TimeInput, input_for, is_one_time
+from records.admin.layout import Layout
 from records.content import parse_uuid
-from records.fields import fields_of
 from records.formatting import field_label
 from records.models import Data, Module, compact_json
 
-# What an empty module offers: the fields that the dashboard reads.
-USUAL_FIELDS = {"label": "text", "date": "date", "amount": "number", "status": "text"}
 NEW_KINDS = [
     ("text", _("A short text")),
     ("long_text", _("A long text")),
     ("number", _("A number or an amount")),
     ("date", _("A date")),
     ("moment", _("A date and time")),
+    ("time", _("A time")),
     ("boolean", _("Yes or no")),
 ]
 
@@ -51,9 +51,9 @@ class RecordForm(forms.Form):
 
     def __init__(self, *, module: Module, values: Data, data: QueryDict | None = None, **kwargs: Any) -> None:
         super().__init__(data=data.dict() if data is not None else None, **kwargs)
-        self.values = values
+        self.values, self.usual = values, Layout(module)
         self.kinds: dict[str, str] = {}
-        layout = _posted_layout(self.data.get("layout", "")) or _layout(module, values)
+        layout = _posted_layout(self.data.get("layout", "")) or self.usual.kinds(values)
         for name, kind in layout.items():
             self._add_value(name, kind)
         chosen = {parse_uuid(source.get("person") or "") for source in (self.initial, self.data)}
@@ -77,6 +77,12 @@ class RecordForm(forms.Form):
         self.value_fields[-1].field.widget.attrs["autofocus"] = True
         self.repost(layout=compact_json(self.kinds), new_name="")
 
+    def suggest_day(self, day: date) -> None:
+        """For a new record's form as it is first shown. Once sent, the day counts as typed."""
+        for (name, kind), field in zip(self.kinds.items(), self.value_fields, strict=True):
+            if name == (self.usual.shape.date or "date") and kind == "date":
+                self.initial[field.name] = day.isoformat()
+
     def repost(self, **values: Any) -> None:
         """Changes what the form will show, and so send next."""
         self.data = {**self.data, **values}
@@ -95,8 +101,16 @@ class RecordForm(forms.Form):
 
     def _add_value(self, name: str, kind: str) -> None:
         value = self.values.get(name)
-        field = INPUTS[input_kind(value) or kind](value, label=field_label(name))
-        self.fields[f"value_{len(self.kinds)}"] = field
+        field, key = input_for(value, kind)(value, label=field_label(name)), f"value_{len(self.kinds)}"
+        if type(field) is Input:
+            field.in_use = self.usual.in_use(name)
+        elif type(field) is TimeInput:
+            field.in_use = list(
+                dict.fromkeys(map(field.as_text, filter(is_one_time, self.usual.in_use(name))))
+            )
+        if field.in_use:
+            field.widget.attrs["list"] = f"id_{key}_in_use"
+        self.fields[key] = field
         self.kinds[name] = kind
         self.initial["layout"] = compact_json(self.kinds)
 
@@ -106,16 +120,6 @@ class ChangeRecordForm(VersionForm, RecordForm):
     seen_version = forms.IntegerField(
         required=False, min_value=1, max_value=2**31 - 1, widget=forms.HiddenInput
     )
-
-
-def _layout(module: Module, values: Data) -> dict[str, str]:
-    kinds = fields_of(module) or dict(USUAL_FIELDS)
-    # The latest record tells whether dates here have a time, and texts several lines.
-    latest = module.live_records().order_by("-serial").values_list("data", flat=True).first() or {}
-    for name, value in latest.items():
-        if (kinds.get(name), input_kind(value)) in (("date", "moment"), ("text", "long_text")):
-            kinds[name] = input_kind(value)
-    return {name: kinds.get(name, "text") for name in [*values, *kinds]}
 
 
 def _posted_layout(text: str) -> dict[str, str]:

@@ -1,7 +1,9 @@
 """One form field for one value of a record. Each cleans to a JSON value, or to None when emptied."""
 
 import json
-from datetime import date, datetime
+import re
+from collections.abc import Sequence
+from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
@@ -11,14 +13,19 @@ from django.utils.translation import gettext_lazy as _
 
 from office.jsontext import parse_json
 from records.fields import type_of
+from records.shapes.reader import as_time, as_time_alone
 from records.values import as_moment, has_time
 
 LONG_TEXT = 80
+_SPAN = re.compile(r"[-–/à]|\b(?:to|a)\b(?!\.)")
 _EXACT_IN_A_DOUBLE = 2**53
 
 
 class Input(forms.CharField):
     """A line of text, and the base of the other kinds."""
+
+    # Values that the form offers for it.
+    in_use: Sequence[str] = ()
 
     def __init__(self, value: Any, **options: Any) -> None:
         text = "" if value is None else self.as_text(value)
@@ -72,6 +79,17 @@ class MomentInput(Input):
         return moment.isoformat()
 
 
+class TimeInput(Input):
+    widget = forms.TextInput({"type": "time"})
+
+    def as_text(self, value: Any) -> str:
+        return f"{as_time(value):%H:%M}"
+
+    def from_text(self, text: str) -> str:
+        hour: time = as_time_alone(text) or forms.TimeField().clean(text)
+        return f"{hour:%H:%M}"
+
+
 class BooleanInput(Input):
     widget = forms.Select(choices=[("", "—"), ("true", _("Yes")), ("false", _("No"))])
 
@@ -102,6 +120,7 @@ INPUTS: dict[str, type[Input]] = {
     "number": NumberInput,
     "date": DateInput,
     "moment": MomentInput,
+    "time": TimeInput,
     "boolean": BooleanInput,
     "list": NestedInput,
     "object": NestedInput,
@@ -118,6 +137,19 @@ def input_kind(value: Any) -> str:
     if kind == "text" and (len(value) > LONG_TEXT or "\n" in value or "\r" in value):
         return "long_text"
     return kind
+
+
+def input_for(value: Any, kind: str) -> type[Input]:
+    """For a value in a field of this kind. A day can be given the time that the module's others have."""
+    own = input_kind(value)
+    if (kind, own) == ("moment", "date") or (kind == "time" and is_one_time(value)):
+        return INPUTS[kind]
+    return INPUTS[own or kind]
+
+
+def is_one_time(value: Any) -> bool:
+    """“9h”, but not “9h-11h”, whose end a time field would lose."""
+    return as_time_alone(value) is not None and not _SPAN.search(value)
 
 
 def _unix_lines(text: str) -> str:

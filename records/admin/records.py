@@ -1,6 +1,8 @@
 """One record: its form, its history, and the owner's buttons."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -66,6 +68,13 @@ class NewRecordPage(RecordFormPage):
     def get_form_kwargs(self) -> dict[str, Any]:
         initial = {"person": self.request.GET.get("person", "")}
         return {**super().get_form_kwargs(), "module": self.module, "values": {}, "initial": initial}
+
+    def get_form(self, form_class: Any = None) -> RecordForm:
+        form: RecordForm = super().get_form(form_class)
+        if not form.is_bound:
+            with suppress(ValueError):
+                form.suggest_day(date.fromisoformat(self.request.GET.get("day", "")))
+        return form
 
     def store(self, form: RecordForm) -> Record:
         return create_record(

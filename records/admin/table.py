@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, time
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +15,7 @@ from office.admin.pages import Crumb, Page, Text
 from records.admin.base import InModule, modules_crumb
 from records.admin.shape_form import question_about
 from records.admin.table_search import DisplayedValues
+from records.briefs import Brief
 from records.fields import date_fields_of, fields_of
 from records.formatting import field_label, format_field
 from records.models import Module, Record
@@ -107,6 +108,7 @@ class TablePage(InModule, Page):
             page=page,
             columns=columns,
             rows=[(record, _cells(record, columns, self.reader)) for record in records],
+            briefs=[Brief.of(record, self.reader) for record in records],
             totals=total(entries.values()),
             shape=self.shape,
             question=question_about(self.shape),
@@ -193,7 +195,13 @@ class TablePage(InModule, Page):
             archives=self.shows_archives,
             shown=displayed.texts,
         )
-        return {serial: entries[serial] for serial in serials if serial in (displayed.exact or entries)}
+        serials = [serial for serial in serials if serial in (displayed.exact or entries)]
+        if order.removeprefix("-") == self.shape.date == self.date_field and self.shape.time:
+            # The time has a field of its own, and orders each day.
+            dated = [serial for serial in serials if entries[serial].day]
+            dated.sort(key=lambda serial: _moment(entries[serial]), reverse=order.startswith("-"))
+            serials = list(dict.fromkeys([*dated, *serials]))
+        return {serial: entries[serial] for serial in serials}
 
     def _keeps(self, entry: Entry, today: date) -> bool:
         return (
@@ -213,6 +221,10 @@ class TablePage(InModule, Page):
             for name, kind in fields.items()
             if name not in hidden
         ][:MOST_COLUMNS]
+
+
+def _moment(entry: Entry) -> tuple[date, time]:
+    return entry.day or date.max, entry.time or time.max
 
 
 def _cells(record: Record, columns: list[Column], reader: Reader) -> list[tuple[str, str]]:

@@ -17,7 +17,7 @@ from records.formatting import field_label, format_field, record_label
 from records.models import Data, Module, Record
 from records.reading import stream
 from records.shapes.queries import reader_for, shape_of_rows, survey_of
-from records.shapes.reader import Entry
+from records.shapes.reader import Entry, Reader
 from records.shapes.survey import Survey
 from records.shapes.totals import Totals, total
 from records.transfer.importing import RecordsReport
@@ -103,12 +103,12 @@ class ShownChange:
     fields: list[tuple[str, str, str]]
 
 
-def shown_changes(report: RecordsReport) -> list[ShownChange]:
+def shown_changes(report: RecordsReport, reader: Reader) -> list[ShownChange]:
     changes = list(islice(report.changes.values(), CHANGES_SHOWN))
     people = Person.objects.in_bulk({each.person_id for pair in changes for each in pair} - {None})
     shown = []
     for record, content in changes:
-        fields = _changed_fields(record, content)
+        fields = _changed_fields(record, content, reader)
         if record.person_id != content.person_id:
             before, after = (str(people.get(each.person_id, "")) for each in (record, content))
             fields.append((_("Linked person"), before, after))
@@ -116,12 +116,12 @@ def shown_changes(report: RecordsReport) -> list[ShownChange]:
     return shown
 
 
-def _changed_fields(record: Record, content: Content) -> list[tuple[str, str, str]]:
+def _changed_fields(record: Record, content: Content, reader: Reader) -> list[tuple[str, str, str]]:
     fields = [(_("Unique reference"), record.key, content.key)] * (record.key != content.key)
     for name in record.data | content.data:
         before, after = (_exactly(data, name) for data in (record.data, content.data))
         if before != after:
-            plain = format_field(record.data, name), format_field(content.data, name)
+            plain = format_field(record.data, name, reader), format_field(content.data, name, reader)
             fields.append((field_label(name), *(plain if plain[0] != plain[1] else (before, after))))
     return fields
 

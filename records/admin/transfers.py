@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
@@ -26,6 +27,7 @@ from records.fields import fields_of
 from records.formatting import labelled_values
 from records.models import Module
 from records.modules import find_module, require_writable, without_punctuation
+from records.shapes.reader import Reader
 from records.shapes.services import describe_module
 from records.transfer.exporting import CONTENT_TYPES, exported
 from records.transfer.files import RecordsFile, read_records
@@ -116,7 +118,11 @@ class Preview(ImportPreview[RecordsFile]):
         return read_records(data, module=self.name, mapping=mapping, encoding=self.encoding, sheet=self.sheet)
 
     def shown(self, row: RecordRow) -> list[tuple[str, str]]:
-        return list(labelled_values(row.data).items())
+        return list(labelled_values(row.data, reader=self.reader).items())
+
+    @cached_property
+    def reader(self) -> Reader | None:
+        return self.outcome_of(self.rehearsal).reader if self.rehearsal else None
 
     @property
     def may_describe(self) -> bool:
@@ -150,7 +156,7 @@ class Preview(ImportPreview[RecordsFile]):
         context = super().get_preview_context(report)
         if context["has_work"]:
             outcome = self.outcome_of(report)
-            context |= {"outcome": outcome, "changes": shown_changes(report)}
+            context |= {"outcome": outcome, "changes": shown_changes(report, outcome.reader)}
             if self.may_describe:
                 context |= {
                     "shape_form": self.unfinished or outcome.form(),

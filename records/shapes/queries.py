@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import Any
@@ -57,6 +57,10 @@ def shape_by(module: Module) -> str:
 def reader_for(shape: Shape, company: Company | None = None) -> Reader:
     company = company or current_company()
     return Reader(shape, ZoneInfo(company.timezone), company.currency)
+
+
+def readers_for(modules: Iterable[Module]) -> dict[Module, Reader]:
+    return {module: reader_for(shape_of(module)) for module in set(modules)}
 
 
 def survey_of(module: Module) -> Survey:

@@ -30,8 +30,9 @@ _CALLED_OFF = re.compile(
 _PAID = re.compile("paid|paye|regle|encaisse|settled|received|recue?")
 _DONE = re.compile(
     "ok|succeeded|success(?:ful)?|completed?|done|confirmed|attended|captured|delivered|shipped|active"
-    "|reussie?|termine|effectue|valide|confirme|honore|presente?|livre|expedie|acquitte|actif"
+    "|arrived?|checked|venue?|reussie?|termine|effectue|valide|confirme|honore|presente?|livre|expedie|acquitte|actif"
 )
+_ATTENDED = re.compile("attended|arrived?|checked|presente?|honore|venue?")
 _OWED = re.compile("unpaid|pending|due?|overdue|late|awaiting|impaye|attente|retard|payer|regler|encaisser")
 _DRAFT = re.compile("draft|brouillon")
 _NOT = {"not", "no", "non", "pas"}
@@ -89,6 +90,10 @@ def meaning_of(status: str) -> Meaning | None:
 
 def calls_off(status: str) -> bool:
     return meaning_of(status) in (Meaning.CALLED_OFF, Meaning.REFUNDED)
+
+
+def says_attended(status: str) -> bool:
+    return meaning_of(status) is Meaning.SETTLED and any(map(_ATTENDED.fullmatch, _stems(status)))
 
 
 def _meaning_of_word(stem: str) -> Meaning | None:

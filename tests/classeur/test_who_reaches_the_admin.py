@@ -81,8 +81,8 @@ def test_staff_reach_only_the_people_list_and_their_own_departments_records(staf
         assert name in PEOPLE_PAGES or stored_text() == before, url
 
 
-def test_staff_land_on_the_people_list(staff_client):
-    assert staff_client.get(reverse("admin:index"))["Location"] == reverse("admin:people")
+def test_staff_land_on_today(staff_client):
+    assert staff_client.get(reverse("admin:index"))["Location"] == reverse("admin:today")
 
 
 def test_no_page_changes_anything_on_a_get_or_without_its_csrf_token(owner, urls):

@@ -31,7 +31,7 @@ def test_an_edit_on_a_phone_links_a_person_and_leaves_other_values_as_they_were(
     page.goto(reverse("admin:module", args=["payments"]))
     assert_fits(page)
 
-    page.get_by_role("link", name="Service", exact=True).click()
+    page.get_by_role("link", name="Service").click()
     page.get_by_label("Find a person to link").fill("lea")
     page.get_by_label("Léa Varenne").check()
     assert_fits(page)

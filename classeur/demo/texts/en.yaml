@@ -7,6 +7,7 @@ company:
   phone: 020 7946 0123
   website: https://brumelle.example
 brand: {tagline: Hands in clay and feet on the ground, primary_color: "#a4492a", accent_color: "#5f7a61", font: Georgia, logo: ""}
+staff: Robin
 agents: [Studio assistant, Bookkeeper]
 
 files_note: Filled in with our own words
@@ -207,6 +208,8 @@ site:
     your_email: Your e-mail address
     workshop: Class
     day: Day
+    left: "Places left: "
+    full: This class is full.
     send: Ask for a place
     invented: This studio is invented, to show what Classeur does.
 

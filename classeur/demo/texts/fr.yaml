@@ -7,6 +7,7 @@ company:
   phone: 01 99 00 12 34
   website: https://brumelle.example
 brand: {tagline: Les mains dans la terre, primary_color: "#a4492a", accent_color: "#5f7a61", font: Georgia, logo: ""}
+staff: Camille
 agents: [Assistant de l’atelier, Comptable]
 
 files_note: Rempli avec nos propres mots
@@ -207,6 +208,8 @@ site:
     your_email: Votre adresse e-mail
     workshop: Cours
     day: Jour
+    left: "Places libres : "
+    full: Ce cours est complet.
     send: Demander une place
     invented: Cet atelier est inventé, pour montrer ce que fait Classeur.
 

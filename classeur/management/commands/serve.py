@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from classeur import server
-from classeur.demo.company import OWNER_EMAIL
+from classeur.demo.company import OWNER_EMAIL, STAFF_EMAIL
 from classeur.demo.home import move_to_demo_home, prepare_demo
 from classeur.setup.services import setup_code
 from classeur.upgrade import upgrade
@@ -89,6 +89,7 @@ class Command(ClasseurCommand):
             message = _("This company and its people are invented. To start afresh, delete %(folder)s")
             self.stdout.write(message % {"folder": settings.CLASSEUR_HOME})
             self.stdout.write(_("Sign in as %(email)s") % {"email": OWNER_EMAIL})
+            self.stdout.write(_("To see what staff see, use %(email)s") % {"email": STAFF_EMAIL})
             self.stdout.write(_("Password: %(password)s") % {"password": password})
 
     def announce(self) -> None:

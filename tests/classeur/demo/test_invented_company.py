@@ -1,11 +1,12 @@
 import re
 
 import pytest
+from django.contrib.auth import authenticate
 from django.utils import timezone
 
 from approvals import deciding
 from approvals.models import Proposal
-from classeur.demo.company import build_demo
+from classeur.demo.company import STAFF_EMAIL, build_demo
 from dossier.reading import live_files
 from dossier.starter import PROMPTS
 from office.models import Agent, Event
@@ -35,8 +36,12 @@ def test_it_is_a_company_at_work(db, client, language, fiction):
 
     before = Record.objects.count()
     action = re.search('action="(.*?)"', client.get("/sites/main/").getvalue().decode())[1]
-    client.post(action, {"name": "Léo", "email": "leo@example.com", "date": timezone.localdate()})
+    begun, full = client.get("/admin/today/").context["groups"]
+    for group, status in ((begun, 303), (full, 409)):
+        sent = {"name": "Léo", "email": "leo@example.com", "label": group.label, "date": timezone.localdate()}
+        assert client.post(action, sent).status_code == status
     assert Record.objects.count() == before + 1
+    assert authenticate(email=STAFF_EMAIL, password=PASSWORD).actor.departments == ["sales"]
 
     assert set(Proposal.objects.values_list("status", flat=True)) == {"pending", "approved", "rejected"}
     decided = [deciding.approve(actor=user.actor, id=each.pk).status for each in deciding.waiting()]

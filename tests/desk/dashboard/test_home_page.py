@@ -14,7 +14,7 @@ from tests.desk.dashboard.support import write
 
 
 def test_staff_are_sent_to_the_people_list(staff_client):
-    assert staff_client.get("/admin/").url == reverse("admin:people")
+    assert staff_client.get("/admin/").url == reverse("admin:today")
 
 
 def test_proposals_come_first_then_warnings_then_money_then_first_steps(add, agent, home):
