@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from office.text import fold
 from records.models import Data, Record
 from records.shapes.guessing import USUAL_NAMES
+from records.shapes.queries import reader_for, shape_of
 from records.shapes.reader import Reader
 from records.shapes.shape import Described
 from records.values import as_moment, as_number, has_time, is_number, looks_like_a_date
@@ -161,13 +162,17 @@ def record_label(record: Record) -> str:
     data = record.data
     day = next((value for value in data.values() if looks_like_a_date(value)), None)
     others = (
-        format_field(data, name)
+        format_field(data, name, _reader_of(record) if is_number(value) else None)
         for name, value in data.items()
         if not looks_like_a_date(value) and fold(name) not in CURRENCY_FIELDS + STATUS_FIELDS
     )
     title = first_text(data, TITLE_FIELDS) or record.key or next(filter(None, others), "")
     parts = [Truncator(" ".join(title.split())).chars(LABEL_LENGTH), format_value(day)]
     return " · ".join(filter(None, parts)) or _("Record")
+
+
+def _reader_of(record: Record) -> Reader | None:
+    return reader_for(shape_of(record.module)) if record.module_id else None
 
 
 def _locale() -> str:

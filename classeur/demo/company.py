@@ -16,6 +16,7 @@ from dossier.company_file import as_file_body
 from dossier.reading import find_file
 from dossier.services import apply_change
 from dossier.sites.deploys import deploy_site
+from dossier.sites.hosting import set_needs_approval
 from office.accounts import create_account, set_password
 from office.agents import create_agent, note_call
 from office.company import company_locale, current_company
@@ -108,6 +109,7 @@ def _publish_site(owner: Actor, agent: Actor, script: Script, *, day: str) -> No
         options="".join(f"<option>{each['label']}</option>" for each in workshops),
     )
     deploy_site(actor=agent, site=SITE, files={"index.html": page}, base_version=0, note=site["note"])
+    set_needs_approval(actor=owner, site=SITE, needs_approval=False)
     form = open_form(actor=owner, site=SITE, module=module, notify=False)
     asked = {"label": workshops[0]["label"], "date": day}
     submit(form=form, sent=Submission(**site["visitor"], rest=asked))

@@ -90,6 +90,11 @@ def statuses_in(survey: Survey, shape: Shape) -> list[str]:
     return sorted({status_key(text): text for text in sorted(texts, reverse=True) if text}.values())
 
 
+def is_about_payment(name: str) -> bool:
+    """A field such as “payment_status” or “Réglé ?”."""
+    return not _PAYMENTS.isdisjoint(words_of(name)) or asks_if_paid(name)
+
+
 def _guess_date(survey: Survey, shape: Shape) -> str | None:
     if stripe.is_raw(survey) and "created" in survey.columns:
         return "created"

@@ -29,7 +29,7 @@ PEOPLE_PAGES = {
     "export_people",
     "record_people",
 }
-LISTS_OF_THEIR_OWN = {"index", "modules", "records_import", "records_import_preview"}
+LISTS_OF_THEIR_OWN = {"index", "today", "today_status", "modules", "records_import", "records_import_preview"}
 PAGES_OF_ONE_MODULE = {"module", "record", "record_new", "module_import", "module_export", "task"}
 FORM = {"decision": "yes", "base_version": 1, "body": "Changed", "name": "Changed", "understood": "on"}
 

@@ -69,12 +69,12 @@ def test_the_buttons_use_the_module_s_own_words_and_field(staff_client, book):
     assert Record.objects.get(id=record.id).data == {**record.data, "statut": "honorée"}
 
 
-def test_checking_in_never_writes_a_debt_off(staff_client, book):
+def test_checking_in_never_writes_a_debt_off(staff_client, agent, book):
     record = book(amount=40, status="unpaid")
     assert offered(staff_client) == ["unpaid", "cancelled"]
 
     data = {"status": None, "payment_status": "unpaid"}
-    record = update_record(actor=record.updated_by, id=record.id, base_version=1, data=data)
+    record = update_record(actor=agent, id=record.id, base_version=1, data=data)
     [group] = tap(staff_client, record, offered(staff_client)[0]).context["groups"]
     assert (group.bookings[0].brief.entry.is_owed, Record.objects.get().data["status"]) == (True, "attended")
 

@@ -143,7 +143,7 @@ def test_the_preview_shows_each_change_and_the_total_that_follows(owner_client, 
     add({"label": "Bowl", "amount": 10, "note": "<b>"})
     add({"label": "Cup", "amount": 5})
     page = owner_client.get(upload(owner_client, export("csv").replace(b";10;<b>", b";12;"))).text
-    assert "<del>10</del><ins>12</ins>" in page
+    assert "<del>€10.00</del><ins>€12.00</ins>" in page
     assert "<del>&lt;b&gt;</del>" in page
     assert "goes from €15.00 to €17.00" in page
 
