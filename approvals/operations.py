@@ -8,7 +8,8 @@ from approvals.deciding import stale_ids
 from approvals.kinds import KINDS
 from approvals.models import Proposal
 from approvals.proposing import get_proposal, withdraw
-from office.catalogue.answers import ActorSerializer, AnswerSerializer, Paged
+from approvals.warnings import warnings_about
+from office.catalogue.answers import ActorSerializer, AnswerSerializer, Paged, WarningSerializer
 from office.catalogue.arguments import Arguments, Text, cursor_field
 from office.catalogue.operation import Answer, Created, Operation, register, timestamp
 from office.models import Actor
@@ -64,6 +65,10 @@ class ProposalSerializer(AnswerSerializer):
         return super().get_fields() | added
 
 
+class ProposedSerializer(ProposalSerializer):
+    warnings = WarningSerializer(many=True)
+
+
 class ProposalsSerializer(Paged):
     proposals = ProposalSerializer(many=True)
 
@@ -74,7 +79,8 @@ def propose(actor: Actor, kind: str, note: str, replaces: str = "", **given: Any
         usage = str(KINDS[kind].usage)
         raise Refusal("invalid_arguments", usage, fields={name: [usage] for name in extra})
     proposal, is_new = KINDS[kind].propose(actor=actor, note=note, replaces=replaces, **own)
-    return Created(_whole(proposal)) if is_new else _whole(proposal)
+    answer = {**_whole(proposal), "warnings": warnings_about(proposal)}
+    return Created(answer) if is_new else answer
 
 
 def list_proposals(actor: Actor, status: str = "", cursor: str = "") -> Answer:
@@ -132,7 +138,7 @@ register(
             "with other work."
         ),
         arguments=ProposeArguments,
-        answer=ProposalSerializer,
+        answer=ProposedSerializer,
         handler=propose,
         scopes=(Scope.FILES, Scope.RECORDS, Scope.SITES),
         creates=True,

@@ -15,6 +15,7 @@ PAGES = [
     "desk.leaks.pages",
     "desk.privacy.pages",
     "desk.departments",
+    "desk.documents.pages",
     "desk.notices.pages",
     "desk.signin.pages",
     "sites.admin.pages",

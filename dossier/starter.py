@@ -8,10 +8,14 @@ from django.utils.translation import gettext as _
 
 from dossier.models import File
 from dossier.paths import HELP_FOLDER, is_help
+from dossier.reading import find_file
 from dossier.services import write_file
-from office.actors import system_actor
+from office.activity import grouped_events
+from office.actors import require_owner, system_actor
 from office.company import current_company
+from office.models import Actor
 from office.refusals import Refusal
+from office.transactions import writing
 
 STARTER_FILES = Path(__file__).with_name("starter_files")
 # What a starter file says where it waits for the owner's answer.
@@ -40,9 +44,23 @@ def refresh_help_pages(*, operations_table: str) -> None:
                 )
 
 
-def _starter_files(operations_table: str) -> Iterator[tuple[str, str]]:
+def missing_starter_templates() -> dict[str, str]:
+    """Their bodies, by path."""
+    starters = _starter_files(folder="templates")
+    return {path: body for path, body in starters if not find_file(path)}
+
+
+def add_starter_templates(*, actor: Actor) -> None:
+    """Templates are essential files, so an upgrade adds none: the owner asks for them."""
+    require_owner(actor)
+    with grouped_events(), writing():
+        for path, body in missing_starter_templates().items():
+            write_file(actor=actor, path=path, body=body, base_version=0, note=_("Starter file"))
+
+
+def _starter_files(operations_table: str = "", folder: str = "") -> Iterator[tuple[str, str]]:
     company = current_company()
-    folder = STARTER_FILES / company.language
-    for file in sorted([*folder.rglob("*.md"), *folder.rglob("*.json")]):
+    root = STARTER_FILES / company.language
+    for file in sorted(file for end in ("md", "json", "html") for file in (root / folder).rglob(f"*.{end}")):
         body = file.read_text(encoding="utf-8").replace("{{ operations }}", operations_table)
-        yield file.relative_to(folder).as_posix(), body.replace("{{ company }}", company.name)
+        yield file.relative_to(root).as_posix(), body.replace("{{ company }}", company.name)

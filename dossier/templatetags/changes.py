@@ -14,7 +14,8 @@ from dossier.front_matter import without_front_matter
 from dossier.markdown import is_too_much_work, parser
 from dossier.markdown_diff import passages
 from dossier.names import with_labels
-from dossier.templatetags.dossier import is_too_much_html, rendered
+from dossier.templatetags.dossier import rendered
+from dossier.templating.frame import is_too_much_html
 from office.diffs import by_field, word_diff
 from office.jsontext import is_too_deep, parse_json
 from office.templatetags.office import reveal

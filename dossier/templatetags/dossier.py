@@ -4,28 +4,19 @@ import re
 from contextlib import suppress
 from typing import Any
 
-import nh3
 from django import template
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from dossier.front_matter import as_yaml, front_matter_of, without_front_matter
 from dossier.links.showing import Owner, Reader, with_addresses
 from dossier.markdown import is_too_much_work, parser, sanitiser
 from dossier.names import with_labels
+from dossier.templating.filling import is_template, template_warnings
+from dossier.templating.frame import as_page, is_too_much_html
 from office.jsontext import is_too_deep, parse_json
 
 register = template.Library()
-
-# Past this, rendering takes seconds or gigabytes, and the text is shown as it was typed.
-MOST_TAGS_TIMES_LENGTH = 30_000_000
-_FRAME_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-_TABLE_LAYOUT = ("align", "valign", "width", "height", "bgcolor", "colspan", "rowspan")
-_frame_sanitiser = nh3.Cleaner(
-    tags=nh3.ALLOWED_TAGS | {"style", "main", "section", "font", "tfoot", "address"},
-    clean_content_tags={"script", "title"},
-    attributes={"*": {"style", "class", "id", "alt", *_TABLE_LAYOUT}},
-)
 
 
 @register.filter
@@ -51,24 +42,23 @@ def _front_matter(body: str) -> dict[str, Any]:
     return {"head_fields": fields} if fields and not re.search(r"(^|\s)#", text) else {"head": text}
 
 
-def is_too_much_html(body: str) -> bool:
-    """HTML repeats each tag left open in every paragraph that follows."""
-    return body.count("<") * len(body) > MOST_TAGS_TIMES_LENGTH
-
-
 @register.inclusion_tag("dossier/rendered.html")
 def rendered(path: str, body: str, reader: Reader | None = None) -> dict[str, Any]:
     """Markdown rendered, JSON by field, a template in a sandboxed frame, anything else as it is."""
     key = path.lower()
     if key.endswith(".md"):
         return {"markdown": markdown(body, path, reader), **_front_matter(body)}
-    is_template = key.startswith("templates/") and key.endswith(".html")
-    if is_template and not is_too_much_html(body):
-        policy = f'<meta http-equiv="Content-Security-Policy" content="{_FRAME_POLICY}">'
-        return {"frame": f"<!DOCTYPE html>{policy}{_frame_sanitiser.clean(body)}"}
+    if is_template(path) and not is_too_much_html(body):
+        return {"frame": as_page(body)}
     if key.endswith(".json"):
         # A merge, or a site's file, may not be valid.
         with suppress(ValueError):
             if isinstance(document := parse_json(body), dict) and not is_too_deep(document):
                 return {"document": with_labels(path, document), "text": body}
     return {"text": body}
+
+
+@register.simple_tag
+def template_problem(path: str, body: str) -> SafeString:
+    messages = ([warning["message"]] for warning in template_warnings({path: body}))
+    return format_html_join("", '<p class="notice warning">{}</p>', messages)

@@ -38,7 +38,7 @@ def test_a_new_company_starts_with_its_root_files_departments_and_skills(founder
     assert list(Department.objects.values_list("id", flat=True)) == DEPARTMENTS
     assert "Brumelle" in find_file("AGENTS.md").body
     assert json.loads(find_file("company.json").body)["timezone"] == "Europe/Paris"
-    assert not live_files().filter(body__contains="{{ ").exists()
+    assert not live_files().filter(body__regex="[{][{] (company|operations) ").exists()
     for skill in ("get-help", "interview-owner"):
         assert format_problem(f"skills/{skill}/SKILL.md", find_file(f"skills/{skill}/SKILL.md").body) is None
 

@@ -1,0 +1,1 @@
+"""The files of `templates/`, filled with Liquid."""
