@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from office.text import fold
 from people.details import Details
-from people.identity import Directory
+from people.identity import MOST_COMPARED, Directory
 from people.models import Handle, Person
 from people.names import is_variant, names_agree
 
@@ -33,28 +33,43 @@ class Past:
         self.load([person])
         return self._facts.get(person.id, set()) - Details.of(person).facts()
 
+    def was_named(self, person: Person, name: str) -> bool:
+        return any(field == "name" and names_agree(name, old) for field, old in self.taken_out(person))
+
     def knows_as(self, person: Person, name: str) -> bool:
-        """Whether `name` is a variant of theirs, or one that they had before."""
-        return is_variant(person.name, name) or any(
-            field == "name" and names_agree(name, old) for field, old in self.taken_out(person)
-        )
+        return is_variant(person.name, name) or self.was_named(person, name)
 
 
-def people_meant(
-    details: Details, directory: Directory, past: Past, spellings: dict[UUID, set[str]]
-) -> Iterator[Person]:
-    """The likeliest first. `spellings` are the other names that the file has already given to people."""
+def people_meant(details: Details, directory: Directory, past: Past) -> Iterator[Person]:
+    """The likeliest first."""
+    name = details.name
     holders = [person for email in details.emails for person in directory.holders(Handle.Kind.EMAIL, email)]
-    yield from (person for person in holders if names_agree(person.name, details.name))
+    yield from (person for person in holders if names_agree(person.name, name))
     sharers = directory.sharers(details)
-    yield from (person for person in sharers if names_agree(person.name, details.name))
+    yield from (person for person in sharers if names_agree(person.name, name))
+    yield from (person for person in holders + sharers if _is_noted_as(person, name))
     for person in holders + sharers:
         # “Dupont” may be Jean or Marie, but not both.
-        others = spellings.get(person.id, ())
-        if past.knows_as(person, details.name) and all(is_variant(details.name, name) for name in others):
+        variants = [other for other in _other_names(person) if is_variant(person.name, other)]
+        if past.knows_as(person, name) and all(is_variant(name, other) for other in variants):
             yield person
     free = [email for email in details.emails if not directory.holders(Handle.Kind.EMAIL, email)]
     yield from directory.same_as(replace(details, emails=free))
+    # Someone who was merged or renamed since the last import is not added again.
+    for phone in details.phones:
+        for person in directory.holders(Handle.Kind.PHONE, phone)[:MOST_COMPARED]:
+            if _is_noted_as(person, name) or past.was_named(person, name):
+                yield person
+
+
+def _other_names(person: Person) -> list[str]:
+    """Those that an import or a merge has noted."""
+    label = _("Other name: %(name)s") % {"name": ""}
+    return [line.removeprefix(label) for line in person.notes.split("\n") if line.startswith(label)]
+
+
+def _is_noted_as(person: Person, name: str) -> bool:
+    return any(names_agree(name, other) for other in _other_names(person))
 
 
 def contacts_of_others(details: Details, directory: Directory, person: Person) -> dict[str, Person]:

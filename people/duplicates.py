@@ -15,14 +15,11 @@ from office.refusals import Refusal, invalid_argument
 from office.transactions import writing
 from people.completing import with_names_noted
 from people.details import Details, check_whole
-from people.identity import Directory
+from people.identity import MOST_COMPARED, Directory
 from people.models import DistinctPair, Handle, Person
 from people.names import look_alike
 from people.queries import get_person
 from people.versions import Change, assign, check_version, write_versions
-
-# A switchboard's number says nothing about those who share it, and their pairs would be countless.
-MOST_COMPARED = 30
 
 Named = tuple[UUID, str]
 

@@ -19,6 +19,9 @@ from people.lookup import name_key
 from people.models import Handle, Person
 from people.names import names_agree
 
+# A switchboard's number says nothing about those who share it, and their pairs would be countless.
+MOST_COMPARED = 30
+
 Clue = tuple[str, str]
 
 

@@ -33,9 +33,8 @@ from people.completing import (
     without,
 )
 from people.details import LABELS, Details, check_whole, tidied
-from people.duplicates import MOST_COMPARED
 from people.formats import PeopleFile, PersonRow
-from people.identity import Directory
+from people.identity import MOST_COMPARED, Directory
 from people.import_report import PeopleReport, PersonChange, Remark, card_name
 from people.models import Handle, Person, new_person_id
 from people.names import is_abridged, is_variant, look_alike, names_agree
@@ -87,10 +86,9 @@ class _Import:
         self.directory = Directory()
         self.past = Past()
         self.changes: dict[UUID, Change] = {}
-        # Those whom an earlier row was about, those whom it added, and the other names that it gave them.
+        # Those whom an earlier row was about, and those whom it added.
         self.met: set[UUID] = set()
         self.added: set[UUID] = set()
-        self.spellings: dict[UUID, set[str]] = {}
         self.seconds_held = 0.0
 
     def take(self, batch: Sequence[PersonRow]) -> None:
@@ -141,12 +139,14 @@ class _Import:
             person = self._complete(self.directory.people[survivor_of(person).id], details)
         elif person and person.id not in self.met:
             self._replace(person, row, details)
-        elif known := next(people_meant(details, self.directory, self.past, self.spellings), None):
+        elif known := next(people_meant(details, self.directory, self.past), None):
             person = self._complete(known, details)
         else:
             # An id from another installation is kept, so that its records still find their people.
             # One that an earlier line used comes from a row that was copied to type someone new.
             person = self._add(Person(id=id if id and not person else new_person_id()), details)
+        for remark in row.remarks:
+            self._remark(person, remark)
         for value in row.odd_values:
             message = _("“%(value)s” is not a valid phone number or e-mail address. It is kept in the notes.")
             self._remark(person, message % {"value": Truncator(value).chars(60)})
@@ -198,8 +198,6 @@ class _Import:
         if self.overwrite and person.id not in self.met:
             ours = _following(ours, details)
         self.met.add(person.id)
-        if not names_agree(ours.name, details.name) and is_variant(ours.name, details.name):
-            self.spellings.setdefault(person.id, set()).add(details.name)
         if with_names_noted(ours, details) != details:  # a former name or organisation is no news
             former = {fact for fact in self.past.taken_out(person) if fact[0] in ("name", "organisation")}
             details = without(details, former)

@@ -23,6 +23,8 @@ class PersonRow:
     problem: str = ""
     # What stood for a phone or an e-mail address and is neither. The notes hold it too.
     odd_values: list[str] = field(default_factory=list)
+    # What else to tell about a row that is imported all the same.
+    remarks: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)

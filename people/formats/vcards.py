@@ -103,7 +103,11 @@ def _properties(card: str, draft: Draft, encoding: str) -> list[Property]:
                 properties.append(_property(kept[1].upper(), line, encoding))
             except (LookupError, ValueError):
                 problem = _("“%(name)s” cannot be read on this card. It is damaged, or in another encoding.")
-                draft.refuse(problem % {"name": kept[1]})
+                if kept[1].upper() in ("FN", "N"):
+                    draft.refuse(problem % {"name": kept[1]})
+                else:
+                    draft.add("extra", " ".join(line.partition(":")[2].split()), label=kept[1])
+                    draft.row.remarks.append(problem % {"name": kept[1]})
     return properties
 
 

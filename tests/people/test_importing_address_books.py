@@ -1,5 +1,6 @@
 """Files from elsewhere, which overlap with the list and with each other."""
 
+import random
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from people import importing
-from people.duplicates import likely_duplicates
+from people.duplicates import absorb_person, likely_duplicates
+from people.formats import PeopleFile, PersonRow
 from people.models import Person, Suggestion
 from people.queries import search_people
 from people.services import update_person
@@ -106,6 +108,30 @@ def test_in_either_order_a_second_time_changes_nothing(run_import, monkeypatch, 
     assert Person.objects.count() == 5
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_tangled_files_lose_no_detail_and_change_nothing_a_second_time(owner, seed):
+    chance = random.Random(seed)
+    names = ["Jean Dupont", "J. Dupont", "Jeanne Dupont", "Dupont", "DUPOND Jean", "Ana Roux", ""]
+    rows = [
+        PersonRow(
+            line=line,
+            name=chance.choice(names),
+            emails=[f"{letter}@example.com" for letter in chance.sample("abcd", chance.randint(0, 2))],
+            phones=[f"+3363998000{digit}" for digit in chance.sample("1234", chance.randint(0, 1))],
+            organisation=chance.choice(["", "", "Atelier", "Banque"]),
+        )
+        for line in range(10)
+    ]
+    rows = [row for row in rows if row.name or row.emails or row.phones]
+    files = [PeopleFile(rows[:5]), PeopleFile(rows[5:])]
+    reports = [importing.import_people(actor=owner, file=file) for file in files * 2]
+
+    assert [report.refused for report in reports] == [[]] * 4
+    assert [report.added + report.changed for report in reports[2:]] == [0, 0], rows
+    stored = str(list(Person.objects.values()))
+    assert all(value in stored for row in rows for value in [*row.emails, *row.phones, row.organisation])
+
+
 def test_an_overwrite_follows_a_spelling_but_never_turns_one_person_into_another(run_import):
     run_import(PHONE)
     jean = named("Jean Dupont")
@@ -117,6 +143,16 @@ def test_an_overwrite_follows_a_spelling_but_never_turns_one_person_into_another
     run_import("Name,E-mail\nJ. Dupont,dupont@example.com\n", "--overwrite")
     _code, lines = run_import(f"id,version,name\n{jean.id},1,Paul Roux\n", "--overwrite")
     assert "would turn Jean Dupont into someone else" in lines[0]
+
+
+def test_people_who_were_merged_are_not_added_again(owner, run_import):
+    run_import(PHONE)
+    run_import(GOOGLE)
+    for kept, other in [("Cathy Roux", "Catherine Roux"), ("Jean Dupont", "Jeanne Dupont")]:
+        absorb_person(
+            actor=owner, id=named(kept).id, base_version=1, other_id=named(other).id, other_version=1
+        )
+    assert run_import(GOOGLE)[1] == ["0 added, 0 changed, 3 unchanged, 0 refused"]
 
 
 def test_a_surname_alone_is_not_both_of_a_couple(run_import):

@@ -140,6 +140,12 @@ def test_a_value_in_an_unnamed_charset_is_refused_until_the_encoding_is_named():
     assert read_people(data, region="FR", encoding="cp1252").rows[0].name == "Zoé"
 
 
+def test_a_damaged_value_is_noted_as_it_is_written_and_costs_no_person():
+    (row,) = read(card("FN:Bob", "ORG;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:Caf=C3"))
+    assert (row.name, row.problem, row.notes) == ("Bob", "", "ORG: Caf=C3")
+    assert "“ORG” cannot be read" in row.remarks[0]
+
+
 def test_escapes_are_read_as_google_writes_them_and_a_last_backslash_is_kept():
     (row,) = read("BEGIN:VCARD\nFN:Bob\nNOTE:C:\\\nURL:https\\://example.com\nEND:VCARD")
     assert row.notes == "C:\\\nWebsite: https://example.com"
