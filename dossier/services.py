@@ -52,7 +52,9 @@ def check_change(*, actor: Actor, change: Change, note: str, policy: Policy | No
     checked_note(note)
     check_place(actor, change)
     checked = check_content(actor, change, note, policy)
-    check_base(storage.row_for(change.path), change)
+    check_base(file := storage.row_for(change.path), change)
+    if change.to is not None:
+        _check_it_moves(file, change.to)
     return checked
 
 
@@ -79,10 +81,14 @@ def _apply(actor: Actor, change: Change, by: Authorship) -> Saved:
     return Saved(file, created, before != file.body, bodies.warnings_for(file.path, before, file.body))
 
 
-def _move(file: File, to: str, content: Content, by: Authorship) -> Saved:
+def _check_it_moves(file: File, to: str) -> None:
     if storage.spelled_as_its_folders(to) == file.path:
         message = _("The file is already there. A folder keeps its spelling unless the owner renames it.")
         raise Refusal("path_conflict", message, path=to)
+
+
+def _move(file: File, to: str, content: Content, by: Authorship) -> Saved:
+    _check_it_moves(file, to)
     warnings = [] if to.lower() == file.key else link_warnings(file, is_moved=True)
     moved = storage.move(file, to, content, by)
     return Saved(moved, warnings=bodies.warnings_for(moved.path, "", moved.body) + warnings)

@@ -99,6 +99,7 @@ def test_an_essential_files_case_changes_only_by_proposal(api, owner):
     write_file(actor=owner, path="rules/x.md", body="Rule", base_version=0, note="Test")
     change = {"path": "rules/x.md", "to": "rules/X.md", "base_version": 1, "note": "Test"}
     api.refused("approval_required", "move_file", **change)
+    api.refused("path_conflict", "propose", kind="file_change", **{**change, "to": "Rules/x.md"})
     api.ok("propose", kind="file_change", **change)
     [item] = items_of(Proposal.objects.get())
     assert not item.stale
