@@ -7,7 +7,9 @@ livraison” merely might be. Where two columns have an equal claim, neither is 
 import re
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
+from itertools import pairwise
 
+from office.tables.header_words import names_references
 from records.models import Data
 from records.shapes import stripe
 from records.shapes.shape import Shape
@@ -45,6 +47,7 @@ _BALANCES = _words("solde balance")
 _PRICES = _words("price prix tarif cost cout cotisation")
 _MONEY = _TOTALS | _PRICES | _words("ht net fee")
 _QUANTITIES = _words("quantity quantite qty qte")
+_ORDERS = _words("order commande invoice facture")
 _NOT_THE_AMOUNT = _QUANTITIES | _words(
     "id tva vat unit unitaire solde balance count nombre guests participants personnes hours heures"
 )
@@ -69,7 +72,7 @@ _SIDES = {
 }
 
 
-def guess_amount(survey: Survey, shape: Shape) -> str | None:
+def guess_amount(survey: Survey, shape: Shape, rows: Rows) -> str | None:
     if stripe.is_raw(survey):
         return _only(stripe.amount_fields(survey))
     named = [
@@ -85,6 +88,8 @@ def guess_amount(survey: Survey, shape: Shape) -> str | None:
     if named:
         best = [column for column in named if "ttc" in column.words] or named
         if len(best) > 1 and not (survey.never_meet(best) and len({_in_cents(each) for each in best}) == 1):
+            raise Doubt
+        if _repeats_on_each_line(survey, best[0], rows):
             raise Doubt
         return min(column.name for column in best)
     if any("debit" in column.words for column in debits):
@@ -230,6 +235,17 @@ def _side_of(text: str) -> Side | None:
 def _has_refund_lines(survey: Survey) -> bool:
     kinds = [column for column in survey.columns.values() if column.words & _KINDS]
     return any(_side_of(text) is Side.REFUND for column in kinds for text in column.texts)
+
+
+def _repeats_on_each_line(survey: Survey, total: Column, rows: Rows) -> bool:
+    """Shops export a row for each item, and some write the whole order's total on every one."""
+    columns = survey.columns.values()
+    order = next((each.name for each in columns if each.words & _ORDERS and names_references(each.name)), "")
+    if not (order and any(each.words & _QUANTITIES for each in columns)):
+        return False
+    totals = [(row[order], row[total.name]) for row in rows() if order in row and total.name in row]
+    next_lines = [(one, other) for one, other in pairwise(totals) if one[0] == other[0]]
+    return bool(next_lines) and all(one == other for one, other in next_lines)
 
 
 def _is_refund_of(column: Column, amount: Column) -> bool:

@@ -65,7 +65,7 @@ def guess_shape(survey: Survey, described: Described, rows: Rows) -> Shape:
     settle("date", _guess_date)
     settle("time", _guess_time)
     settle("currency", _guess_currency)
-    settle("amount", amounts.guess_amount)
+    settle("amount", amounts.guess_amount, rows)
     if "amount" not in shape.unsure and described.get("amount", "") is not None:
         settle("minus", amounts.guess_minus)
     settle("unit", amounts.guess_unit)

@@ -1,8 +1,9 @@
 """Works out what a file would do to a module.
 
-A row is the record with its id, else the one with its key, else one that says the same, else a new one. It
-changes a record only from its current version, which Classeur's own exports carry, or with `overwrite`. An
-archived record, or one from which a person was erased, is neither changed nor added again.
+A row is the record with its id, else the one with its key, else one that says the same, else the one that
+it was before an edit, else a new one. It changes a record only from its current version, which Classeur's own
+exports carry, or with `overwrite`. An archived record, or one from which a person was erased, is neither
+changed nor added again.
 """
 
 from collections import defaultdict
@@ -24,6 +25,7 @@ from records.places.checks import Move, refused_moves
 from records.reading import ROWS_AT_A_TIME
 from records.storing import Addition, Change
 from records.transfer.destination import Destination, no_room
+from records.transfer.edits import edited_records
 from records.transfer.erased import agrees_but_for_the_marks, erased_lines, was_erased
 from records.transfer.reused_ids import KeyClashes
 from records.transfer.rows import RecordRow
@@ -66,8 +68,10 @@ class Plan:
             left = [row for row in left if not self._is_settled(row, match)]
         erased = erased_lines([r for r in left if not r.id], self.destination, self.lines, region=self.region)
         self.erased += erased
-        for row in progress([row for row in left if row.line not in erased]):
-            self._is_settled(row, self._add)
+        left = [row for row in left if row.line not in erased]
+        self.edited = edited_records(left, self.destination, self.lines, region=self.region)
+        for row in progress(left):
+            self._is_settled(row, self._edit if row.line in self.edited else self._add)
             self._require_room()
         self._refuse_what_overfills()
 
@@ -131,6 +135,10 @@ class Plan:
         content = self._checked(row.data, row.key, person, note=_first_note(row))
         self._claim(row, id, row.key)
         self.additions[row.line] = Addition(content, id)
+        return True
+
+    def _edit(self, row: RecordRow) -> bool:
+        self._change(row, self.edited[row.line], version=None)
         return True
 
     def _keep(self, row: RecordRow, record: Record) -> None:

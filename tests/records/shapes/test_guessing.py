@@ -107,6 +107,7 @@ RIGHT = {
         table("Amount;Amount Refunded;Converted Amount;Converted Amount Refunded", (100, 30, 90, 27)),
         "70",
     ),
+    "a total for each item": (table("Order Number;Qty;Total", (1, 1, 20), (1, 2, 30), (2, 1, 5)), "55"),
     "a payout": (
         table(
             "Type;Amount;Fee;Net", ("charge", 100, 2, 98), ("refund", -30, 0, -30), ("payout", -68, 0, -68)
@@ -167,6 +168,10 @@ UNSURE = {
     "a transfer that may be a payout": (
         table("Type;Gross;Fee;Net", ("Payment", 9, 0, 9), ("Bank transfer", -9, 0, -9)),
         "not_counted",
+    ),
+    "an order’s total on each of its items": (
+        table("Order Number;Qty;Item cost;Total", (1, 1, 20, 55), (1, 1, 30, 55), (2, 1, 5, 10)),
+        "amount",
     ),
     "a payment in part": (table("amount;status", (1, "partially paid")), "not_counted"),
     "a refund that may be there twice": (

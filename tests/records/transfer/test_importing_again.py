@@ -203,3 +203,51 @@ def test_rows_are_linked_by_name_address_or_phone_but_never_to_a_namesake(load, 
     assert counts(load(file)) == counts(load(file, link_by=["qui"])) == (0, 0, 5, 0)
     assert counts(load(file, link_by=["qui"], add_people=True)) == (0, 1, 4, 0)
     assert stored(attribute="person")[4].name == "Paul Sy"
+
+
+INVOICES = "N° facture;Date;Client;Total;Payée;Payée le\n"
+UNPAID, PAID = "F-1;15/01/2026;Roux;120;non;\n", "F-1;15/01/2026;Roux;120;oui;20/02/2026\n"
+OTHER = "F-2;16/01/2026;Morvan;60;oui;16/01/2026\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (INVOICES + UNPAID + OTHER, INVOICES + OTHER + PAID),
+        (running(3, keyed=False), running(3, keyed=False).replace("40,00", "45,00")),
+        (running(3, keyed=False), running(3, keyed=False).replace("Ana Roux", "Anna Roux")),
+    ],
+)
+def test_an_edited_row_of_a_running_file_is_stale_and_never_added_twice(load, stored, before, after):
+    count = load(before).added
+
+    assert counts(load(after)) == (0, 0, count - 1, 1)
+    assert counts(load(after, overwrite=True)) == (0, 1, count - 1, 0)
+    assert counts(load(after)) == (0, 0, count, 0)
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        OTHER + UNPAID.replace("15/01", "15/02"),
+        UNPAID.replace("F-1", "F-3") + OTHER,
+        UNPAID.replace("120", "-120"),
+        UNPAID + UNPAID.replace("120", "-120") + OTHER,
+    ],
+    ids=["another day", "another reference", "another file", "beside the first"],
+)
+def test_a_row_that_only_looks_like_a_record_is_added(load, after):
+    load(INVOICES + UNPAID + OTHER)
+
+    report = load(INVOICES + after, overwrite=True)
+
+    assert (report.added, report.changed) == (1, 0)
+
+
+def test_an_edited_row_does_not_bring_an_erased_person_back(load, owner, api):
+    unpaid = UNPAID.replace("Roux", "Éloïse Kervadec")
+    load(INVOICES + unpaid + OTHER)
+    erase(owner, api)
+
+    assert counts(load(INVOICES + unpaid.replace("non", "oui") + OTHER, overwrite=True)) == (0, 0, 1, 1)
+    assert "Kervadec" not in everything()
