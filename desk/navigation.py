@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from approvals.deciding import waiting
+from dossier.sharing.queries import live_shares
 from office.admin.access import actor_of
 from office.company import find_company
 
@@ -35,7 +36,8 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
     records = link(_("Records"), "table", "modules")
     today = link(_("Today"), "today", "today")
     if not actor_of(request).is_owner:
-        return [{"items": [today, people, records]}]
+        shared = [link(_("Shared files"), "folder_open", "shared_files")] if live_shares().exists() else []
+        return [{"items": [today, people, records, *shared]}]
     return [
         {
             "items": [

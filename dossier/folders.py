@@ -4,8 +4,9 @@ from django.utils.translation import gettext as _
 
 from dossier import paths, storage
 from dossier.checks import Change, check_base, check_content, check_place
-from dossier.models import File
+from dossier.models import File, Share
 from dossier.reading import files_below
+from dossier.sharing.queries import live_shares
 from dossier.storage import Authorship, Content
 from office.activity import checked_note, grouped_events
 from office.actors import require_owner
@@ -42,10 +43,24 @@ def move_folder(*, actor: Actor, folder: str, to: str, note: str) -> int:
             raise Refusal("stale_version", _("The folder has just changed, so nothing was moved. Try again."))
         if to.lower() == folder.lower() or not files_below(to).exists():
             storage.respell_folder(to)
+        shares = _shares_to_carry(folder, to)
         for file, (change, content) in zip(now, checked, strict=True):
             check_base(file, change)
             storage.move(file, moves[file.key], content, Authorship(actor, note))
+        for share, place in shares.items():
+            Share.objects.filter(id=share).update(folder=place)
     return len(files)
+
+
+def _shares_to_carry(folder: str, to: str) -> dict[int, str]:
+    """Each with its new folder. Never to one that has files already, which staff would then read."""
+    key = folder.lower()
+    places = {
+        share: to.lower() + place.removeprefix(key)
+        for share, place in live_shares().filter(file=None).values_list("id", "folder")
+        if f"{place}/".startswith(f"{key}/")
+    }
+    return {share: place for share, place in places.items() if not files_below(place).exists()}
 
 
 def _files_to_move(folder: str, to: str) -> list[File]:

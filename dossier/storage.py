@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from dossier.links import index
 from dossier.links.meanings import Meanings, links_of, names_of
-from dossier.models import File, Folder, SearchEntry
+from dossier.models import File, Folder, SearchEntry, Share
 from dossier.paths import department_of, folders_above, is_skill
 from dossier.reading import find_row
 from dossier.search.entries import Entry, entry_for
@@ -55,10 +55,11 @@ def row_for(path: str) -> File:
 def store(file: File, content: Content, by: Authorship) -> None:
     is_new = file.deleted
     if is_new:
-        _enter_folders(file)
+        _enter_folders(file, by)
         # A restored file remembers where it had gone, for the undoing of its move.
         if file.version and by.action != Event.Action.RESTORED:
             index.stop_forwarding(file)
+            Share.objects.filter(file=file).delete()
     file.deleted, file.body, file.description = False, content.body, content.description
     if department := department_of(file.key):
         _name_department(department, file, by.author)
@@ -129,13 +130,18 @@ def _save(file: File, by: Authorship, plain_action: str) -> None:
     )
 
 
-def _enter_folders(file: File) -> None:
+def _enter_folders(file: File, by: Authorship) -> None:
     """Counts the file in each folder above it, and spells its path as those folders were first spelled."""
     keys = folders_above(file.key)
     known = Folder.objects.in_bulk(keys)
     if "" in known and known[""].files_below >= FILES_LIMIT:
         message = _("The dossier already holds %(limit)d files. Delete some first.") % {"limit": FILES_LIMIT}
         raise Refusal("limit_reached", message, limit=FILES_LIMIT)
+    # A new folder does not inherit the sharing of one that had its name. A move within it empties it too.
+    just_left = folders_above(by.details.get("from", "").lower())
+    emptied = [key for key, folder in known.items() if not folder.files_below and key not in just_left]
+    if emptied and by.action != Event.Action.RESTORED:
+        Share.objects.filter(folder__in=emptied).delete()
     parent = None
     for key in keys:
         if key not in known:

@@ -9,12 +9,13 @@ from dossier.checks import Change
 from dossier.departments import remove_department
 from dossier.folders import move_folder
 from dossier.links.index import forward_back
-from dossier.models import Deploy, Embedding, File, Folder, PageLink, PageName, SearchEntry
+from dossier.models import Deploy, Embedding, File, Folder, PageLink, PageName, SearchEntry, Share
 from dossier.models.imports import Imported
 from dossier.paths import department_of, folders_above, is_site_path
 from dossier.reading import files_below, get_row, live_files
 from dossier.search.index import forget_deleted_terms
 from dossier.services import apply_change, restore_file
+from dossier.sharing.services import set_share_removed
 from office.activity import log_event
 from office.department_changes import set_department_removed
 from office.merging import merge, merge_json
@@ -167,6 +168,23 @@ class DepartmentSubject(RemovableSubject):
                 Event.Kind.TASK: each.row.tasks.filter(removed=False).values_list("id", flat=True),
             }
             yield from ((each.target, (kind, str(key))) for kind, keys in held.items() for key in keys)
+
+
+class ShareSubject(RemovableSubject):
+    kind, rows = Event.Kind.SHARE, Share.objects.select_related("file", "folder")
+    icon, noun, section = "group", _("the staff’s access to"), _("Shared files")
+    removal = _("Will no longer be shared")
+
+    @classmethod
+    def is_visible_to(cls, actor: Actor) -> bool:
+        return not actor.is_agent
+
+    @property
+    def url(self) -> str:
+        return reverse("admin:shared_files")
+
+    def set_removed(self, owner: Actor, removed: bool, note: str) -> None:
+        set_share_removed(actor=owner, share=self.row, removed=removed)
 
 
 _PATH: dict[str, Any] = {"key": Holds.IDENTIFIER, "path": Holds.IDENTIFIER}

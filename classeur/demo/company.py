@@ -15,6 +15,7 @@ from dossier.checks import Change
 from dossier.company_file import as_file_body
 from dossier.reading import find_file
 from dossier.services import apply_change
+from dossier.sharing.services import set_shared
 from dossier.sites.deploys import deploy_site
 from dossier.sites.hosting import set_needs_approval
 from office.accounts import create_account, set_password
@@ -34,6 +35,7 @@ TEXTS = Path(__file__).with_name("texts")
 OWNER_EMAIL = "demo@brumelle.example"
 STAFF_EMAIL = "staff@brumelle.example"
 SITE = "main"
+SHARED_WITH_STAFF = ("rules/offers.md", "templates")
 
 Script = dict[str, Any]
 
@@ -52,6 +54,8 @@ def build_demo(*, language: str, password: str) -> User:
             trade = Trade(script, assistant=assistant, bookkeeper=bookkeeper)
             trade.record_months()
             _open_the_counter(owner, script, password)
+            for path in SHARED_WITH_STAFF:
+                set_shared(actor=owner, path=path, shared=True)
             _publish_site(owner, assistant, script, day=trade.in_days(9))
             for step in script["work"]:
                 apply_change(actor=assistant, change=_change(step), note=step["note"])

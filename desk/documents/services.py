@@ -3,6 +3,7 @@
 from desk.documents.values import values_for
 from dossier.models import File
 from dossier.reading import files_below, no_such_file
+from dossier.sharing.queries import shared_files
 from dossier.templating.filling import Filled, active_wording, fill, is_template
 from office.actors import require_department, require_scope
 from office.company import company_locale, current_company
@@ -14,8 +15,9 @@ from records.reading import get_record
 
 
 def templates_for(actor: Actor) -> list[File]:
-    files = files_below("templates").select_related("entry").defer("body", "entry__terms", "entry__words")
-    return [file for file in files if actor.is_owner and is_template(file.key)]
+    files = files_below("templates") if actor.is_owner else files_below("templates") & shared_files()
+    files = files.select_related("entry").defer("body", "entry__terms", "entry__words")
+    return [file for file in files if is_template(file.key)]
 
 
 def get_template(actor: Actor, path: str) -> File:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from dossier.admin import browsing, changing, company, links, restoring, transfers
+from dossier.admin import browsing, changing, company, links, restoring, sharing, transfers
 
 urlpatterns = [
     path("dossier/", browsing.FolderPage.as_view(), name="dossier"),
@@ -20,5 +20,6 @@ urlpatterns = [
     path("dossier/move/<path:path>", changing.MoveFile.as_view(), name="file_move"),
     path("dossier/delete/<path:path>", changing.DeleteFile.as_view(), name="file_delete"),
     *company.urlpatterns,
+    *sharing.urlpatterns,
     *transfers.urlpatterns,
 ]

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 
 from dossier.links.meanings import Meanings
 from dossier.links.resolving import KEYS_A_QUERY, resolve
-from dossier.models import File, Forward, PageLink, PageName
+from dossier.models import File, Forward, PageLink, PageName, Share
 from office.prepared import Prepared
 from office.registry.subjects import in_chunks
 
@@ -40,10 +40,11 @@ def index_file(
 
 
 def forward(source: File, target: File) -> None:
-    """Whatever led to the source leads to the target from now on."""
+    """Whatever led to the source leads to the target from now on, and so does its sharing."""
     Forward.objects.filter(source=target).delete()
     Forward.objects.filter(target=source).update(target=target)
     Forward(source=source, target=target).save()
+    Share.objects.filter(file=source).update(file=target)
     _relink(source)
 
 

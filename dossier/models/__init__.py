@@ -2,6 +2,7 @@ from dossier.models.files import File, Folder
 from dossier.models.imports import Imported
 from dossier.models.links import Forward, PageLink, PageName
 from dossier.models.search import Embedding, SearchEntry
+from dossier.models.shares import Share
 from dossier.models.sites import Asset, Deploy, Site, SiteFile, TextAsset
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "PageLink",
     "PageName",
     "SearchEntry",
+    "Share",
     "Site",
     "SiteFile",
     "TextAsset",

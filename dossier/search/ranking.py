@@ -33,10 +33,13 @@ class Matches:
         return held / sum(self.rarities.values())
 
 
-def match_words(words: list[str]) -> Matches:
+def match_words(words: list[str], among: set[int] | None = None) -> Matches:
+    """Files outside `among` weigh on nothing, not even on a word's rarity."""
     lists, file_count = files_holding(
         [[term + mark for term in terms_of(word)] for word in words for mark in _MARKS]
     )
+    if among is not None:
+        lists, file_count = [[file for file in files if file in among] for files in lists], len(among)
     in_turn = iter(lists)
     holders = {word: _holders({mark: next(in_turn) for mark in _MARKS}) for word in words}
     rarities = {word: _rarity(len(files), file_count) for word, files in holders.items()}

@@ -57,6 +57,19 @@ def search(text: str, *, cursor: str = "") -> tuple[list[Result], str | None]:
     return found.results, found.next_cursor
 
 
+def search_among(files: set[int], text: str, *, cursor: str = "") -> tuple[list[Result], str | None]:
+    """By words alone, as if the dossier held only these files."""
+    position = decode_cursor(cursor, _is_position) if cursor else [0, 0]
+    query = parse_query(text)
+    if not query.words:
+        return [], None
+    matches = match_words(query.words, files)
+    order = Order(matches.scores, last=set(), word_scale=1)
+    ids, next_position = _next_page(query, matches, order, position)
+    results = _results(ids, query, matches, Meaning(State.OFF), order)
+    return list(results.values()), encode_cursor(next_position) if next_position else None
+
+
 def find(text: str, *, cursor: str = "") -> Found:
     """The results, with what tells an agent how far to trust them."""
     position = decode_cursor(cursor, _is_position) if cursor else [0, 0]

@@ -19,6 +19,7 @@ class Event(models.Model):
         SITE = "site"
         AGENT = "agent"
         ACCOUNT = "account"
+        SHARE = "share"
 
     class Action(models.TextChoices):
         CREATED = "created", _("created")

@@ -249,12 +249,12 @@ proposals:
       - {old: "£55, clay and firing included.", new: "£59, clay, firing and a glaze of your choice included."}
       - {old: 48 hours, new: 24 hours}
   - path: templates/booking-confirmation.html
-    note: One model for every confirmation, so that nobody forgets to mention short nails.
+    note: A confirmation in our colours, so that nobody forgets to mention short nails.
     body: |
       <div style="max-width: 30rem; margin: auto; padding: 1.5rem; font-family: Georgia, serif; background: #faf5ee">
         <h1 style="color: #a4492a">Your place is booked</h1>
-        <p>Hello {{ first_name }},</p>
-        <p>We look forward to seeing you on <strong>{{ date }}</strong>.</p>
+        <p>Hello {{ person.name }},</p>
+        <p>We look forward to seeing you on <strong>{{ date }} at {{ time }}</strong>.</p>
         <p>Come with short nails and clothes that can take a splash. We lend you the apron.</p>
         <p>See you at the wheel,<br>Nora</p>
       </div>

@@ -249,12 +249,12 @@ proposals:
       - {old: "55 €, terre et cuisson comprises.", new: "59 €, terre, cuisson et émail au choix compris."}
       - {old: 48 heures, new: 24 heures}
   - path: templates/confirmation-de-reservation.html
-    note: Un seul modèle pour toutes les confirmations, pour ne plus oublier de parler des ongles courts.
+    note: Une confirmation à nos couleurs, pour ne plus oublier de parler des ongles courts.
     body: |
       <div style="max-width: 30rem; margin: auto; padding: 1.5rem; font-family: Georgia, serif; background: #faf5ee">
         <h1 style="color: #a4492a">Votre place est réservée</h1>
-        <p>Bonjour {{ prenom }},</p>
-        <p>Nous vous attendons le <strong>{{ date }}</strong>.</p>
+        <p>Bonjour {{ person.name }},</p>
+        <p>Nous vous attendons le <strong>{{ date }} à {{ time }}</strong>.</p>
         <p>Venez avec les ongles courts et des vêtements qui ne craignent rien. Nous prêtons le tablier.</p>
         <p>À bientôt à l’atelier,<br>Maëlle</p>
       </div>
