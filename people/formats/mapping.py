@@ -124,7 +124,7 @@ def guess_mapping(
     headers: Sequence[str], samples: Sequence[list[str]], *, has_header: bool, region: str
 ) -> list[str]:
     """A key of FIELD_LABELS for each column. `samples` holds some filled cells of each."""
-    named = _named_fields(headers, samples) if has_header else [None for _header in headers]
+    named: list[str | None] = _named_fields(headers, samples) if has_header else [None] * len(headers)
     if not {"id", "version"} <= set(named):  # another program's identifiers mean nothing here
         named = [None if field in {"id", "version"} else field for field in named]
     mapping = [
