@@ -12,6 +12,7 @@ from dossier.models.imports import Imported
 from dossier.paths import COMPANY_FILE
 from dossier.services import write_file
 from dossier.transfer.flagged import Decision, carry_out
+from dossier.transfer.naming import without_ids
 from dossier.transfer.planning import Options, Plan, Step, left_out, plan_import
 from office.activity import grouped_events
 from office.actors import require_owner
@@ -140,7 +141,11 @@ def _write(actor: Actor, number: int, write: Step | Decision, failures: Failures
 
 
 def _store(actor: Actor, step: Step) -> None:
-    note = _("Imported from “%(name)s”") % {"name": step.renamed_from} if step.renamed_from else _("Imported")
+    note = (
+        _("Imported from “%(name)s”") % {"name": without_ids(step.renamed_from)}
+        if step.renamed_from
+        else _("Imported")
+    )
     saved = write_file(actor=actor, path=step.path, body=step.body, base_version=step.base_version, note=note)
     trace = {"seal": step.seal, "version": saved.file.version, "downloaded_version": step.downloaded_version}
     # An edited download of the file leaves it matched with the note that it first came from.

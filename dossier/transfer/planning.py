@@ -92,9 +92,9 @@ def left_out(path: str, reason: str) -> LeftOut:
 
 def _shown(path: str) -> str:
     """Names the file, unless the guard objects to that very name."""
-    name = without_ids(path).encode(errors="replace").decode()
+    name = path.encode(errors="replace").decode()
     policy = company_policy()
-    if findings_in({"path": name}, policy):
+    if findings_in({"path": without_ids(name)}, policy):
         folder = name[: name.rfind("/") + 1]
         name = ("" if findings_in({"path": folder}, policy) else folder) + _("(name withheld)")
     return name[:LONGEST_NAME_SHOWN]
@@ -173,11 +173,12 @@ class _Planner:
     ) -> None:
         body = bodies.normalised(text)
         company = check_body(arrival.path, body)
+        original = arrival.name if self.in_names[arrival.entry.path] else arrival.entry.path
         step = Step(
             arrival.path,
             text,
             file.current_version,
-            renamed_from=_shown(arrival.name) if arrival.is_renamed else "",
+            renamed_from=_shown(original) if arrival.is_renamed else "",
             source=arrival.source if arrival.is_renamed else "",
             seal=sealed,
             downloaded_version=self.provenance.downloaded_version(file),

@@ -108,7 +108,7 @@ def test_a_notion_export(import_twice):
     assert find_file("Accueil/Fours/Grand-four.md").body == "# Grand four\n\nLitres: 200\n"
     assert len(report.renamed) == 4
     assert [(entry.place, "table" in entry.reason) for entry in report.refused] == [
-        ("Accueil/Fours.csv", True)
+        (f"Accueil {HOME}/Fours {BASE}.csv", True)
     ]
 
 
@@ -191,7 +191,7 @@ def test_samples(dossier, name, capsys):
 
 def test_the_command_reports_each_renaming(dossier, capsys):
     call_command("import_dossier", SAMPLES / "note-names.zip")
-    assert "Accueil/Tarifs été.md → Accueil/Tarifs-ete.md" in capsys.readouterr().out
+    assert f"/Tarifs été {HOME}.md → Accueil/Tarifs-ete.md" in capsys.readouterr().out
 
 
 def test_an_imported_japanese_note_is_found(dossier, api):
