@@ -46,7 +46,7 @@ def register(kind: JobKind) -> JobKind:
 
 
 def start_job(*, actor: Actor, kind: JobKind, arguments: Any, total: int) -> Job:
-    job = Job(kind=kind.name, actor=actor, language=translation.get_language(), total=total)
+    job = Job(kind=kind.name, actor=actor, language=translation.get_language() or "en", total=total)
     job.arguments_file.parent.mkdir(mode=0o700, exist_ok=True)
     try:
         with job.arguments_file.open("w") as file:
