@@ -16,11 +16,18 @@ from office.transactions import writing
 from people.matching import Matcher, Sought, sought_person
 from records.content import checked_content, parse_uuid
 from records.models import Data, Record, compact_json
-from records.modules import find_module, module_name, require_writable
-from records.places.checks import Move, refused_moves
+from records.modules import module_name, require_writable
 from records.reading import no_such_record
 from records.services import Linked, checked_update
-from records.storing import Addition, Change, differs, duplicate_key, require_version, store_records
+from records.storing import (
+    Addition,
+    Change,
+    WritesRefused,
+    differs,
+    duplicate_key,
+    require_version,
+    store_records,
+)
 from records.transfer.importing import require_importable
 
 MOST_ROWS = 500
@@ -96,7 +103,7 @@ class _Batch:
         by_key = {record.key: record for record in live.filter(module__name=self.name, key__in=keys)}
         writes: Writes = []
         written: set[uuid.UUID | str] = set()
-        later, moves = {}, {}
+        later = {}
         for number, row in rows.items():
             record = by_id.get(parse_uuid(row.id)) if row.id else by_key.get(row.key)
             subject = record.id if record else row.key
@@ -107,10 +114,7 @@ class _Batch:
                 if write := self._change(number, row, record) if record else self._addition(number, row):
                     writes.append((number, write))
                     written.add(subject)
-                    moves[number] = Move(record.data if record else None, write.content.data)
-        # Halving would find these too, but would read the whole module for each.
-        self.saved.refused |= refused_moves(find_module(self.module), moves)
-        self._store([(number, write) for number, write in writes if number not in self.saved.refused])
+        self._store(writes)
         return later
 
     def _addition(self, number: int, row: Row) -> Addition:
@@ -156,7 +160,7 @@ class _Batch:
         return self.matcher.id_of(self.sought[number]) if number in self.sought else row.person
 
     def _store(self, writes: Writes) -> None:
-        """`store_records` takes all or none, so what it refuses is halved down to the rows at fault."""
+        """`store_records` takes all or none, so the rows that it refuses are set apart."""
         if not writes:
             return
         additions = {number: write for number, write in writes if isinstance(write, Addition)}
@@ -172,12 +176,15 @@ class _Batch:
                     additions=list(additions.values()),
                     changes=list(changes.values()),
                 )
-        except Refusal as refusal:
-            if half := len(writes) // 2:
-                self._store(writes[:half])
-                self._store(writes[half:])
+        except WritesRefused as refused:
+            rows = [*additions, *changes]
+            at_fault = {rows[number]: refusal for number, refusal in refused.by_number.items()}
+            if len(at_fault) == len(writes):
+                self.saved.refused |= at_fault
             else:
-                self.saved.refused[writes[0][0]] = refusal
+                self._store([write for write in writes if write[0] not in at_fault])
+                # Again, so that a refusal counts the places that the other rows have taken.
+                self._store([write for write in writes if write[0] in at_fault])
         else:
             self.saved.created.update(zip(additions, records[: len(additions)], strict=True))
             self.saved.updated.update(zip(changes, records[len(additions) :], strict=True))

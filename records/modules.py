@@ -50,8 +50,9 @@ def find_module(name: str) -> Module | None:
     return Module.objects.filter(name=module_name(name)).first()
 
 
-def get_module(name: str) -> Module:
-    if module := find_module(name):
+def get_module(name: str, among: QuerySet[Module] | None = None) -> Module:
+    modules = Module.objects.all() if among is None else among
+    if module := modules.filter(name=module_name(name)).first():
         return module
     raise Refusal(
         "not_found",
@@ -78,14 +79,22 @@ def require_writable(actor: Actor, module: Module) -> None:
         raise Refusal("forbidden", _("This module is an archive: its records can be read but not changed."))
 
 
+def room_in(module: Module) -> int:
+    return max(0, MODULE_CAPACITY - module.count)
+
+
 def require_room(module: Module, wanted: int) -> None:
-    if module.count + wanted > MODULE_CAPACITY:
-        message = _(
-            "A module holds at most %(limit)d records, and this one has %(count)d. "
-            "The owner can make room by archiving old records."
-        )
-        figures = {"limit": MODULE_CAPACITY, "count": module.count}
-        raise Refusal("module_full", message % figures, module=module.name, **figures)
+    if wanted > room_in(module):
+        raise module_full(module)
+
+
+def module_full(module: Module) -> Refusal:
+    message = _(
+        "A module holds at most %(limit)d records, and this one has %(count)d. "
+        "The owner can make room by archiving old records."
+    )
+    figures = {"limit": MODULE_CAPACITY, "count": module.count}
+    return Refusal("module_full", message % figures, module=module.name, **figures)
 
 
 def module_to_write(*, actor: Actor, name: str, department: str) -> Module:

@@ -17,10 +17,13 @@ from office.transactions import writing
 from people.models import Person
 from records.content import Content, unknown_person
 from records.models import Module, Record, compact_json
-from records.modules import mark_changed, module_to_write, require_room
-from records.places.checks import Move, require_places
+from records.modules import mark_changed, module_full, module_to_write, room_in
+from records.places.checks import Move, refused_moves
 from records.protection import removes_what_a_person_wrote, require_not_emptied
 from records.reading import no_such_record
+
+# Each write: the record as it stands, None for a new one, and what it is to hold.
+Pairs = list[tuple[Record | None, Content]]
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,15 @@ class Change:
     content: Content
     id: uuid.UUID
     base_version: int
+
+
+class WritesRefused(Refusal):
+    """Reads as the first refusal. `by_number` has that of each write at fault, additions first."""
+
+    def __init__(self, by_number: dict[int, Refusal]) -> None:
+        first = next(iter(by_number.values()))
+        super().__init__(first.code, first.message, **first.details)
+        self.by_number = by_number
 
 
 def store_records(
@@ -57,12 +69,16 @@ def store_records(
         home = module_to_write(actor=actor, name=module, department=department)
         current = _records_at_base(home, changes)
         writes: list[Addition | Change] = [*additions, *changes]
-        _require_people(additions, zip(current, changes, strict=True))
+        before: list[Record | None] = [*(None for _addition in additions), *current]
+        pairs = list(zip(before, (write.content for write in writes), strict=True))
+        _refuse(_without_their_person(pairs))
         require_free_keys(home, [(write.content.key, write.id) for write in writes])
-        require_room(home, len(additions))
+        _refuse(_emptying(actor, pairs))
         if not overbook:
-            before = [*(None for _addition in additions), *(record.data for record in current)]
-            require_places(home, list(map(Move, before, (write.content.data for write in writes))))
+            moves = (Move(record.data if record else None, content.data) for record, content in pairs)
+            _refuse(refused_moves(home, dict(enumerate(moves))))
+        if beyond := range(room_in(home), len(additions)):
+            _refuse(dict.fromkeys(beyond, module_full(home)))
         with batched_events() as events:
             _change(actor, zip(current, changes, strict=True))
             added = _add(actor, home, additions)
@@ -141,13 +157,33 @@ def _records_at_base(module: Module, changes: Sequence[Change]) -> list[Record]:
     return records
 
 
-def _require_people(additions: Sequence[Addition], changes: Iterable[tuple[Record, Change]]) -> None:
+def _refuse(by_number: dict[int, Refusal]) -> None:
+    if by_number:
+        raise WritesRefused(by_number)
+
+
+def _without_their_person(pairs: Pairs) -> dict[int, Refusal]:
     """A record stays editable when the person whom it is linked to has been taken off the list."""
-    relinks = [change for record, change in changes if change.content.person_id != record.person_id]
-    writes: list[Addition | Change] = [*additions, *relinks]
-    ids = {write.content.person_id for write in writes if write.content.person_id}
-    if Person.objects.filter(id__in=ids, deleted=False).count() < len(ids):
-        raise unknown_person()
+    links = {
+        number: content.person_id
+        for number, (record, content) in enumerate(pairs)
+        if content.person_id and not (record and record.person_id == content.person_id)
+    }
+    listed = set(
+        Person.objects.filter(id__in=set(links.values()), deleted=False).values_list("id", flat=True)
+    )
+    return {number: unknown_person() for number, id in links.items() if id not in listed}
+
+
+def _emptying(actor: Actor, pairs: Pairs) -> dict[int, Refusal]:
+    refused = {}
+    for number, (record, content) in enumerate(pairs):
+        try:
+            if record:
+                require_not_emptied(actor, record, content.data)
+        except Refusal as refusal:
+            refused[number] = refusal
+    return refused
 
 
 def _fill(actor: Actor, record: Record, content: Content) -> None:
@@ -160,7 +196,6 @@ def _fill(actor: Actor, record: Record, content: Content) -> None:
 def _change(actor: Actor, changes: Iterable[tuple[Record, Change]]) -> None:
     changed = [(record, change.content) for record, change in changes if differs(record, change.content)]
     for record, content in changed:
-        require_not_emptied(actor, record, content.data)
         needs_review = removes_what_a_person_wrote(actor, record, content)
         _fill(actor, record, content)
         log_record(actor, record, Event.Action.CHANGED, content.note, needs_review=needs_review)

@@ -29,6 +29,7 @@ def usual_calls(api):
         "summarize_records": {"module": "sales", "sum": "amount", "group_by": "date"},
         "read_record": {"id": record["id"]},
         "create_record": new_record,
+        "save_records": {"module": "sales", "rows": [{"data": {"amount": 1}}]},
         "update_record": {**record, "data": {"amount": 1}},
         "delete_record": record,
         "create_task": new_task,
@@ -54,4 +55,17 @@ def test_no_odd_value_of_any_argument_breaks_the_server(company, server, api):
                 except (AssertionError, KeyError):
                     broken.append((name, argument, value))
     assert not broken, f"{broken!a}\n{server.log.read_text()}"
+    check_nothing_is_half_there(company)
+
+
+def test_no_odd_value_in_a_row_costs_a_batch_its_good_rows(company, server, api):
+    good = {"data": {"amount": 1}}
+    odd = [{name: value} for name in ("data", "key", "id", "base_version", "person") for value in ODD]
+    odd += [{"person": {name: value}} for name in ("name", "email", "phone") for value in ODD]
+    rows = [good, *(good | each for each in odd), *ODD]
+    _status, answer = Mcp(server, api.token).call("save_records", module="new", department="sales", rows=rows)
+    assert answer["ids"][0], server.log.read_text()
+    assert [row for row, id in enumerate(answer["ids"]) if not id] == [
+        each["row"] for each in answer["refused"]
+    ]
     check_nothing_is_half_there(company)

@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -91,7 +93,21 @@ def test_the_first_rows_take_the_room_that_is_left_and_the_others_add_nobody(sav
     monkeypatch.setattr(modules, "MODULE_CAPACITY", 3)
     answer = save(*({"data": {"n": n}, "person": {"email": f"p{n}@example.com"}} for n in range(5)))
     assert codes(answer) == {3: "module_full", 4: "module_full"}
+    assert [each["error"]["count"] for each in answer["refused"]] == [3, 3]
     assert (Module.objects.get().count, Person.objects.count()) == (3, 3)
+
+
+def test_more_refused_rows_take_no_more_queries(save, monkeypatch):
+    monkeypatch.setattr(modules, "MODULE_CAPACITY", 1)
+    save({"data": {"n": 0}})
+
+    def queries(count):
+        with CaptureQueriesContext(connection) as made:
+            answer = save(*[{"data": {"n": 1}}, {"data": {"n": 1}, "person": str(uuid4())}] * count)
+        assert list(codes(answer).values()) == ["module_full", "not_found"] * count
+        return len(made)
+
+    assert queries(2) == queries(20)
 
 
 def test_what_concerns_the_whole_batch_refuses_it_whole(api, make_api, save):
