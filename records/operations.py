@@ -12,10 +12,9 @@ from office.screening import contact_warnings
 from records import queries, services, summaries
 from records.bulk_operations import QUERY, SAVE_RECORDS, LinkedPerson
 from records.content import warnings_for
-from records.doubts import NearMatches, unknown_fields
+from records.doubts import Doubts
 from records.fields import module_as_json
 from records.models import Module, Record
-from records.modules import get_module
 from records.reading import get_record, record_at
 from records.shapes import services as shapes
 from records.shapes.queries import shape_by, shape_of
@@ -163,21 +162,20 @@ def describe_module(actor: Actor, module: str, **arguments: Any) -> Answer:
 
 
 def find_records(actor: Actor, module: str, **arguments: Any) -> Answer:
-    home, where = get_module(module), arguments.get("where", {})
-    near = NearMatches(where)
-    found = queries.find_records(actor=actor, module=home, near=near, **arguments)
-    fields = [*where, queries.ordering_field(home, arguments.get("order", ""))]
+    doubts = Doubts(module, arguments.get("where", {}))
+    doubts.expect(queries.ordering_field(doubts.module, arguments.get("order", "")))
+    found = queries.find_records(actor=actor, module=doubts.module, doubts=doubts, **arguments)
     return {
         "records": [_record(record) for record in found.records],
         "total": found.total,
         "next_cursor": found.next_cursor,
-        "warnings": unknown_fields(home, fields) + near.warnings(),
+        "warnings": doubts.warnings(),
     }
 
 
 def summarize_records(actor: Actor, module: str, sum: str = "", **arguments: Any) -> Answer:
-    home, where = get_module(module), arguments.get("where", {})
-    near = NearMatches(where)
+    doubts = Doubts(module, arguments.get("where", {}))
+    doubts.expect(sum, arguments.get("group_by", ""))
     groups = [
         {
             "group": group.value,
@@ -185,10 +183,9 @@ def summarize_records(actor: Actor, module: str, sum: str = "", **arguments: Any
             "sum": f"{group.sum:f}" if sum else None,
             "skipped": group.skipped,
         }
-        for group in summaries.summarize_records(module=home, sum=sum, near=near, **arguments)
+        for group in summaries.summarize_records(module=doubts.module, sum=sum, doubts=doubts, **arguments)
     ]
-    fields = [*where, sum, arguments.get("group_by", "")]
-    return {"groups": groups, "warnings": unknown_fields(home, fields) + near.warnings()}
+    return {"groups": groups, "warnings": doubts.warnings()}
 
 
 def read_record(actor: Actor, id: str, version: int | None = None) -> Answer:

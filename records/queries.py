@@ -14,7 +14,7 @@ from office.paging import decode_cursor, encode_cursor, is_id
 from office.text import fold
 from people.queries import search_people
 from records.content import leaves, parse_uuid
-from records.doubts import NearMatches
+from records.doubts import Doubts
 from records.fields import fields_of
 from records.filters import matcher
 from records.models import Data, Module, Record, compact_json
@@ -66,7 +66,7 @@ def matching_serials(
     order: str = "",
     archives: bool = False,
     shown: Mapping[int, str] | None = None,
-    near: NearMatches | None = None,
+    doubts: Doubts | None = None,
 ) -> list[int]:
     """Newest first, unless ordered by a field. `shown` has, by serial, more text to search."""
     records = module.live_records(archives=archives).order_by("-serial")
@@ -80,7 +80,7 @@ def matching_serials(
     if not (where or search or field):
         return list(records.values_list("serial", flat=True))
     zone = company_zone()
-    rows = rows_where(records, where or {}, zone, near)
+    rows = rows_where(records, where or {}, zone, doubts)
     if search:
         rows = _searched(actor, records, rows, search, shown or {})
     if field:
@@ -95,12 +95,12 @@ def ordering_field(module: Module, order: str) -> str:
 
 
 def rows_where(
-    records: QuerySet[Record], where: Data, zone: tzinfo, near: NearMatches | None = None
+    records: QuerySet[Record], where: Data, zone: tzinfo, doubts: Doubts | None = None
 ) -> Iterator[Row]:
+    rows = doubts.watching(stream(records)) if doubts else stream(records)
     if not where:
-        return stream(records)
+        return rows
     matches = matcher(where, zone)
-    rows = near.watching(stream(records)) if near else stream(records)
     return (row for row in rows if matches(row[1]))
 
 

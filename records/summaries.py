@@ -10,7 +10,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from office.refusals import invalid_argument
-from records.doubts import NearMatches
+from records.doubts import Doubts
 from records.models import Data, Module, compact_json
 from records.queries import rows_where, sort_key
 from records.values import as_day, as_number, company_zone, getter
@@ -43,7 +43,7 @@ def summarize_records(
     sum: str = "",
     group_by: str = "",
     period: str = "",
-    near: NearMatches | None = None,
+    doubts: Doubts | None = None,
 ) -> list[Group]:
     """In the order of their values. Records without one make the last group, None."""
     if period and not group_by:
@@ -52,7 +52,7 @@ def summarize_records(
     group_of, amount_of = _grouper(group_by, period, zone), getter(sum)
     groups: dict[Any, Group] = {} if group_by else {None: Group(None)}
     with localcontext(prec=EXACT_DIGITS):
-        for _serial, data in rows_where(module.live_records(), where or {}, zone, near):
+        for _serial, data in rows_where(module.live_records(), where or {}, zone, doubts):
             value = group_of(data)
             identity = (compact_json(value),) if type(value) in _UNFIT_AS_KEYS else value
             group = groups.get(identity) or groups.setdefault(identity, Group(value))

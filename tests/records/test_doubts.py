@@ -1,4 +1,8 @@
+from datetime import date
+
 import pytest
+
+from records.archives import archive_records
 
 
 @pytest.fixture
@@ -36,3 +40,16 @@ def test_a_sound_question_gets_no_warning(warnings):
     where = {"status": {"in": ["Payé", "paye"]}, "rare": None, "card.brand": {"contains": "visa"}}
     assert warnings("find_records", where=where, order="-created_at") == {}
     assert warnings("summarize_records", where={"status": "none"}, sum="n", group_by="status") == {}
+
+
+def test_a_field_is_known_even_if_the_records_that_were_read_lack_it(warnings, add):
+    add({"n": 2}, key="F-1")
+    assert warnings("find_records", key="F-1", where={"status": "dû"}) == {}
+    assert list(warnings("find_records", key="F-1", where={"state": "dû"})) == ["unknown_field"]
+
+
+@pytest.mark.parametrize("operation", ["find_records", "summarize_records"])
+def test_an_answer_that_leaves_archived_records_out_says_so(warnings, owner, fill, operation):
+    fill([{"date": "2020-01-01"}, {"date": "2020-06-01"}])
+    archive_records(actor=owner, module="payments", before=date(2021, 1, 1), field="date")
+    assert "(2)" in warnings(operation)["archives_left_out"]
