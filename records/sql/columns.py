@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from records.models import Data, Module, Record, compact_json
-from records.reading import stream
+from records.reading import ROWS_AT_A_TIME, stream
 from records.sql.sums import LARGEST_INTEGER
 from records.sql.tokens import caseless
 from records.values import as_number
@@ -17,14 +18,17 @@ from records.values import as_number
 MOST_FIELDS = 500
 _LONGEST_NAME = 200
 _DIGITS_IN_A_FLOAT = 15
+_DIGIT = re.compile("[0-9]")
 # What a column of numbers would turn into one: the postcode “01400”, the phone number “+33639980001”.
 _CODE = re.compile(r"\s*[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?\s*")
 
 
 @dataclass
-class Census:
-    # By field, how many of its values are of each `_kind`.
-    kinds: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+class Contents:
+    """What a module's records hold."""
+
+    # By field, how many of its values are of each kind.
+    kinds: dict[str, Counter[str]] = field(default_factory=dict)
     # The caseless names of which one record has two spellings.
     clashes: set[str] = field(default_factory=set)
     is_complete: bool = True
@@ -51,8 +55,8 @@ def field_columns(module: Module, *, taken: Collection[str], named: frozenset[st
     kinds: defaultdict[str, Counter[str]] = defaultdict(Counter)
     clashes = set(taken)
     for each in module.with_archives():
-        census = _cached_census(each.id, each.revision)
-        for part in [census] if census.is_complete else [census, _census(each.id, only=named)]:
+        contents = _cached_contents(each.id, each.revision)
+        for part in [contents] if contents.is_complete else [contents, _contents(each.id, only=named)]:
             clashes |= part.clashes
             for name, counts in part.kinds.items():
                 kinds[name].update(counts)
@@ -71,42 +75,48 @@ def field_columns(module: Module, *, taken: Collection[str], named: frozenset[st
 
 
 @lru_cache(maxsize=100)
-def _cached_census(module_id: int, revision: str) -> Census:
-    return _census(module_id)
+def _cached_contents(module_id: int, revision: str) -> Contents:
+    return _contents(module_id)
 
 
-def _census(module_id: int, *, only: frozenset[str] | None = None) -> Census:
-    census = Census()
-    layout: tuple[str, ...] = ()
-    for _serial, data in stream(Record.objects.filter(module_id=module_id, deleted=False).order_by("serial")):
-        if only is not None:
-            data = {name: value for name, value in data.items() if caseless(name) in only}
-        elif data.keys() - census.kinds.keys():
-            data = _within_limits(census, data)
-        if tuple(data) != layout:
-            layout = tuple(data)
-            census.clashes.update(key for key, uses in Counter(map(caseless, layout)).items() if uses > 1)
-        for name, value in data.items():
-            census.kinds[name][_kind(value)] += 1
-    return census
+def _contents(module_id: int, *, only: frozenset[str] | None = None) -> Contents:
+    contents = Contents()
+    rows = stream(Record.objects.filter(module_id=module_id, deleted=False).order_by("serial"))
+    while chunk := [data for _serial, data in islice(rows, ROWS_AT_A_TIME)]:
+        layouts = [_admitted(contents, layout, only) for layout in dict.fromkeys(map(tuple, chunk))]
+        for layout in layouts:
+            contents.clashes.update(key for key, uses in Counter(map(caseless, layout)).items() if uses > 1)
+        for name in set().union(*layouts):
+            _count_kinds(contents.kinds[name], [data.get(name) for data in chunk])
+    return contents
 
 
-def _within_limits(census: Census, data: Data) -> Data:
-    new = [name for name in data if name not in census.kinds and len(name) <= _LONGEST_NAME]
-    admitted = set(new[: MOST_FIELDS - len(census.kinds)])
-    kept = {name: value for name, value in data.items() if name in census.kinds or name in admitted}
-    census.is_complete &= len(kept) == len(data)
-    return kept
+def _admitted(contents: Contents, names: Collection[str], only: frozenset[str] | None) -> list[str]:
+    """Those of a record's fields that make a column, after adding the new ones that there is room for."""
+    for name in names:
+        if name in contents.kinds:
+            continue
+        has_room = len(contents.kinds) < MOST_FIELDS and len(name) <= _LONGEST_NAME
+        if has_room if only is None else caseless(name) in only:
+            contents.kinds[name] = Counter()
+        else:
+            contents.is_complete = False
+    return [name for name in names if name in contents.kinds]
 
 
-def _kind(value: Any) -> str:
-    if value is None or value == "":
-        return "empty"
-    if isinstance(value, str):
-        if (number := _from_text(value)) is not value:
-            return "written integer" if isinstance(number, int) else "written float"
-        return "code" if _CODE.fullmatch(value) else "text"
-    return "float" if isinstance(value, float) else "integer" if isinstance(value, int) else "text"
+def _count_kinds(kinds: Counter[str], values: list[Any]) -> None:
+    types = Counter(map(type, values))
+    kinds.update(float=types[float], integer=types[int] + types[bool], text=types[dict] + types[list])
+    for text, count in Counter(value for value in values if type(value) is str and value).items():
+        kinds[_kind_of(text)] += count
+
+
+def _kind_of(text: str) -> str:
+    if not _DIGIT.search(text):
+        return "text"
+    if (number := _from_text(text)) is not text:
+        return "written integer" if isinstance(number, int) else "written float"
+    return "code" if _CODE.fullmatch(text) else "text"
 
 
 def _affinity(counts: Iterable[Counter[str]]) -> str:
