@@ -14,6 +14,8 @@ from django.urls import reverse
 from django.utils.choices import normalize_choices
 from django.utils.translation import gettext as _
 from unfold.admin import ModelAdmin
+from unfold.templatetags.unfold_list import CHECKBOX_CLASSES, ROW_CLASSES, result_headers
+from unfold.utils import display_for_value
 from unfold.views import ChangeList
 
 from office.admin.access import View, actor_of
@@ -49,6 +51,20 @@ class Rows(ChangeList):
 
     def url_for_result(self, result: Model) -> str:
         return reverse(self.model_admin.row_url_name, args=[result.pk])
+
+    def table(self) -> dict[str, Any]:
+        """In Unfold's style. Its own tag works out the headers again for each row, which is slow."""
+        columns = [each for each in self.list_display if each != "action_checkbox"]
+        rows = [
+            {
+                "id": str(row.pk),
+                "url": self.list_display_links and self.url_for_result(row),
+                "cells": [display_for_value(show(row), "-") for show in columns],
+            }
+            for row in self.result_list
+        ]
+        classes = {"cell": " ".join(ROW_CLASSES), "checkbox": " ".join(CHECKBOX_CLASSES)}
+        return {"headers": list(result_headers(self)), "rows": rows, "classes": classes}
 
 
 class ServiceAdmin(ModelAdmin):
