@@ -2,18 +2,27 @@ import re
 
 import pytest
 from django.contrib.auth import authenticate
+from django.urls import reverse
 from django.utils import timezone
 
 from approvals import deciding
 from approvals.models import Proposal
 from classeur.demo.company import STAFF_EMAIL, build_demo
 from dossier.reading import live_files
+from dossier.sharing.queries import shared_files
 from dossier.starter import PROMPTS
 from office.models import Agent, Event
 from office.refusals import Refusal
 from people.models import Person
 from records.models import Record
 from tests.support import PASSWORD
+
+
+def assert_documents_are_whole(client):
+    assert {"rules/offers.md", "templates/receipt.html"} <= {file.path for file in shared_files()}
+    for department, path in (("sales", "templates/confirmation.md"), ("finance", "templates/receipt.html")):
+        record = Record.objects.filter(module__department=department).exclude(person=None).earliest("serial")
+        assert client.get(reverse("admin:record_document", args=[record.id, path])).context["missing"] == []
 
 
 @pytest.mark.parametrize(("language", "fiction"), [("en", "+447700900"), ("fr", "+3363998")])
@@ -42,6 +51,8 @@ def test_it_is_a_company_at_work(db, client, language, fiction):
         assert client.post(action, sent).status_code == status
     assert Record.objects.count() == before + 1
     assert authenticate(email=STAFF_EMAIL, password=PASSWORD).actor.departments == ["sales"]
+
+    assert_documents_are_whole(client)
 
     assert set(Proposal.objects.values_list("status", flat=True)) == {"pending", "approved", "rejected"}
     decided = [deciding.approve(actor=user.actor, id=each.pk).status for each in deciding.waiting()]
