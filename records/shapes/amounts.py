@@ -39,7 +39,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 _CENTS = _words("cents centimes")
-_NEUTRAL = _CENTS | _words("de d du l la en of operation transaction eur euro euros usd gbp chf cad")
+_NEUTRAL = _CENTS | _words("de d du l la en of operation transaction document eur euro euros usd gbp chf cad")
 _TOTALS = _words("amount montant total somme gross brut ttc")
 # PayPal's French for “gross”.
 _BEFORE_FEES = _words("avant commission")
@@ -52,7 +52,9 @@ _NOT_THE_AMOUNT = _QUANTITIES | _words(
     "id tva vat unit unitaire solde balance count nombre guests participants personnes hours heures"
 )
 _DEBITS = _words("debit debits depense depenses expense expenses sortie sorties out withdrawal withdrawals")
+_DEBITS |= _words("decaissement decaissements")
 _CREDITS = _words("credit credits recette recettes income entree entrees in deposit deposits")
+_CREDITS |= _words("encaissement encaissements")
 _BESIDE_A_SIDE = _NEUTRAL | _words("amount montant money paid ttc")
 _REFUND = re.compile("refund|rembours")
 # What an import calls the columns of a file that has no header.
@@ -64,9 +66,9 @@ _PAYMENT_METHODS = _words("card carte funding method mode moyen payment paiement
 _SIDES = {
     status_key(word): side
     for side, words in {
-        Side.OUT: _DEBITS | _words("d db dr dbit - decaissement"),
-        Side.IN: _CREDITS | _words("c cr crdt + sale vente invoice facture revenue encaissement"),
-        Side.REFUND: {"avoir", "credit note"},
+        Side.OUT: _DEBITS | _words("d db dr dbit -"),
+        Side.IN: _CREDITS | _words("c cr crdt + sale vente invoice facture revenue"),
+        Side.REFUND: {"avoir", "credit note", "chargeback"},
     }.items()
     for word in words
 }
@@ -191,6 +193,8 @@ def _lone_amount(survey: Survey, shape: Shape) -> str | None:
     column = survey.columns[_only([column.name for column in possible])]
     if column.words & _PRICES and any(each.words & _QUANTITIES for each in numeric):
         raise Doubt
+    if "k" in column.words:  # thousands, as in “Montant (k€)”
+        raise Doubt
     is_of_an_account = _NAMELESS.fullmatch(column.name) or _has_a_balance(survey)
     is_a_statement = is_of_an_account and column.has_negatives and shape.date
     if column.words & _MONEY or shape.currency or _has_a_currency_sign(column) or is_a_statement:
@@ -216,6 +220,9 @@ def _negative_values(column: Column, amounts_are_signed: bool) -> list[str]:
     elif name & _PAYMENT_METHODS:
         # Here “debit” and “credit” are cards.
         is_doubtful = Side.REFUND in found and bool(name & _KINDS)
+    elif not name:
+        # “Opération” may hold kinds, or mere labels.
+        is_doubtful = Side.REFUND in found or found >= _BOTH_SIDES
     else:
         is_doubtful = Side.IN in found and bool(found & {Side.OUT, Side.REFUND})
     if is_doubtful and not amounts_are_signed:

@@ -86,7 +86,7 @@ def statuses_in(survey: Survey, shape: Shape) -> list[str]:
     texts = [
         status_text(value) for name in shape.fields_for("status") for value in survey.samples.get(name, ())
     ]
-    texts += [status for statuses in shape.overrides.values() for status in statuses.values()]
+    texts += [str(status) for statuses in shape.overrides.values() for status in statuses.values()]
     return sorted({status_key(text): text for text in sorted(texts, reverse=True) if text}.values())
 
 
@@ -129,7 +129,12 @@ def _guess_currency(survey: Survey, shape: Shape) -> str | None:
 def _guess_status(survey: Survey, shape: Shape) -> str | None:
     named = [column for column in _named(survey, "status") if not _is_part_of_an_address(column)]
     if shape.has_amounts and not stripe.is_raw(survey):
-        named += [column for column in survey.columns.values() if _says_if_paid(column)]
+        others = [column for column in survey.columns.values() if column not in named]
+        named += [
+            column
+            for column in others
+            if _says_if_paid(column) or ((column.words & _PAYMENTS or not named) and _holds_statuses(column))
+        ]
     about_money = [column for column in named if column.words & _PAYMENTS or _says_if_paid(column)]
     return _best(about_money if about_money and shape.has_amounts else named, "status")
 
@@ -166,7 +171,23 @@ def _is_part_of_an_address(column: Column) -> bool:
 
 
 def _says_if_paid(column: Column) -> bool:
-    return asks_if_paid(column.name) and all(meaning_of_answer(folded_status(each)) for each in column.values)
+    if not asks_if_paid(column.name):
+        return False
+    answers = [meaning_of_answer(folded_status(each)) for each in column.values]
+    return all(answers) or (any(answers) and not column.numbers)
+
+
+def _holds_statuses(column: Column) -> bool:
+    """Whatever its name: “Situation” or “Résultat” may keep money out as well as “Statut” does."""
+    meanings = [meaning for text in column.texts if (meaning := meaning_of(text))]
+    if 2 * len(meanings) < len(column.values) or set(meanings) <= {Meaning.SETTLED, Meaning.REFUNDED}:
+        return False
+    # “Pending” alone may be said of a delivery.
+    return (
+        bool(column.words & _PAYMENTS)
+        or Meaning.CALLED_OFF in meanings
+        or any(map(asks_if_paid, column.texts))
+    )
 
 
 def _spellings(survey: Survey, shape: Shape) -> dict[str, list[str]]:
@@ -184,6 +205,8 @@ def _overrides(survey: Survey, shape: Shape, described: Described, rows: Rows) -
     chosen = survey.columns.get(shape.status or "")
     if chosen and (chosen.words & _PAYMENTS or _says_if_paid(chosen)):
         found |= overrides.cancellations_in(_usual(list(survey.columns.values()), "status"))
+    if chosen and _says_if_paid(chosen) and not _named(survey, "status"):
+        found |= overrides.blanks_in(survey, chosen)
     if shape.amount:
         found |= overrides.movements_in(survey, shape.amount, rows)
     return {name: statuses for name, statuses in found.items() if statuses}

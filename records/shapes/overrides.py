@@ -4,7 +4,7 @@ import re
 
 from records.shapes.amounts import Rows
 from records.shapes.shape import Overrides
-from records.shapes.statuses import Meaning, calls_off, folded_status, meaning_of
+from records.shapes.statuses import Meaning, calls_off, folded_status, meaning_of, meaning_of_answer
 from records.shapes.survey import Column, Survey
 from records.values import as_number
 
@@ -29,6 +29,13 @@ def flags_in(survey: Survey) -> Overrides:
         elif column.words == {"captured"} and False in column.values:
             found[column.name] = {"False": _UNCAPTURED}
     return found
+
+
+def blanks_in(survey: Survey, paid: Column) -> Overrides:
+    """Where a column such as “Paid” is only ever ticked, to leave it empty is to say no."""
+    is_only_ticked = all(meaning_of_answer(folded_status(each)) is Meaning.SETTLED for each in paid.values)
+    has_blanks = any(paid.name not in layout for layout in survey.layouts)
+    return {paid.name: {"None": False}} if is_only_ticked and has_blanks else {}
 
 
 def cancellations_in(columns: list[Column]) -> Overrides:

@@ -129,9 +129,10 @@ class Reader:
     def written_status(self, data: Data) -> Any:
         own = self._status(data)
         for name, statuses in self.shape.overrides.items():
-            status = statuses.get(str(data.get(name)))
+            if (status := statuses.get(str(data.get(name)))) is None:
+                continue
             # A failed charge is uncaptured too, but “failed” says more.
-            if status and (calls_off(status) or meaning_of(status_text(own)) in (Meaning.SETTLED, None)):
+            if calls_off(str(status)) or meaning_of(status_text(own)) in (Meaning.SETTLED, None):
                 return status
         return own
 

@@ -10,7 +10,7 @@ COUNTED = "counted"
 # The keys that someone set, with their values. The others are guessed.
 Described = dict[str, Any]
 # By field, then by its value as text, the status that a record is given.
-Overrides = dict[str, dict[str, str]]
+Overrides = dict[str, dict[str, str | bool]]
 
 
 @dataclass

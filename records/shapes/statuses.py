@@ -25,12 +25,13 @@ _REFUNDED = re.compile("refund(?:ed)?|rembourse(?:ment)?")
 _ABOUT_A_REFUND = re.compile("refund|rembours")
 _CALLED_OFF = re.compile(
     "fail(?:ed|ure)?|cancel(?:ed|ation)?|declined|denied|refused|rejected|void(?:ed)?|expired|abandoned"
-    "|echec|echoue|annul(?:e|ation)|refuse?|rejete|expire|abandonne"
+    "|reverted|echec|echoue|annul(?:e|ation)|refuse?|rejete|expire|abandonne"
 )
 _PAID = re.compile("paid|paye|regle|encaisse|settled|received|recue?")
 _DONE = re.compile(
     "ok|succeeded|success(?:ful)?|completed?|done|confirmed|attended|captured|delivered|shipped|active"
-    "|arrived?|checked|venue?|reussie?|termine|effectue|valide|confirme|honore|presente?|livre|expedie|acquitte|actif"
+    "|arrived?|checked|accepted|executed|cleared|venue?|reussie?|termine|effectue|valide|confirme|honore"
+    "|presente?|livre|expedie|acquitte|actif|accepte|execute"
 )
 _ATTENDED = re.compile("attended|arrived?|checked|presente?|honore|venue?")
 _OWED = re.compile("unpaid|pending|due?|overdue|late|awaiting|impaye|attente|retard|payer|regler|encaisser")
@@ -40,7 +41,7 @@ _NOT = {"not", "no", "non", "pas"}
 _RESERVATION = re.compile("part(?:ly|ial|ially|iel|ielle|iellement)|requested|demande")
 _FILLERS = {"payment", "paiement", "order", "commande", "en", "de", "a", "past", "fully", "in", "full"}
 _ANSWERS = {
-    **dict.fromkeys(("true", "yes", "oui", "1"), Meaning.SETTLED),
+    **dict.fromkeys(("true", "yes", "oui", "1", "x"), Meaning.SETTLED),
     **dict.fromkeys(("false", "no", "non", "0"), Meaning.OWED),
 }
 

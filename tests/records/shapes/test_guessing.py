@@ -108,6 +108,17 @@ RIGHT = {
         "70",
     ),
     "a total for each item": (table("Order Number;Qty;Total", (1, 1, 20), (1, 2, 30), (2, 1, 5)), "55"),
+    "statuses under another name": (table("Montant;Résultat", (100, "Accepté"), (20, "Refusé")), "100"),
+    "a payment beside a status": (
+        table("Montant;Statut;Paiement", (100, "Livrée", "Payé"), (20, "Livrée", "En attente")),
+        "100",
+    ),
+    "a delivery that is pending": (table("Montant;Livraison", (100, "Livré"), (20, "En attente")), "120"),
+    "a box left empty": (table("Montant;Payé", (100, "x"), (20, None)), "100"),
+    "a box added beside a status": (table("amount;status;paid", (9, "paid", None), (2, None, True)), "11"),
+    "a cash book": (table("Encaissements;Décaissements", (100, None), (None, 20)), "80"),
+    "a credit note": (table("Total;Type de document", (120, "Facture"), (20, "Avoir")), "100"),
+    "a chargeback": (table("Amount;Type", (100, "Payment"), (10, "Chargeback")), "90"),
     "a payout": (
         table(
             "Type;Amount;Fee;Net", ("charge", 100, 2, 98), ("refund", -30, 0, -30), ("payout", -68, 0, -68)
@@ -173,6 +184,12 @@ UNSURE = {
         table("Order Number;Qty;Item cost;Total", (1, 1, 20, 55), (1, 1, 30, 55), (2, 1, 5, 10)),
         "amount",
     ),
+    "a box with a third answer": (table("Montant;Payé", (1, "oui"), (2, "en partie")), "not_counted"),
+    "a refund as an operation": (
+        table("Montant;Opération", (100, "Paiement"), (20, "Remboursement")),
+        "negative_when",
+    ),
+    "thousands": (table("montant_k", (1.5,)), "amount"),
     "a payment in part": (table("amount;status", (1, "partially paid")), "not_counted"),
     "a refund that may be there twice": (
         table("amount;status", (30, "Refunded"), (-30, "Completed")),
