@@ -74,9 +74,25 @@ def _batches(agent: servers.Classeur) -> dict[str, Callable[[int], Call]]:
     def with_people(round: int) -> list[dict]:
         return [{**row, "person": {"email": f"{row['key']}-{round}@example.com"}} for row in new]
 
+    def limit(round: int) -> Call:
+        shape = {"capacity": {"per": ["status"], "places": MOST_ROWS // 2}}
+        return agent.call(
+            "describe_module",
+            lambda answer: answer["shape"]["capacity"] == shape["capacity"],
+            module=f"sales-{round}",
+            shape=shape,
+        )
+
+    def crowd(round: int) -> Call:
+        rows = [{"data": {"status": "booked"}}] * MOST_ROWS
+        batch = {"module": f"sales-{round}", "rows": rows}
+        return agent.call("save_records", lambda answer: answer["created"] == MOST_ROWS // 2, **batch)
+
     return {
         f"{MOST_ROWS} new rows": lambda round: save("created", f"sales-{round}", new),
         f"{MOST_ROWS} changed rows": lambda round: save("updated", f"sales-{round}", patches),
+        "setting a module's places": limit,
+        f"{MOST_ROWS} rows for half as many places": crowd,
         f"{MOST_ROWS} new rows, each with a new person": lambda round: save(
             "created", f"orders-{round}", with_people(round)
         ),

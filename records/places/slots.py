@@ -41,7 +41,7 @@ class Value:
 
     @classmethod
     def at(cls, day: date | None, hour: time | None) -> "Value":
-        text = "T".join(filter(None, [day and day.isoformat(), hour and f"{hour:%H:%M}"]))
+        text = "T".join(filter(None, [day.isoformat() if day else "", f"{hour:%H:%M}" if hour else ""]))
         return cls(text, text, day, hour)
 
 

@@ -1,4 +1,5 @@
 from datetime import date
+from uuid import uuid4
 
 import pytest
 from django.db import connection
@@ -117,6 +118,13 @@ def test_the_first_rows_of_a_batch_get_the_places_for_the_work_of_one_row(api, l
     }
     assert len(api.ok("query", sql="select id from _people")["rows"]) == 12
     assert len(queries) < 100
+
+
+def test_a_row_that_is_refused_for_another_reason_takes_no_place(api, limit):
+    limit(1)
+    rows = [{"data": SLOT, "person": str(uuid4())}, {"data": SLOT}]
+    saved = api.ok("save_records", module="bookings", rows=rows)
+    assert (saved["created"], [each["error"]["code"] for each in saved["refused"]]) == (1, ["not_found"])
 
 
 def test_a_batch_may_swap_two_full_slots(api, limit, book):
