@@ -42,8 +42,9 @@ class _Reader(HTMLParser):
         elif tag in ("textarea", "select"):
             self.within = tag, name
             self.form.fields[name] = ["typed" if tag == "textarea" and "required" in attrs else ""]
-        elif tag == "option" and ("selected" in attrs or self.form.fields[self.within[1]] == [""]):
-            self.form.fields[self.within[1]] = [value]
+        elif tag == "option" and self.within:
+            if "selected" in attrs or self.form.fields[self.within[1]] == [""]:
+                self.form.fields[self.within[1]] = [value]
         elif tag == "input" and name:
             self._read_input(name, kind, value, attrs)
 
