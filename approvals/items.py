@@ -82,6 +82,11 @@ class Item(ABC):
     def release(self) -> None:  # noqa: B027
         """Called once no waiting proposal holds this item."""
 
+    @property
+    def is_released(self) -> bool:
+        """Whether it has lost what a yes would need."""
+        return False
+
 
 ITEMS: dict[str, type[Item]] = {}
 

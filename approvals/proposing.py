@@ -72,11 +72,15 @@ def close(
     _log(proposal, actor, Event.Action(status.value), reply)
     if apply:
         apply(proposal)
+    _mark_closed(proposal, actor, status, reply)
+    if after_closing := KINDS[proposal.kind].after_closing:
+        after_closing(proposal)
+
+
+def _mark_closed(proposal: Proposal, actor: Actor, status: Proposal.Status, reply: str) -> None:
     proposal.status, proposal.reply = status, reply
     proposal.decided_by, proposal.decided_at = actor, timezone.now()
     proposal.save()
-    if after_closing := KINDS[proposal.kind].after_closing:
-        after_closing(proposal)
 
 
 def can_wait_again(proposal: Proposal) -> bool:
@@ -91,7 +95,9 @@ def set_withdrawn(*, actor: Actor, id: int, withdrawn: bool, note: str) -> None:
         if not (proposal.is_pending if withdrawn else can_wait_again(proposal)):
             raise already_decided(proposal)
         if withdrawn:
-            close(proposal, actor, Proposal.Status.WITHDRAWN, note)
+            # Not `close`, which would clear its drafts: the undo may be taken back.
+            _log(proposal, actor, Event.Action.WITHDRAWN, note)
+            _mark_closed(proposal, actor, Proposal.Status.WITHDRAWN, note)
         else:
             proposal.status, proposal.reply = Proposal.Status.PENDING, ""
             proposal.decided_by = proposal.decided_at = None

@@ -42,6 +42,8 @@ class ProposalSubject(Subject):
         if first in (Event.Action.PROPOSED, Event.Action.RESTORED) and self.row.is_pending:
             return Step(self, PRESENT, None), None
         if first in (Event.Action.WITHDRAWN, Event.Action.SUPERSEDED) and can_wait_again(self.row):
+            if any(item.is_released for item in items_of(self.row)):
+                return None, Left(self, str(_("Its draft is gone. Ask your AI to propose it again.")))
             return Step(self, None, PRESENT), None
         return None, None
 
@@ -49,8 +51,7 @@ class ProposalSubject(Subject):
         set_withdrawn(actor=owner, id=self.row.pk, withdrawn=step.deletes, note=note)
 
     def turn(self, step: Step) -> Turn:
-        # After those that wait again, so that what they share is not released.
-        return Turn.FREE_NEEDED if step.deletes else Turn.RESTORE
+        return Turn.FREE if step.deletes else Turn.RESTORE
 
     @classmethod
     def scanned(cls) -> Iterator[Scanned]:

@@ -148,6 +148,10 @@ class DraftItem(Item):
     def release(self) -> None:
         clear_draft(self.given["draft"])
 
+    @property
+    def is_released(self) -> bool:
+        return not self.draft.is_open
+
     def _pages(self) -> list[DraftPage]:
         site, draft = self.site, self.draft
         if self.proposal.is_pending and draft.is_open:

@@ -1,30 +1,81 @@
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from dossier.models import Asset, Deploy, Site, SiteFile, TextAsset
-from dossier.sites.deploys import roll_back
+from dossier.sites.deploys import deploy_site, roll_back
+from dossier.sites.reading import body_of
 from office.models import Actor, Event
-from office.registry.subjects import Parts, Scanned, Step, Subject
+from office.refusals import Refusal
+from office.registry.subjects import Left, Parts, Scanned, Step, Subject
 from office.registry.text import Holds, declare_text, exempt
 from office.registry.versions import VersionedSubject
-from sites.drafts import clear_draft
+from sites.drafts import clear_draft, open_drafts
 from sites.models import Draft, DraftFile
+
+
+@dataclass(eq=False)
+class Published:
+    """A site's file. Two are equal if they read the same, since a roll-back deploys an old text anew."""
+
+    since: int
+    entry: SiteFile = field(repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Published):
+            return NotImplemented
+        try:
+            return self.entry == other.entry or body_of(self.entry) == body_of(other.entry)
+        except Refusal:
+            # One of the texts was purged.
+            return False
+
+
+# By path.
+SiteContent = dict[str, Published]
 
 
 class SiteSubject(VersionedSubject):
     kind, rows, key_field = Event.Kind.SITE, Site.objects.all(), "name"
     icon, noun, section = "language", _("the site"), _("Sites")
 
-    def content_at(self, version: int) -> Any:
-        files = self.row.files_at(version).values_list("path", "since")
-        return {path: _("Version %(version)d") % {"version": since} for path, since in files} or None
+    def content_at(self, version: int) -> SiteContent | None:
+        return {entry.path: Published(entry.since, entry) for entry in self.row.files_at(version)} or None
+
+    def shown(self, content: SiteContent) -> dict[str, str]:
+        return {path: _("Version %(version)d") % {"version": file.since} for path, file in content.items()}
+
+    def merge(self, base: SiteContent, wanted: SiteContent, current: SiteContent) -> tuple[Any, bool]:
+        """File by file."""
+        merged = {
+            path: self._merged_file(base.get(path), wanted.get(path), current.get(path))
+            for path in sorted({*wanted, *current})
+        }
+        files = {path: file for path, (file, _fits) in merged.items() if file}
+        return files or None, all(fits for _file, fits in merged.values())
+
+    @staticmethod
+    def _merged_file(base: Any, wanted: Any, current: Any) -> tuple[Any, bool]:
+        return (current, True) if wanted in (base, current) else (wanted, current == base)
 
     def undo(self, owner: Actor, step: Step, note: str) -> None:
-        version = 0 if step.deletes else step.back_to or 0
-        roll_back(actor=owner, site=self.row.name, version=version, base_version=self.row.version, note=note)
+        about = {"actor": owner, "site": self.row.name, "base_version": self.row.version, "note": note}
+        if step.deletes or step.back_to:
+            roll_back(version=0 if step.deletes else step.back_to or 0, **about)
+        else:
+            changed = {path: file for path, file in step.wanted.items() if step.now.get(path) != file}
+            files = {path: body_of(file.entry) for path, file in changed.items()}
+            deploy_site(files=files, remove=sorted(step.now.keys() - step.wanted.keys()), **about)
+
+    @classmethod
+    def left_without_events(cls, agent: Actor, since: datetime) -> Iterator[Left]:
+        reason = str(_("This draft is not published. Its preview link stays open for 30 days at most."))
+        for draft in open_drafts().filter(actor=agent, at__gte=since).order_by("at"):
+            yield Left(DraftSubject(draft), reason)
 
     @classmethod
     def scanned(cls) -> Iterator[Scanned]:
@@ -47,9 +98,13 @@ class SiteSubject(VersionedSubject):
 
 
 class DraftSubject(Subject):
-    """It has no events, so no kind: it is only ever purged along with a file's version."""
+    """It has no events, so no kind: it is listed by an undo, and purged along with a file's version."""
 
-    section = _("Drafts of sites")
+    icon, section = "draft", _("Drafts of sites")
+
+    @property
+    def label(self) -> str:
+        return f"{self.row} · {self.row.note}"
 
     @property
     def url(self) -> str:

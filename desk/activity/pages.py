@@ -14,13 +14,13 @@ from django.utils.translation import gettext_lazy as _
 
 from desk.activity import removals
 from desk.activity.planning import plan_undo
-from desk.activity.timeline import entries_for
+from desk.activity.timeline import entries_for, head_of_each_group
 from desk.activity.undo import all_done_by, one_change, undo
-from office.activity import events_for, first_of_each_group
+from office.activity import events_for
 from office.admin.pages import Crumb, Page, Text
 from office.models import Actor, Agent, Department, Event
 from office.refusals import Refusal
-from office.registry.subjects import Step
+from office.registry.subjects import Left, Step, subjects
 
 # Of each kind of thing that an undo would change.
 MOST_SHOWN = 50
@@ -67,8 +67,9 @@ class Timeline(Page):
             # A move is two events, of which a department may see only one.
             events = events.exclude(kind=Event.Kind.FILE, action=Event.Action.MOVED, details__has_key="to")
         group = kwargs.get("group")
-        page = self.paginate(events.filter(group=group) if group else first_of_each_group(events), 25)
+        page = self.paginate(events.filter(group=group) if group else head_of_each_group(events), 25)
         entries = entries_for(page, among=Event.objects.none() if group else events)
+        kwargs["can_undo_group"] = all(entry.can_undo_group for entry in entries)
         return super().get_context_data(filters=filters, who=actor, page=page, entries=entries, **kwargs)
 
 
@@ -81,11 +82,15 @@ class UndoPage(Page):
     def events(self) -> QuerySet[Event]:
         raise NotImplementedError
 
+    def also_left(self) -> list[Left]:
+        return []
+
     def get_crumbs(self) -> list[Crumb]:
         return [(_("Activity"), reverse("admin:activity"))]
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         plan = plan_undo(self.events(), spare_approved=self.spare_approved)
+        plan.left += self.also_left()
         by_kind: dict[str, list[Step]] = {}
         for step in plan.steps:
             by_kind.setdefault(step.subject.kind, []).append(step)
@@ -104,6 +109,7 @@ class UndoPage(Page):
             )
         except Refusal as refusal:
             return self.refused(refusal)
+        outcome.left += self.also_left()
         self.template_name = "desk/activity/undone.html"
         return self.render_to_response(Page.get_context_data(self, plan=outcome))
 
@@ -165,6 +171,12 @@ class UndoAgent(UndoPage):
             if self.form.is_valid()
             else Event.objects.none()
         )
+
+    def also_left(self) -> list[Left]:
+        if not self.form.is_valid():
+            return []
+        since = self.form.cleaned_data["since"]
+        return [left for kind in subjects().values() for left in kind.left_without_events(self.agent, since)]
 
 
 urlpatterns = [

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Min, Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from office.models import Event
 from office.registry.subjects import Difference, subjects
@@ -20,6 +21,18 @@ class Entry:
     can_undo: bool = False
     # How many more events its group has.
     others: int = 0
+
+    @property
+    def can_undo_group(self) -> bool:
+        return self.event.action != Event.Action.PURGED
+
+
+def head_of_each_group(events: QuerySet[Event]) -> QuerySet[Event]:
+    """Its first event, past the module and the people that were only made for its records."""
+    groundwork = Q(kind__in=[Event.Kind.MODULE, Event.Kind.PERSON]) & ~Q(action=Event.Action.MERGED)
+    groups = events.exclude(group=None).order_by().values("group")
+    heads = groups.annotate(head=Coalesce(Min("id", filter=~groundwork), Min("id"))).values("head")
+    return events.filter(Q(group=None) | Q(id__in=heads))
 
 
 def entries_for(events: Sequence[Event], *, among: QuerySet[Event]) -> list[Entry]:

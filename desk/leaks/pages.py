@@ -4,8 +4,9 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.urls import path, reverse
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
@@ -173,18 +174,24 @@ class PurgeVersion(AboutFile, FormPage):
         )
 
     def save(self, form: PurgeForm) -> HttpResponse:
-        purge.purge_version(actor=self.actor, **self.kwargs)
+        if not purge.purge_version(actor=self.actor, **self.kwargs):
+            _warn_unfinished(self.request)
         messages.success(self.request, _("Purged. If it was a key or a password, change it too."))
         return redirect("admin:file_history", self.file.path)
 
 
 class PurgeProposal(Action):
     def perform(self) -> Text:
-        purge.purge_proposal(actor=self.actor, id=self.kwargs["pk"])
+        if not purge.purge_proposal(actor=self.actor, id=self.kwargs["pk"]):
+            _warn_unfinished(self.request)
         return _("Purged. If it was a key or a password, change it too.")
 
     def next_url(self) -> str:
         return reverse("admin:rescan")
+
+
+def _warn_unfinished(request: HttpRequest) -> None:
+    messages.warning(request, render_to_string("desk/unfinished.txt").strip())
 
 
 urlpatterns = [

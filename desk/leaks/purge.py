@@ -22,8 +22,11 @@ from office.transactions import in_turns, writing
 from office.wiping import try_to_finish_wiping, wiping
 
 
-def purge_version(*, actor: Actor, path: str, version: int) -> None:
-    """Also purges old versions with the very same text. A file that is at this version is deleted."""
+def purge_version(*, actor: Actor, path: str, version: int) -> bool:
+    """Also purges old versions with the very same text. A file that is at this version is deleted.
+
+    False while the database's files may keep a copy, as for `purge_proposal`.
+    """
     require_owner(actor)
     with writing():
         file, row = get_row(path), version_to_purge(path, version)
@@ -34,7 +37,7 @@ def purge_version(*, actor: Actor, path: str, version: int) -> None:
     # The version itself goes last, so that a purge cut short can be done again.
     copies = sorted(old_copies(row), key=lambda copy: copy.pk == row.pk)
     in_turns(_purge(actor, quoting(row, copies), copies), turn=wiping)
-    try_to_finish_wiping()
+    return try_to_finish_wiping()
 
 
 def _purge(actor: Actor, quotes: list[Subject], copies: list[Any]) -> Iterator[None]:
@@ -46,11 +49,11 @@ def _purge(actor: Actor, quotes: list[Subject], copies: list[Any]) -> Iterator[N
         yield
 
 
-def purge_proposal(*, actor: Actor, id: int) -> None:
+def purge_proposal(*, actor: Actor, id: int) -> bool:
     require_owner(actor)
     with wiping():
         ProposalSubject(get_proposal(id)).purge(actor)
-    try_to_finish_wiping()
+    return try_to_finish_wiping()
 
 
 def version_to_purge(path: str, version: int) -> Any:

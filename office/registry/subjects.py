@@ -177,6 +177,11 @@ class Subject:
         """Finds other actors' events that carry this agent's work."""
         return Q()
 
+    @classmethod
+    def left_without_events(cls, agent: Actor, since: datetime) -> Iterable[Left]:
+        """This agent's work that the log does not hold, and that an undo can only list."""
+        return ()
+
     def plan_undo(self, events: Sequence[Event]) -> tuple[Step | None, Left | None]:
         """The step that takes back these events of its own, oldest first, and what must stay."""
         return None, None

@@ -8,7 +8,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
-from approvals.deciding import waiting
+from approvals.deciding import review_of, waiting
 from dossier.models import Site
 from dossier.reading import find_file, live_files
 from office.models import Department, Task
@@ -46,7 +46,7 @@ def everything():
             (task.id, task.due, bool(task.done_at), bool(task.waiting_since), thread_of(task))
             for task in Task.objects.order_by("id")
         ],
-        "proposals": [proposal.id for proposal in waiting()],
+        "proposals": [(proposal.id, review_of(proposal).can_approve) for proposal in waiting()],
     }
 
 
@@ -104,6 +104,16 @@ class Work(RuleBasedStateMachine):
     def deploy_site(self, site, page, text):
         base = Site.objects.filter(name=site).values_list("version", flat=True).first() or 0
         self.call("deploy_site", site=site, files={page: f"<p>{text}</p>"}, base_version=base, note="Why not")
+
+    @rule(body=TEXTS, page=one_of(["index.html", "menu.html"]))
+    def propose_a_draft(self, body, page):
+        base = Site.objects.get(name="shop").version
+        files = {page: f"<p>{body}</p>"}
+        draft = self.api.ok(
+            "deploy_site", site="shop", files=files, base_version=base, note="Try", draft=True
+        )
+        changes = [{"path": "rules/c.md", "base_version": 0, "body": body}, {"draft": draft["draft"]}]
+        self.call("propose", kind="change_set", changes=changes, note="Together")
 
     @rule(body=TEXTS, replaces=st.booleans())
     def propose(self, body, replaces):

@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ from dossier.reading import find_file
 from office.guard import Policy, scan
 from office.models import AllowedValue
 from office.screening import allow_values
+from office.wiping import finish_wiping
 from tests.support import KEY, stored_text
 
 
@@ -107,3 +110,16 @@ def test_a_file_whose_name_slipped_through_can_be_renamed(api, owner):
     api.ok("write", path=f"{KEY}.md", body="Text", base_version=0, note="Test")
     AllowedValue.objects.all().delete()
     assert api.ok("move_file", path=f"{KEY}.md", to="a.md", base_version=1, note="Clean")["path"] == "a.md"
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="about SQLite's own files")
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("what", ["version", "proposal"])
+def test_a_purge_during_a_backup_says_that_it_is_unfinished(owner_client, slipped, what):
+    url = reverse(f"admin:purge_{what}", args=[1, "a.md"] if what == "version" else [slipped["id"]])
+    with closing(sqlite3.connect(connection.settings_dict["NAME"], isolation_level=None)) as backup:
+        backup.execute("BEGIN").execute("SELECT count(*) FROM dossier_file").fetchall()
+        page = owner_client.post(url, {"understood": "on"}, follow=True)
+
+    assert "the database’s files may keep a copy for now" in page.text
+    assert finish_wiping()

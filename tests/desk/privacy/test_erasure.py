@@ -12,6 +12,7 @@ from desk.privacy.merging import merge_people
 from desk.privacy.traces import Traces
 from office.admin.uploads import get_upload, keep_upload
 from office.models import Event, Task
+from office.questions import answer_question
 from office.refusals import Refusal
 from office.text import fold
 from people.models import Person
@@ -247,3 +248,17 @@ def test_a_pending_upload_goes(owner, eloise):
     erase(owner, eloise)
     with pytest.raises(Refusal, match="no longer here"):
         get_upload(actor=owner, id=upload)
+
+
+def test_a_tasks_thread_loses_them_and_their_question_can_still_be_answered(owner, api, eloise):
+    task = api.ok("create_task", department="sales", title="Call back")["id"]
+    api.ok("note_task", id=task, note="Éloïse Kervadec is on 06 39 98 12 34")
+    api.ok(
+        "ask_owner", task=task, question="Refund eloise.k@example.com?", choices=["Refund Éloïse Kervadec"]
+    )
+
+    assert erase(owner, eloise).left == []
+    assert [table for table, text in every_table() if re.search(TRACES, text)] == []
+    answer_question(actor=owner, id=task, answer="Yes")
+    notes = [note["text"] for note in api.ok("claim_task", id=task)["notes"]]
+    assert notes == ["[erased] is on [erased]", "Refund [erased]?", "Yes"]
