@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.db.models import Min, Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from office.models import Actor, Event
@@ -51,11 +51,6 @@ def grouped_events(group: UUID | None = None) -> Iterator[UUID]:
         yield group
     finally:
         _group.reset(token)
-
-
-def first_of_each_group(events: QuerySet[Event]) -> QuerySet[Event]:
-    firsts = events.exclude(group=None).order_by().values("group").annotate(first=Min("id")).values("first")
-    return events.filter(Q(group=None) | Q(id__in=firsts))
 
 
 def checked_note(note: str, *, required: bool = True) -> str:

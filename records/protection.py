@@ -98,7 +98,12 @@ def _fields(value: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...]
 
 
 def _count_values(data: Any) -> int:
-    return sum(value is not None and bool(str(value).strip()) for _name, value in leaves(data))
+    return sum(value is not None and _is_visible(str(value)) for _name, value in leaves(data))
+
+
+def _is_visible(text: str) -> bool:
+    """A zero-width space leaves a field as blank as a space does."""
+    return any(character.isprintable() and not character.isspace() for character in text)
 
 
 def _as_last_given(record: Record) -> Data:

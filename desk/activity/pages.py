@@ -16,11 +16,13 @@ from desk.activity import removals
 from desk.activity.planning import plan_undo
 from desk.activity.timeline import entries_for, head_of_each_group
 from desk.activity.undo import all_done_by, one_change, undo
+from dossier.public_contacts import add_public_contacts
 from office.activity import events_for
 from office.admin.pages import Crumb, Page, Text
 from office.models import Actor, Agent, Department, Event
 from office.refusals import Refusal
 from office.registry.subjects import Left, Step, subjects
+from office.screening import GuardRefusal
 
 # Of each kind of thing that an undo would change.
 MOST_SHOWN = 50
@@ -100,6 +102,10 @@ class UndoPage(Page):
 
     def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
         try:
+            if "make_public" in request.POST:
+                if ticked := request.POST.getlist("contact"):
+                    add_public_contacts(actor=self.actor, contacts=ticked)
+                return self.preview()
             outcome = undo(
                 actor=self.actor,
                 events=self.events(),
@@ -111,11 +117,21 @@ class UndoPage(Page):
             return self.refused(refusal)
         outcome.left += self.also_left()
         self.template_name = "desk/activity/undone.html"
-        return self.render_to_response(Page.get_context_data(self, plan=outcome))
+        contacts = _refused_contacts(outcome.left)
+        return self.render_to_response(Page.get_context_data(self, plan=outcome, contacts=contacts))
 
     def refused(self, refusal: Refusal) -> HttpResponse:
         messages.error(self.request, refusal.message)
+        return self.preview()
+
+    def preview(self) -> HttpResponse:
         return redirect(self.request.get_full_path())
+
+
+def _refused_contacts(left: list[Left]) -> list[str]:
+    """An old text may give the company's former phone number, which the guard takes for a customer's."""
+    refusals = [each.refusal for each in left if isinstance(each.refusal, GuardRefusal)]
+    return sorted({found.value for each in refusals for _part, found in each.found if not found.is_secret})
 
 
 class UndoOne(UndoPage):

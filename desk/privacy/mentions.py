@@ -46,8 +46,12 @@ def find_mentions(traces: Traces, *, among: Keys | None = None) -> list[Mention]
         mention = mentions.setdefault(row.target, Mention(*row.target, is_own=is_own))
         mention.rows.append((row.table, row.pk))
         mention.stays |= stays
-        if not (mention.certain or certain.keys() <= set(row.table.holding(*_PASSING))):
-            mention.certain = _excerpt(row.values, certain, traces.own if is_own else traces.certain)
+        # Old versions repeat a text, but each note in a task's thread says something else.
+        is_in_thread = row.table.model is Event and mention.kind == Event.Kind.TASK
+        if (is_in_thread or not mention.certain) and certain.keys() - set(row.table.holding(*_PASSING)):
+            words = _excerpt(row.values, certain, traces.own if is_own else traces.certain)
+            if words not in mention.certain:
+                mention.certain = " · ".join(filter(None, [mention.certain, words]))
         if possible != certain:
             mention.is_companys_text |= any(_is_companys(row, name) for name in possible)
             mention.doubtful = mention.doubtful or _excerpt(row.values | certain, possible, traces.possible)

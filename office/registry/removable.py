@@ -36,7 +36,9 @@ class RemovableSubject(Subject):
         if self.row.removed:
             return None, None
         step = Step(self, PRESENT, None)
-        later = self.own_events().filter(id__gt=first.id).exclude(action__in=_COMINGS_AND_GOINGS)
+        # To purge a value from it is not to take it up.
+        ignored = {*_COMINGS_AND_GOINGS, Event.Action.PURGED}
+        later = self.own_events().filter(id__gt=first.id).exclude(action__in=ignored)
         if other := later.exclude(actor=first.actor_id).last():
             return None, self.changed_since(other.actor.name, step)
         return step, None

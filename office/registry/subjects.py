@@ -65,6 +65,8 @@ class Left:
     # What would take it all back, and whether the owner may ask for that.
     step: Step | None = None
     is_optional: bool = False
+    # Where the step was tried.
+    refusal: Refusal | None = None
 
     @property
     def still_there(self) -> Difference | None:
@@ -201,7 +203,7 @@ class Subject:
             try:
                 step.subject.undo(owner, step, note)
             except Refusal as refusal:
-                yield Left(step.subject, refusal.message, step)
+                yield Left(step.subject, refusal.message, step, refusal=refusal)
 
     def turn(self, step: Step) -> Turn:
         return Turn.DELETE if step.deletes else Turn.RESTORE

@@ -19,6 +19,7 @@ def booking(owner):
         {"data": {"gone": True}, "replace": True},
         {"data": {"day": None, "time": None, "wish": None}},
         {"data": {"day": "", "time": " ", "guests": [], "wish": {"a": {}}}},
+        {"data": dict.fromkeys(BOOKING, "\u200b")},
     ],
 )
 def test_by_replace_by_patch_or_with_blanks(api, booking, change):

@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from desk.leaks.by_value import purge_value
 from dossier.departments import remove_department
 from office.departments import department_ids
 from office.refusals import Refusal
@@ -46,6 +47,12 @@ def test_what_others_have_taken_up_is_listed_with_a_link(
     outcome = undo_all(owner, api.agent)
     assert set(reasons(outcome)) == {"Parties", "Venues", "Find a band"}
     assert {owner_client.get(left.subject.url).status_code for left in outcome.left} == {200}
+
+
+def test_a_task_still_goes_after_a_value_was_purged_from_it(api, owner):
+    api.ok("create_task", department="sales", title="Say marmelade at the door")
+    purge_value(actor=owner, value="marmelade")
+    assert (undo_all(owner, api.agent).left, list(find_tasks())) == ([], [])
 
 
 def test_a_task_that_it_finished_or_holds_is_to_do_again(api, owner):

@@ -69,3 +69,14 @@ def test_a_version_that_was_linked_to_someone_else_stays_out(owner, owner_client
     update_record(actor=agent, id=record.id, base_version=1, data={"town": "Brest"}, person=eloise.id)
     text = owner_client.get(reverse("admin:download_person", args=[eloise.id])).text
     assert ("Brest" in text, "Ana" in text) == (True, False)
+
+
+def test_the_download_quotes_each_note_of_a_thread_that_names_them(owner_client, api, eloise):
+    task = api.ok("create_task", department="sales", title="Call Éloïse Kervadec")["id"]
+    for note in ("Éloïse Kervadec is unwell", "The kiln is mended", "Wrote to eloise.k@example.com"):
+        api.ok("note_task", id=task, note=note)
+
+    [mention] = owner_client.get(reverse("admin:download_person", args=[eloise.id])).json()["mentions"]
+    assert (
+        mention["words"] == "Call Éloïse Kervadec · Éloïse Kervadec is unwell · Wrote to eloise.k@example.com"
+    )

@@ -6,12 +6,12 @@ from django.urls import reverse
 
 from approvals.items import items_of
 from approvals.models import Proposal
+from desk.activity.timeline import head_of_each_group
 from dossier import folders
 from dossier.folders import move_folder
 from dossier.models import Forward, PageLink, PageName
 from dossier.reading import deleted_files, files_below, find_file
 from dossier.services import write_file
-from office.activity import first_of_each_group
 from office.models import Event
 from office.refusals import Refusal
 
@@ -121,7 +121,7 @@ def test_a_folder_moves_as_one_act_and_is_undone_as_one(api, owner_client, notes
         "old/Notes/deep/b.md": "[a](../a.md)",
     }
     assert api.ok("read", path="old/notes/a.md")["linked_from"] == ["old/Notes/deep/b.md"]
-    assert first_of_each_group(Event.objects.filter(action="moved")).count() == 1
+    assert head_of_each_group(Event.objects.filter(action="moved")).count() == 1
     undo_last()
     assert (paths_in("old"), list(deleted_files())) == ([], [])
     assert find_file("notes/a.md").body == "[b](deep/b.md) [top](../top.md)"

@@ -1,0 +1,25 @@
+from django.urls import reverse
+
+from dossier.public_contacts import add_public_contacts
+from dossier.reading import find_file
+from office.company import current_company
+from tests.support.forms import forms_of
+
+FORMER = "Call us on 02 61 91 12 34"
+
+
+def test_one_tick_lets_an_undo_bring_back_the_companys_former_number(owner, owner_client, agent, write):
+    without_it = find_file("company.json").body
+    add_public_contacts(actor=owner, contacts=["02 61 91 12 34"])
+    write(owner, "a.md", FORMER)
+    write(agent, "a.md", "Write to us")
+    write(owner, "company.json", without_it)
+
+    [*_others, undo] = forms_of(owner_client.get(reverse("admin:undo_agent", args=[agent.pk])))
+    held_back = undo.send(owner_client)
+    [ticks] = [form for form in forms_of(held_back) if "make_public" in form.fields]
+    assert (find_file("a.md").body, current_company().contacts) == ("Write to us", [])
+
+    preview = owner_client.get(ticks.send(owner_client, contact=held_back.context["contacts"]).url)
+    forms_of(preview)[-1].send(owner_client)
+    assert find_file("a.md").body == FORMER
