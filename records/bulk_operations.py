@@ -80,6 +80,7 @@ class QueryResultSerializer(AnswerSerializer):
     columns = serializers.ListField(child=serializers.CharField())
     rows = serializers.ListField(child=serializers.ListField())
     truncated = serializers.BooleanField()
+    warnings = WarningSerializer(many=True, required=False)
 
 
 def save_records(actor: Actor, rows: list[Any], note: str = "", **arguments: Any) -> Answer:

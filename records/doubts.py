@@ -61,7 +61,7 @@ class Doubts:
                 self._see(row[1])
         if self._unseen:
             message = _("No record of this module has the field %(unknown)s. Its fields are: %(known)s.")
-            names = {"unknown": _listed(self._unseen), "known": ", ".join(fields_of(self.module)) or "—"}
+            names = {"unknown": listed(self._unseen), "known": ", ".join(fields_of(self.module)) or "—"}
             yield warning("unknown_field", message % names)
 
     def _near_matches(self) -> Iterator[dict[str, str]]:
@@ -71,7 +71,7 @@ class Doubts:
                     "“%(field)s” also holds %(values)s, which your filter takes for something else: it heeds "
                     "case and accents. List every spelling with “in”."
                 )
-                yield warning("near_match", message % {"field": field, "values": _listed(sorted(found))})
+                yield warning("near_match", message % {"field": field, "values": listed(sorted(found))})
 
     def _archives_left_out(self) -> Iterator[dict[str, str]]:
         if count := vars(self.module)["in_archives"]:
@@ -86,5 +86,5 @@ def _exact_texts(test: Any) -> set[str]:
     return {text for text in operands if isinstance(text, str) and not looks_like_a_date(text)}
 
 
-def _listed(texts: Iterable[str]) -> str:
+def listed(texts: Iterable[str]) -> str:
     return ", ".join(f'"{text[:_LONGEST_QUOTED]}"' for text in list(texts)[:MOST_SPELLINGS])

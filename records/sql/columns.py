@@ -16,6 +16,7 @@ from records.values import as_number
 
 # Records that each invent their own names must not fill the memory. Past these, a field is found by name.
 MOST_FIELDS = 500
+NUMBERS = ("REAL", "NUMERIC")
 _LONGEST_NAME = 200
 _DIGITS_IN_A_FLOAT = 15
 _DIGIT = re.compile("[0-9]")
@@ -45,7 +46,7 @@ class FieldColumn:
         values = [data.get(self.fields[0]) for data in records]
         for name in self.fields[1:]:
             values = [data.get(name, value) for data, value in zip(records, values, strict=True)]
-        if self.kind in ("REAL", "NUMERIC"):
+        if self.kind in NUMBERS:
             values = [_from_text(value) if type(value) is str else value for value in values]
         return [value if type(value) in (str, float) else _storable(value) for value in values]
 

@@ -14,12 +14,13 @@ import os
 import sqlite3
 import sys
 import threading
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 from office.text import fold
 from records.sql.sums import ExactSums, without_noise
-from records.sql.tokens import Token, caseless, joined, quoted, tokenize
+from records.sql.tokens import Token, after_brackets, caseless, joined, quoted, tokenize, words_at
 
 MOST_ROWS = 1000
 MOST_CHARACTERS = 20_000
@@ -29,7 +30,10 @@ _LONGEST_VALUE = 2_000_000
 _RESERVED = "sqlite_"
 _JSON_TABLES = ("json_each", "json_tree")
 _UNSAFE_FUNCTIONS = ("load_extension", "fts3_tokenizer")
+_BEFORE_A_LIST = tokenize("WITH ` list`(` item`) AS (")
+_AFTER_A_LIST = tokenize(") SELECT ` item` FROM ` list` WHERE ` item` IS NOT NULL")
 
+_plain_sqlite = lru_cache(1)(lambda: sqlite3.connect(":memory:"))
 _folded = lru_cache(4096)(fold)
 
 
@@ -46,6 +50,8 @@ class Engine:
         self.database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_VALUE)
         self.database.create_collation("folded", _compare_folded)
         self.database.create_function("fold", 1, lambda text: fold(text) if isinstance(text, str) else text)
+        for arity in (2, 3):
+            self.database.create_function("like", arity, _like)
         self.sums = ExactSums(self.database)
         self.tables: list[str] = []
         self.was_denied = False
@@ -69,8 +75,8 @@ class Engine:
         tokens = self._with_reserved_tables(tokens)
         self.database.set_authorizer(self._authorize)
         # Compiled with its own sums first, so that an error speaks of the agent's words.
-        self.database.execute(f"EXPLAIN {joined(tokens)}").close()
-        cursor = self.database.execute(self.sums.rewritten(tokens))
+        self._compile(tokens)
+        cursor = self.database.execute(self.sums.rewritten(self._without_nulls_after_not_in(tokens)))
         columns = [self._as_written(column[0], tokens) for column in cursor.description]
         rows: list[list[Any]] = []
         room = MOST_CHARACTERS - len("[")
@@ -89,9 +95,32 @@ class Engine:
             return Problem("no_number", self.sums.no_number)
         return Problem("mistake", str(error)[:300])
 
+    def _compile(self, tokens: list[Token]) -> None:
+        self.database.execute(f"EXPLAIN {joined(tokens)}").close()
+
+    def _without_nulls_after_not_in(self, tokens: list[Token]) -> list[Token]:
+        """In SQL nothing is NOT IN a list that has a null: one payment with no person, and all have paid."""
+        for at in reversed(range(len(tokens))):
+            if words_at(tokens, at, 4) in (["not", "in", "(", "select"], ["not", "in", "(", "with"]):
+                start, end = at + 3, after_brackets(tokens, at + 2) - 1
+                wrapped = [
+                    *tokens[:start],
+                    *_BEFORE_A_LIST,
+                    *tokens[start:end],
+                    *_AFTER_A_LIST,
+                    *tokens[end:],
+                ]
+                # A list of pairs does not compile so, and is left as it is.
+                with suppress(sqlite3.OperationalError):
+                    self._compile(wrapped)
+                    tokens = wrapped
+        return tokens
+
     def _as_written(self, column: str, tokens: list[Token]) -> str:
         """SQLite names a column after its expression, which was rewritten."""
         column = self.sums.undone(column)
+        for added in (_BEFORE_A_LIST, _AFTER_A_LIST):
+            column = column.replace(joined(added), "")
         for token in tokens:
             column = column.replace(token.strict, token.text)
         return column
@@ -128,6 +157,12 @@ def _stored_as(table: str) -> str:
 def _compare_folded(one: str, other: str) -> int:
     one, other = _folded(one), _folded(other)
     return (one > other) - (one < other)
+
+
+def _like(*arguments: Any) -> Any:
+    """SQLite's own ignores the case of ASCII letters only, so that '%éloïse%' misses “Éloïse”."""
+    folded = [fold(each) if isinstance(each, str) else each for each in arguments]
+    return _plain_sqlite().execute(f"SELECT like({','.join('?' * len(folded))})", folded).fetchone()[0]
 
 
 def _for_json(value: Any) -> Any:

@@ -20,6 +20,7 @@ from office.models.actors import Scope
 from office.refusals import Refusal
 from office.text import is_storable
 from records.modules import visible_modules
+from records.sql.doubts import QueryDoubts
 from records.sql.engine import MOST_MEGABYTES, OUT_OF_TIME, packed
 from records.sql.tables import PEOPLE, ModuleTable, PeopleTable
 from records.sql.tokens import caseless, tokenize
@@ -33,7 +34,7 @@ _PIPE_SIZE = 512 * 1024
 
 
 def run_query(*, actor: Actor, sql: str) -> dict[str, Any]:
-    """Gives `columns`, `rows` and `truncated`."""
+    """Gives `columns`, `rows` and `truncated`, and `warnings` if there are any."""
     if len(sql) > LONGEST_QUERY or not is_storable(sql):
         message = _("A query is a text of at most %(limit)d characters.")
         raise Refusal("invalid_query", message % {"limit": LONGEST_QUERY})
@@ -44,9 +45,12 @@ def run_query(*, actor: Actor, sql: str) -> dict[str, Any]:
     }
     if PEOPLE in named and Scope.PEOPLE in actor.scopes:
         tables[PEOPLE] = PeopleTable()
-    answer = _ask_the_engine(_messages(sql, tables, named))
+    doubts = QueryDoubts(sql)
+    answer = _ask_the_engine(_messages(sql, tables, named, doubts))
     if "problem" in answer:
         raise _refusal(actor, tables, *answer["problem"])
+    if warnings := list(doubts.warnings()):
+        answer["warnings"] = warnings
     return answer
 
 
@@ -60,16 +64,18 @@ def _names_in(sql: str) -> frozenset[str]:
     return frozenset(names)
 
 
-def _messages(sql: str, tables: Tables, named: frozenset[str]) -> Iterator[bytes]:
+def _messages(sql: str, tables: Tables, named: frozenset[str], doubts: QueryDoubts) -> Iterator[bytes]:
     """Loading counts towards the time, but not what other requests take of the processor meanwhile."""
     deadline = time.thread_time() + MOST_SECONDS
     for name, table in tables.items():
         wanted = [column for column in table.columns if "*" in named or caseless(column) in named]
         columns = wanted or ["id" if name == PEOPLE else "_version"]
-        yield packed("table", name, {column: table.columns[column] for column in columns})
+        kinds = {column: table.columns[column] for column in columns}
+        yield packed("table", name, kinds)
         for rows in table.rows(columns):
             if time.thread_time() > deadline:
                 raise _too_much_work()
+            doubts.watch(kinds, rows)
             yield packed("rows", rows)
     yield packed("run", sql, deadline - time.thread_time())
 

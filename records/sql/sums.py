@@ -4,7 +4,7 @@ import math
 import sqlite3
 from decimal import Context, Decimal
 
-from records.sql.tokens import Token, caseless, joined
+from records.sql.tokens import Token, after_brackets, caseless, joined, words_at
 
 Number = int | float
 
@@ -59,7 +59,7 @@ class ExactSums:
                 parts.append(token.blank + token.strict)
                 at += 1
                 continue
-            clauses = _after_brackets(tokens, at + 1)
+            clauses = after_brackets(tokens, at + 1)
             end, is_windowed = _end_of_clauses(tokens, clauses)
             call = (_WINDOWED if is_windowed else _PLAIN)[caseless(token.unquoted)].format(
                 arguments=self.rewritten(tokens[at + 1 : clauses]),
@@ -127,31 +127,18 @@ def _mean_of_parts(whole: int | None, decimals: int, count: int) -> float | None
     return None if whole is None else float((whole + Decimal(decimals).scaleb(-_WINDOW_DECIMALS)) / count)
 
 
-def _words(tokens: list[Token], start: int, count: int) -> list[str]:
-    return [token.word for token in tokens[start : start + count]]
-
-
 def _starts_a_sum(tokens: list[Token], at: int) -> bool:
-    if caseless(tokens[at].unquoted) not in _PLAIN or _words(tokens, at + 1, 1) != ["("]:
+    if caseless(tokens[at].unquoted) not in _PLAIN or words_at(tokens, at + 1, 1) != ["("]:
         return False
     # “WITH total(n) AS (…)” names a table.
-    following = _words(tokens, _after_brackets(tokens, at + 1), 2)
+    following = words_at(tokens, after_brackets(tokens, at + 1), 2)
     return following not in (["as", "("], ["as", "not"], ["as", "materialized"])
-
-
-def _after_brackets(tokens: list[Token], opening: int) -> int:
-    depth = 0
-    for at in range(opening, len(tokens)):
-        depth += (tokens[at].text == "(") - (tokens[at].text == ")")
-        if not depth:
-            return at + 1
-    return len(tokens)
 
 
 def _end_of_clauses(tokens: list[Token], at: int) -> tuple[int, bool]:
     """Where FILTER and OVER end, and whether there is an OVER."""
-    if _words(tokens, at, 2) == ["filter", "("]:
-        at = _after_brackets(tokens, at + 1)
-    if _words(tokens, at, 1) == ["over"]:
-        return _after_brackets(tokens, at + 1), True
+    if words_at(tokens, at, 2) == ["filter", "("]:
+        at = after_brackets(tokens, at + 1)
+    if words_at(tokens, at, 1) == ["over"]:
+        return after_brackets(tokens, at + 1), True
     return at, False

@@ -42,6 +42,19 @@ def joined(tokens: Iterable[Token]) -> str:
     return "".join(token.blank + token.strict for token in tokens)
 
 
+def words_at(tokens: list[Token], start: int, count: int) -> list[str]:
+    return [token.word for token in tokens[start : start + count]]
+
+
+def after_brackets(tokens: list[Token], opening: int) -> int:
+    depth = 0
+    for at in range(opening, len(tokens)):
+        depth += (tokens[at].text == "(") - (tokens[at].text == ")")
+        if not depth:
+            return at + 1
+    return len(tokens)
+
+
 def caseless(name: str) -> str:
     """SQLite ignores the case of ASCII letters only."""
     return name.encode().lower().decode()

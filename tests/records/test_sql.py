@@ -204,3 +204,35 @@ def test_any_module_is_a_table(fill, ask, name):
     fill([{"n": 7}], module=name)
     assert ask(f'with recursive a as (select n from "{name}") select n, count(*) from a') == [[7, 1]]
     assert ask(f'select count(*) from "{name}"') == [[1]]
+
+
+def test_a_record_with_no_person_does_not_make_everyone_a_payer(add, ask, api, make_person):
+    add(person=str(make_person("Léa").id))
+    add()
+    make_person("Yann")
+    unpaid = "id not in (select _person from payments)"
+    assert ask(f"select name from _people where {unpaid}") == [["Yann"]]
+    assert ask(f"select name from _people where id not in (select id from _people where {unpaid})") == [
+        ["Léa"]
+    ]
+    assert api.ok("query", sql=f"select sum({unpaid}) from _people")["columns"] == [f"sum({unpaid})"]
+    assert ask("select '10' not in (select amount from payments), (1, 2) not in (select 1, 3)") == [[0, 1]]
+    assert ask("select count(*) from _people p where 1 not in (select 1 where p.name = 'Léa')") == [[1]]
+
+
+def test_like_ignores_case_and_accents(fill, ask):
+    fill([{"who": "Éloïse", "status": "Payé"}, {"who": "100%"}, {"who": None}])
+    assert ask("select who from payments where who like '%éloise%' and _status like 'payé%'") == [["Éloïse"]]
+    assert ask("select who from payments where who not like '%!%' escape '!'") == [["Éloïse"]]
+
+
+def test_a_comparison_that_may_mislead_is_pointed_out(api, fill):
+    def warnings(where):
+        answer = api.ok("query", sql=f"select * from payments where {where}")
+        return {warning["code"]: warning["message"] for warning in answer.get("warnings", [])}
+
+    fill([{"price": 15, "class": "Yin"}, {"price": 120, "class": "yin"}, {"price": "free"}])
+    assert '"free"' in warnings("price > 100")["mixed_values"]
+    assert '"yin"' in warnings("class = 'Yin'")["near_match"]
+    assert warnings("price > 100 and typeof(price) != 'text'") == {}
+    assert warnings("class in ('Yin', 'yin')") == warnings("fold(class) = 'yin'") == {}
