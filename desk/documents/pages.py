@@ -12,6 +12,7 @@ from desk.documents.mail import LONGEST_SAFE_ADDRESS, as_text, mail_address
 from desk.documents.services import fill_template, get_template, readable_record, recipient_of, templates_for
 from dossier.models import File
 from dossier.starter import add_starter_templates, missing_starter_templates
+from dossier.templating.filling import value_names
 from dossier.templating.frame import POLICY, as_page
 from dossier.titles import name_of
 from office.admin.pages import Action, AdminView, Crumb, Page, Text
@@ -84,7 +85,7 @@ class DocumentPage(AboutRecord, Page):
         address = mail_address(to, filled.subject, text)
         return context | {
             "frame": as_page(filled.html, filled.subject),
-            "missing": filled.missing,
+            "missing": [value_names().get(name, name) for name in filled.missing],
             "is_amount_in_doubt": "amount" in filled.missing and shape.is_money_in_doubt,
             "is_cancelled": reader_for(shape).read(self.record.data).is_cancelled,
             "to": to,

@@ -13,7 +13,7 @@ from dossier.links.showing import Owner, Reader, with_addresses
 from dossier.markdown import is_too_much_work, parser, sanitiser
 from dossier.names import with_labels
 from dossier.templating.filling import is_template, template_warnings
-from dossier.templating.frame import as_page, is_too_much_html
+from dossier.templating.frame import as_blank_page, is_too_much_html
 from office.jsontext import is_too_deep, parse_json
 
 register = template.Library()
@@ -49,7 +49,7 @@ def rendered(path: str, body: str, reader: Reader | None = None) -> dict[str, An
     if key.endswith(".md"):
         return {"markdown": markdown(body, path, reader), **_front_matter(body)}
     if is_template(path) and not is_too_much_html(body):
-        return {"frame": as_page(body)}
+        return {"frame": as_blank_page(body)}
     if key.endswith(".json"):
         # A merge, or a site's file, may not be valid.
         with suppress(ValueError):

@@ -52,7 +52,7 @@ class Page(LimitedStringIO):
 
 
 class Filling(RenderContext):
-    def __init__(self, template: BoundTemplate, values: dict[str, Any], wording: dict[str, str]) -> None:
+    def __init__(self, template: BoundTemplate, values: dict[str, Any], wording: dict[str, Any]) -> None:
         super().__init__(template, globals=values)
         self.wording = wording
         self.missing: dict[str, None] = {}
@@ -70,7 +70,7 @@ class Filling(RenderContext):
         match value:
             case Undefined():
                 self.missing[value.name] = None
-                return Markup("<mark>[{}]</mark>").format(value.name)
+                return Markup("<mark>[{}]</mark>").format(self.wording["names"].get(value.name, value.name))
             case Markup():
                 return value
             case None:
@@ -141,7 +141,7 @@ def _money(amount: Any, currency: str = "", *, context: Filling) -> str:
     )
 
 
-def _answer(liquid: Sandbox, source: str, values: Any, wording: dict[str, str]) -> dict[str, Any]:
+def _answer(liquid: Sandbox, source: str, values: Any, wording: dict[str, Any]) -> dict[str, Any]:
     kind = "syntax"
     try:
         template = liquid.from_string(source)

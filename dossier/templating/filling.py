@@ -24,6 +24,7 @@ from dossier.titles import title_of
 from office.refusals import Refusal, warning
 
 Answer = dict[str, Any]
+Wording = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,25 @@ def is_template(path: str) -> bool:
     return path.lower().startswith("templates/") and path.lower().endswith((".md", ".html"))
 
 
-def active_wording() -> dict[str, str]:
-    """What the engine needs to word numbers, money, true and false."""
-    return {"language": get_language()[:2], "yes": _("Yes"), "no": _("No")}
+def active_wording() -> Wording:
+    """What the engine needs to word numbers, money, true and false, and to name a missing value."""
+    return {"language": get_language(), "yes": _("Yes"), "no": _("No"), "names": value_names()}
 
 
-def fill(path: str, body: str, values: Mapping[str, Any], wording: dict[str, str]) -> Filled:
+def value_names() -> dict[str, str]:
+    """The usual values in the owner's words. Any other goes by the template's name for it."""
+    return {
+        "amount": _("Amount"),
+        "date": _("Date"),
+        "time": _("Time"),
+        "status": _("Status"),
+        "person.name": _("Customer’s name"),
+        "person.email": _("Customer’s e-mail address"),
+        "person.phone": _("Customer’s phone number"),
+    }
+
+
+def fill(path: str, body: str, values: Mapping[str, Any], wording: Wording) -> Filled:
     """`values` is plain JSON."""
     text, subject = answers = _run(_sources(path, body), values, wording)
     if problem := _problem(body, *answers):
@@ -77,7 +91,7 @@ def _sources(path: str, body: str) -> list[str]:
     return [without_front_matter(body), field_of(body, "subject") or title_of(path, body)]
 
 
-def _run(sources: list[str], values: Mapping[str, Any] | None, wording: dict[str, str]) -> list[Answer]:
+def _run(sources: list[str], values: Mapping[str, Any] | None, wording: Wording) -> list[Answer]:
     engine = subprocess.run(
         [sys.executable, "-m", "dossier.templating.engine"],
         input=json.dumps({"sources": sources, "values": values, "wording": wording}).encode(),

@@ -73,8 +73,8 @@ def test_missing_values_are_named_and_marked_unless_the_template_allows_for_them
         '{{ room | default: "Studio" }}{% if time %} at {{ time }}{% endif %}'
     )
     page = filled(make_record({"note": " "}, person=None), body)
-    assert page.context["missing"] == ["person.name", "record.size", "note", "raw.tax"]
-    assert page.context["text"] == "[person.name] [record.size] [note] [raw.tax] Studio"
+    assert page.context["missing"] == ["Customer’s name", "record.size", "note", "raw.tax"]
+    assert page.context["text"] == "[Customer’s name] [record.size] [note] [raw.tax] Studio"
     assert "<mark>[note]</mark>" in page.context["frame"]
 
 
