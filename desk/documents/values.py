@@ -34,7 +34,7 @@ Values = dict[str, Any]
 
 
 def values_for(record: Record, person: Person | None) -> Values:
-    reader, language = reader_for(shape_of(record.module)), get_language()[:2]
+    reader, language = reader_for(shape_of(record.module)), get_language()
     entry = reader.read(record.data)
     fields = _with_plain_names(_worded(record.data, reader, entry.currency))
     lines = labelled_values(record.data, reader=reader)
