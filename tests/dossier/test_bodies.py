@@ -100,9 +100,9 @@ def test_losing_much_of_a_file_is_warned_of(write):
 def test_a_skills_description_survives_a_colon_or_a_block_scalar(api, write, front, is_valid):
     warnings = write("skills/quotes/SKILL.md", f"---\nname: quotes\n{front}\n---\n# Quotes")["warnings"]
     assert (warnings == []) == is_valid
-    assert api.ok("briefing")["skills"] == [
-        {"name": "quotes", "description": "Use when: a quote is due", "path": "skills/quotes/SKILL.md"}
-    ]
+    (skill,) = api.ok("briefing")["skills"]
+    assert (skill["name"], skill["path"]) == ("quotes", "skills/quotes/SKILL.md")
+    assert skill["description"] == "Use when: a quote is due"
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,6 @@ def test_writers_go_on_during_a_backup_and_it_shows_one_instant(owner):
 
     write_backup(backup := BusyDisk())
     assert next(numbers) > 10
-    counts = {
-        len(rows_in(backup, label)) for label in ["dossier.file", "dossier.historicalfile", "office.event"]
-    }
-    assert len(counts) == 1
+    events = [event for event in rows_in(backup, "office.event") if event["kind"] == "file"]
+    assert len(rows_in(backup, "dossier.file")) == len(events)
+    assert len(rows_in(backup, "dossier.historicalfile")) == len(events)
