@@ -8,14 +8,16 @@ from tests.api.mcp.client import Mcp
 
 FILE = {"path": "notes/candles.md", "note": "A note"}
 CALLS = {
-    "read": (3, "read", {"path": FILE["path"]}),
-    "read an old version": (4, "read", {"path": FILE["path"], "version": 1}),
+    # The file, and the pages that link to it.
+    "read": (4, "read", {"path": FILE["path"]}),
+    "read an old version": (5, "read", {"path": FILE["path"], "version": 1}),
     "list": (4, "read", {"list": "notes"}),
     # The index's lists, the files that rank last, and the page's texts.
     "search": (5, "read", {"search": "wax"}),
-    "write": (8, "write", {**FILE, "body": "Soy wax", "base_version": 2}),
-    "edit": (9, "edit", {**FILE, "edits": [{"old": "wax", "new": "wicks"}], "base_version": 2}),
-    "create": (10, "write", {**FILE, "path": "notes/new.md", "body": "New", "base_version": 0}),
+    # Two queries of each write keep its names and links in step.
+    "write": (10, "write", {**FILE, "body": "Soy wax", "base_version": 2}),
+    "edit": (11, "edit", {**FILE, "edits": [{"old": "wax", "new": "wicks"}], "base_version": 2}),
+    "create": (12, "write", {**FILE, "path": "notes/new.md", "body": "New", "base_version": 0}),
     "find records": (6, "find_records", {"module": "payments", "where": {"amount": {"gt": 0}}}),
     "sum": (5, "summarize_records", {"module": "payments", "sum": "amount"}),
 }
