@@ -1,8 +1,9 @@
 """What an agent may not take away unaided, and what it takes away in the owner's sight."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 
@@ -14,6 +15,7 @@ from office.tasks import task_held_by
 from office.text import fold
 from records.content import Content, leaves
 from records.models import Data, Record
+from records.reading import ROWS_AT_A_TIME
 
 # The first part of a fact's name.
 FIELD, LINK = "field", "link"
@@ -61,20 +63,27 @@ def task_that_allows_deleting(agent: Actor, record: Record) -> str:
     raise Refusal("task_required", message, department=department, proposal_kind="record_delete")
 
 
-def require_not_emptied(actor: Actor, record: Record, data: Data) -> None:
-    """Emptying a record would be a way round the yes that deleting it needs."""
-    left = _count_values(data)
-    if not actor.is_agent or left >= _count_values(record.data):
-        return
-    try:
-        task_that_allows_deleting(actor, record)
-    except Refusal:
-        if 2 * left < _count_values(_as_last_given(record)):
-            message = _(
-                "This would remove most of the record, which you may not delete unaided. "
-                "Change only what is wrong, set its status, or propose a record_delete."
-            )
-            raise Refusal("approval_required", message, proposal_kind="record_delete") from None
+def refused_emptyings(actor: Actor, changes: Mapping[int, tuple[Record, Data]]) -> dict[int, Refusal]:
+    """Emptying a record would be a way round the yes that deleting it needs. For records of one module."""
+    shrunk = {
+        number: (record, left)
+        for number, (record, data) in changes.items()
+        if actor.is_agent and (left := _count_values(data)) < _count_values(record.data)
+    }
+    one_by_author = {record.written_by: record for record, _left in shrunk.values()}
+    may_delete = {author: _may_delete(actor, record) for author, record in one_by_author.items()}
+    given = _values_last_given(
+        [record for record, _left in shrunk.values() if not may_delete[record.written_by]]
+    )
+    message = _(
+        "This would remove most of the record, which you may not delete unaided. "
+        "Change only what is wrong, set its status, or propose a record_delete."
+    )
+    return {
+        number: Refusal("approval_required", message, proposal_kind="record_delete")
+        for number, (record, left) in shrunk.items()
+        if 2 * left < given.get(record.id, 0)
+    }
 
 
 def removes_what_a_person_wrote(actor: Actor, record: Record, content: Content) -> bool:
@@ -106,11 +115,21 @@ def _is_visible(text: str) -> bool:
     return any(character.isprintable() and not character.isspace() for character in text)
 
 
-def _as_last_given(record: Record) -> Data:
+def _may_delete(agent: Actor, record: Record) -> bool:
+    try:
+        task_that_allows_deleting(agent, record)
+    except Refusal:
+        return False
+    return True
+
+
+def _values_last_given(records: list[Record]) -> dict[UUID, int]:
     """By a person, else at its start. A merge makes a version too, which gives it nothing."""
-    versions = record.history.values_list("data", flat=True)
-    by_people = record.history.exclude(history_user__kind=Actor.Kind.AGENT).order_by("-version")
-    for version, data in by_people.values_list("version", "data"):
-        if data != versions.filter(version=version - 1).first():
-            return dict(data)
-    return dict(versions.order_by("version")[0])
+    versions = Record.history.filter(id__in=[record.id for record in records]).order_by("id", "version")
+    given: dict[UUID, int] = {}
+    before = None
+    for id, data, author in versions.values_list("id", "data", "history_user__kind").iterator(ROWS_AT_A_TIME):
+        if id not in given or (author != Actor.Kind.AGENT and data != before):
+            given[id] = _count_values(data)
+        before = data
+    return given

@@ -19,7 +19,7 @@ from records.content import Content, unknown_person
 from records.models import Module, Record, compact_json
 from records.modules import mark_changed, module_full, module_to_write, room_in
 from records.places.checks import Move, refused_moves
-from records.protection import removes_what_a_person_wrote, require_not_emptied
+from records.protection import refused_emptyings, removes_what_a_person_wrote
 from records.reading import no_such_record
 
 # Each write: the record as it stands, None for a new one, and what it is to hold.
@@ -73,7 +73,8 @@ def store_records(
         pairs = list(zip(before, (write.content for write in writes), strict=True))
         _refuse(_without_their_person(pairs))
         require_free_keys(home, [(write.content.key, write.id) for write in writes])
-        _refuse(_emptying(actor, pairs))
+        changed = {number: (record, content.data) for number, (record, content) in enumerate(pairs) if record}
+        _refuse(refused_emptyings(actor, changed))
         if not overbook:
             moves = (Move(record.data if record else None, content.data) for record, content in pairs)
             _refuse(refused_moves(home, dict(enumerate(moves))))
@@ -173,17 +174,6 @@ def _without_their_person(pairs: Pairs) -> dict[int, Refusal]:
         Person.objects.filter(id__in=set(links.values()), deleted=False).values_list("id", flat=True)
     )
     return {number: unknown_person() for number, id in links.items() if id not in listed}
-
-
-def _emptying(actor: Actor, pairs: Pairs) -> dict[int, Refusal]:
-    refused = {}
-    for number, (record, content) in enumerate(pairs):
-        try:
-            if record:
-                require_not_emptied(actor, record, content.data)
-        except Refusal as refusal:
-            refused[number] = refusal
-    return refused
 
 
 def _fill(actor: Actor, record: Record, content: Content) -> None:

@@ -110,6 +110,19 @@ def test_more_refused_rows_take_no_more_queries(save, monkeypatch):
     assert queries(2) == queries(20)
 
 
+def test_emptying_more_records_takes_no_more_queries(save):
+    def queries(count):
+        rows = [{"key": f"{count}-{n}", "data": {"a": 1, "b": 2, "c": 3}} for n in range(count)]
+        save(*rows)
+        patches = [{"a": None}, *[{"a": None, "b": None}] * (count - 1)]
+        with CaptureQueriesContext(connection) as made:
+            answer = save(*({**row, "base_version": 1, "data": patches[n]} for n, row in enumerate(rows)))
+        assert codes(answer) == dict.fromkeys(range(1, count), "approval_required")
+        return len(made)
+
+    assert queries(2) == queries(20)
+
+
 def test_what_concerns_the_whole_batch_refuses_it_whole(api, make_api, save):
     batch = {"module": "payments", "rows": [{"data": {"n": 1}}]}
     api.refused("department_required", "save_records", **batch)
