@@ -81,7 +81,7 @@ class Preview(ChoosesEncoding, Page):
         return f"import-{self.kwargs['upload']}"
 
     @property
-    def options(self) -> Options:
+    def import_options(self) -> Options:
         chosen = self.request.session.get(self.session_key, {})
         return Options(
             self.overwrite or chosen.get("overwrite", []), self.encoding, chosen.get("choices", {})
@@ -89,7 +89,7 @@ class Preview(ChoosesEncoding, Page):
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         try:
-            plan = plan_import(self.source, self.options)
+            plan = plan_import(self.source, self.import_options)
         except Refusal as refusal:
             messages.error(request, refusal.message)
             return redirect("admin:dossier_import")
@@ -112,7 +112,7 @@ class Preview(ChoosesEncoding, Page):
             self.keep_choices()
             if "fingerprint" not in request.POST:
                 return redirect(request.get_full_path())
-            plan = confirmed_plan(self.source, self.options, request.POST["fingerprint"])
+            plan = confirmed_plan(self.source, self.import_options, request.POST["fingerprint"])
         except Refusal as refusal:
             messages.error(request, refusal.message)
             return redirect(
@@ -136,7 +136,7 @@ class Preview(ChoosesEncoding, Page):
             name.removeprefix("value-"): sent[name] for name in sent if name.startswith("value-")
         }
         if for_all := sent.get("all"):
-            for value in plan_import(self.source, replace(self.options, choices=choices)).flagged:
+            for value in plan_import(self.source, replace(self.import_options, choices=choices)).flagged:
                 # Secrets are vouched for one by one.
                 is_offered = for_all == Choice.REMOVE or not value.finding.is_secret
                 if not value.choice and is_offered and for_all in value.possible:

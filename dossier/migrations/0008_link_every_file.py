@@ -15,7 +15,7 @@ def forward_moved_files(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> 
     moves = apps.get_model("office", "Event").objects.filter(kind="file", action="moved").order_by("id")
     went_to: dict[str, str] = {}
     came_from: dict[str, set[str]] = {}
-    left_at: dict[str, int] = {}
+    left_at: dict[str, int | None] = {}
     for key, version, details in moves.values_list("key", "version", "details").iterator():
         if key in files and (to := details.get("to", "").lower()) in files:
             led_here = {each for each in came_from.pop(key, ()) if went_to.get(each) == key}

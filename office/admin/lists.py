@@ -54,7 +54,7 @@ class Rows(ChangeList):
 
     def table(self) -> dict[str, Any]:
         """In Unfold's style. Its own tag works out the headers again for each row, which is slow."""
-        columns = [each for each in self.list_display if callable(each)]
+        columns: list[Any] = [each for each in self.list_display if callable(each)]
         rows = [
             {
                 "id": str(row.pk),
