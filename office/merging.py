@@ -1,5 +1,7 @@
 """Three-way merges: what two sides made of the same text, with the changes of both."""
 
+import calendar
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -13,6 +15,9 @@ from office.matching import Matcher, matches
 # By a conflict's number: "current", "proposed" or "both". A conflict left out keeps the current side.
 Choices = Mapping[int, str]
 _ABSENT: Any = object()
+# How a price or a date begins, and what may stand between that and the rest of it: “18 € HT”, “9 h 30”.
+_QUANTITY = re.compile(rf"\d|\b(?:{'|'.join(calendar.month_name[1:])})\b")
+_WITHIN_A_QUANTITY = re.compile(r",?[^\S\n]?(?:[^\s|.,;]+[^\S\n]?)?")
 
 
 @dataclass(frozen=True)
@@ -125,7 +130,20 @@ def _merge_words(base: str, clash: _Clash) -> Iterator[str | _Clash]:
         line = "".join(part for part in parts if isinstance(part, str))
         # Changes that meet can spell a number that neither side wrote: “1” before “ 200”.
         is_sound = line[-1:] in ("", "\n") and set(words_of(line)) <= {*words_of(ours), *words_of(theirs)}
-        yield line if is_sound and all(isinstance(part, str) for part in parts) else _Clash(ours, theirs)
+        is_clean = all(isinstance(part, str) for part in parts) and not _share_a_quantity(regions)
+        yield line if is_sound and is_clean else _Clash(ours, theirs)
+
+
+def _share_a_quantity(regions: list[list[list[str]]]) -> bool:
+    """Whether each side changed a part of one price or date: “5 March” and “3 April” don't make “5 April”."""
+    texts = [["".join(side) for side in region] for region in regions]
+    changes = [(at, was == ours) for at, (was, ours, theirs) in enumerate(texts) if ours != theirs]
+    return any(
+        side != next_side
+        and any(map(_QUANTITY.search, texts[at]))
+        and _WITHIN_A_QUANTITY.fullmatch("".join(ours for _was, ours, _theirs in texts[at + 1 : next_at]))
+        for (at, side), (next_at, next_side) in pairwise(changes)
+    )
 
 
 def _by_line(regions: Iterator[list[list[str]]]) -> Iterator[list[list[list[str]]]]:

@@ -18,6 +18,8 @@ from office.merging import merge, merge_json
         ("a\nb\n", "b\n", "a\nz\n", "z\n"),
         ("a\n", "x", "a\nb\n", "x\nb"),
         ("a b", "a c", "a c", "a c"),
+        ("| 18 | 30 |", "| 20 | 30 |", "| 18 | 45 |", "| 20 | 45 |"),
+        ("Cut 18 €, dye 40 €", "Cut 20 €, dye 40 €", "Cut 18 €, dye 45 €", "Cut 20 €, dye 45 €"),
         ("a 1\nb 2\n", "a 3\nb 2\n", "a 3\nb 4\n", "a 3\nb 4\n"),
     ],
 )
@@ -38,10 +40,18 @@ def test_changes_to_different_words_are_both_kept(base, current, proposed, merge
         ("2026-01-31", "2026-02-31", "2026-01-28"),
         ("5 %", "-5 %", "7 %"),
         ("about ten", "1 ten", "about 200"),
+        ("le 3 mars", "le 5 mars", "le 3 avril"),
+        ("on March 3", "on April 3", "on March 5"),
+        ("March 3, 2027", "March 5, 2027", "March 3, 2028"),
+        ("18 €", "20 €", "18 $"),
+        ("18 € HT", "20 € HT", "18 € TTC"),
+        ("18 € each", "20 € each", "18 € net each"),
+        ("9 h 30", "10 h 30", "9 h 45"),
     ],
 )
 def test_a_number_is_never_merged_within_itself(base, current, proposed):
     assert len(merge(base, current, proposed).conflicts) == 1
+    assert len(merge(base, proposed, current).conflicts) == 1
 
 
 def test_each_clashing_line_is_settled_on_its_own_and_the_rest_is_merged():
