@@ -27,7 +27,7 @@ _WORD = re.compile(r"[^\W_]+")
 _TAG = re.compile(r"<[^<>]*>")
 _LINK = re.compile(r"<a [^<>]*>")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_LIST_NUMBER = re.compile(r"^ *\d{1,9}[.)] ", re.MULTILINE)
+_LIST_NUMBER = re.compile(r"^ *(\d{1,9})[.)] ", re.MULTILINE)
 _text_alone = nh3.Cleaner(tags=set())
 Shown = dict[str, Any]
 
@@ -72,7 +72,10 @@ def _as_markdown(before: str, after: str, among: int) -> Shown:
 
 def _hidden_in_markdown(text: str) -> object:
     html = parser.render(text)
-    return _LINK.findall(html), _words(_LIST_NUMBER.sub("", text)) - _words(unescape(_TAG.sub(" ", html)))
+    words = _words(_LIST_NUMBER.sub("", text)) - _words(unescape(_TAG.sub(" ", html)))
+    # A list is shown counting up, whatever its own numbers.
+    numbers = set(map(int, _LIST_NUMBER.findall(text)))
+    return _LINK.findall(html), words, {number for number in numbers - {1} if number - 1 not in numbers}
 
 
 def _as_fields(path: str, before: str, after: str) -> Shown:
@@ -99,11 +102,22 @@ def _as_page(path: str, before: str, after: str) -> Shown:
     hidden = [
         (_TAG.findall(page), _words(page) - _words(text)) for page, text in ((before, old), (after, new))
     ]
+    # A script can change by a sign alone, or by the order of its words.
+    is_all_in_text = _changed(unescape(before), unescape(after)) == _changed(old, new)
     return {
         "has_preview": bool(after) and "frame" in rendered(path, after),
         "texts": texts,
-        "hides_something": hidden[0] != hidden[1] or old == new,
+        "hides_something": hidden[0] != hidden[1] or old == new or not is_all_in_text,
     }
+
+
+def _changed(before: str, after: str) -> list[str]:
+    """What was removed, then what was added, without spaces."""
+    pieces = [piece for stretch in word_diff(before, after) for piece in stretch.pieces]
+    return [
+        "".join(word for piece in pieces if piece.kind == kind for word in piece.text.split())
+        for kind in ("removed", "added")
+    ]
 
 
 def _text_of_page(html: str) -> str:

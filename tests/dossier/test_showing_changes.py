@@ -45,6 +45,11 @@ def test_rows_that_come_and_go_keep_their_place_in_a_table():
         ("a.json", '{"a": 1}', '{"a": "1"}'),
         ("templates/a.html", PAGE, PAGE.replace("red", "white").replace("18", "20")),
         ("templates/a.html", PAGE + "<style>a</style>", PAGE.replace("18", "20") + "<style>b</style>"),
+        ("sites/a/a.html", "18<script>t=a+b</script>", "20<script>t=a-b</script>"),
+        ("sites/a/a.html", "18<script>a=1;b=2</script>", "20<script>a=2;b=1</script>"),
+        ("sites/a/a.html", '18 <a title=">" href="/a/b">x</a>', '20 <a title=">" href="//a.b">x</a>'),
+        ("sites/a/a.html", "18 <del>a</del> b", "20 a <del>b</del>"),
+        ("a.md", "1. a\n2. b\n\n18", "1. a\n500. b\n\n20"),
     ],
 )
 def test_the_source_opens_by_itself_when_rendering_would_hide_part_of_the_change(path, before, after):
