@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -111,23 +112,45 @@ def _checked(actor: Actor, given: Mapping[str, Any], note: str, policy: Policy) 
 def _distinct_places(draft: Proposal) -> list[str]:
     places: dict[str, str] = {}
     for item in items_of(draft):
-        for place in item.places:
-            if place.lower() in places:
-                with naming(item.index):
-                    message = _("An earlier change is about the same place. Make the two into one.")
-                    raise invalid_argument("changes", message)
-            places[place.lower()] = place
+        its_own = {place.lower(): place for place in item.places}
+        if its_own.keys() & places.keys():
+            with naming(item.index):
+                message = _("An earlier change is about the same place. Make the two into one.")
+                raise invalid_argument("changes", message)
+        places |= its_own
     return list(places.values())
 
 
 def policy_after(proposal: Proposal) -> Policy:
-    """The guard's policy once the proposal's `company.json`, if it has one, is applied."""
+    """The guard's policy once the proposal's `company.json`, if it has one, is applied.
+
+    Either side of a clash may be kept, so both count. The yes checks again, by the side that was.
+    """
     for item in items_of(proposal):
         if isinstance(item, FileItem) and _is_company_file(item.given):
             # A merge may not be valid; the yes will say so.
             with suppress(Refusal):
-                return company_policy(check_body(COMPANY_FILE, item.text_with({}, otherwise="proposed")))
+                texts = [item.text_with({}, otherwise=side) for side in ("proposed", "current")]
+                return _either(*(company_policy(check_body(COMPANY_FILE, text)) for text in texts))
     return company_policy()
+
+
+def policy_awaited_by(actor: Actor) -> Policy:
+    """Also accepts the contacts of the last `company.json` that this agent has waiting for a yes."""
+    waiting = Proposal.objects.filter(proposed_by=actor, status=Proposal.Status.PENDING).defer("text")
+    for proposal in waiting.order_by("-id"):
+        if any(_is_company_file(item.given) for item in items_of(proposal)):
+            return _either(company_policy(), policy_after(proposal))
+    return company_policy()
+
+
+def _either(one: Policy, other: Policy) -> Policy:
+    return replace(
+        one,
+        emails=one.emails | other.emails,
+        phones=one.phones | other.phones,
+        domains=one.domains | other.domains,
+    )
 
 
 def _title(proposal: Proposal, exact: bool) -> str:

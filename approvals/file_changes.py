@@ -20,7 +20,7 @@ from office.catalogue.arguments import Arguments, RawText, Version
 from office.guard import Policy
 from office.models import Actor
 from office.refusals import Refusal
-from office.screening import screen
+from office.screening import screen, screen_secrets
 
 WAYS_TO_CHANGE = ("body", "edits", "to", "delete")
 USAGE = _("A file_change takes path, base_version and exactly one of body, edits, to and delete.")
@@ -84,7 +84,11 @@ def checked_arguments(
             text for edit in change.edits for text in (edit["old"], edit["new"]) if text not in checked.body
         ]
         bodies.check_storable("".join(quoted))
-        screen(actor=actor, place=change.path, parts={"edits": "\n\n".join(quoted)})
+        screen_secrets(actor=actor, place=change.path, parts={"edits": "\n\n".join(quoted)})
+        # An edit has to quote the former phone number that it takes out of the file.
+        base = row_for(change.path).body
+        brought = "\n\n".join(text for text in quoted if text not in base)
+        screen(actor=actor, place=change.path, parts={"edits": brought}, policy=checked.policy)
     given = {
         "path": spelled_as_its_folders(row_for(change.path).path),
         "base_version": change.base_version,

@@ -48,6 +48,13 @@ class Question:
             *([("both", _("Keep both"), None)] if self.conflict.can_keep_both else []),
         ]
 
+    def answer_in(self, choices: Mapping[str, str], otherwise: str = "") -> str:
+        if choices.get(self.name) in [side for side, _label, _text in self.sides]:
+            return choices[self.name]
+        if not otherwise:
+            raise invalid_argument("choices", _("Choose what to keep wherever the two changes clash."))
+        return otherwise
+
 
 def _as_one(conflicts: list[Conflict]) -> Conflict:
     def listed(side: str) -> str:
@@ -161,7 +168,10 @@ class FileItem(Item):
     def after(self) -> str:
         """Where there is a conflict, the file's own side of it."""
         if self.change.to is not None:
-            return with_links_carried(self.path, self.before, {self.file.key: self.change.to})
+            # Its links follow the files that the same yes moves before it.
+            so_far = [*self.proposal.change.get("changes", [])[: self.index], self.given]
+            moves = {given["path"].lower(): given["to"] for given in so_far if "to" in given}
+            return with_links_carried(self.path, self.before, moves)
         if self.change.delete:
             return ""
         if self.proposal.edited and self.applied_version is not None:
@@ -195,8 +205,10 @@ class FileItem(Item):
 
     @property
     def turn(self) -> int:
-        """The guard reads the other files by the new `company.json`."""
-        return int(self.file.key != COMPANY_FILE)
+        """The guard reads the others by the new `company.json`; a move's links need the files as shown."""
+        if self.file.key == COMPANY_FILE:
+            return -1
+        return 0 if self.change.to else 1
 
     @property
     def shown(self) -> object:
@@ -217,12 +229,7 @@ class FileItem(Item):
 
     def text_with(self, choices: Mapping[str, str], *, otherwise: str = "") -> str:
         """The merged text, each conflict settled as the owner chose."""
-        settled = {}
-        for number, question in enumerate(self.questions):
-            is_answered = choices.get(question.name) in [side for side, _label, _text in question.sides]
-            if not (is_answered or otherwise):
-                raise invalid_argument("choices", _("Choose what to keep wherever the two changes clash."))
-            settled[number] = choices[question.name] if is_answered else otherwise
+        settled = dict(enumerate(question.answer_in(choices, otherwise) for question in self.questions))
         if len(settled) == 1:
             settled = dict.fromkeys(range(len(self._unsettled.conflicts)), settled[0])
         return self._merge(settled).text if settled else self._unsettled.text

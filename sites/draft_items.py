@@ -21,7 +21,7 @@ from office.catalogue.arguments import Arguments, Text
 from office.guard import Policy
 from office.models import Actor
 from office.models.actors import Scope
-from office.refusals import Refusal, invalid_argument
+from office.refusals import Refusal
 from sites.draft_pages import DraftPage, body_at
 from sites.drafts import clear_draft, open_drafts
 from sites.models import Draft
@@ -37,10 +37,7 @@ class Row:
     questions: list[Question]
 
     def settled(self, choices: Mapping[str, str]) -> Body | None:
-        for question in self.questions:
-            if choices.get(question.name) not in [side for side, _label, _text in question.sides]:
-                raise invalid_argument("choices", _("Choose what to keep wherever the two changes clash."))
-        return self.page.settled(dict(enumerate(choices[question.name] for question in self.questions)))
+        return self.page.settled(dict(enumerate(question.answer_in(choices) for question in self.questions)))
 
 
 class DraftItem(Item):
@@ -57,7 +54,7 @@ class DraftItem(Item):
         if draft is None:
             message = _("There is no such draft, or it was cleared. Make another with deploy_site.")
             raise Refusal("not_found", message)
-        # The set's own company.json may withdraw a contact that the draft still gives.
+        # The draft may give a contact that this set withdraws, or that only another proposal makes public.
         texts = dict(draft.files.values_list("path", "text"))
         screen_deploy(actor, Site(name=draft.site), texts, draft.note, policy)
         return {"draft": draft.id}

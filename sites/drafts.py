@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from approvals.change_sets import policy_awaited_by
 from dossier.sites.checks import checked_name
 from dossier.sites.deploys import Edits, at_base, checked_deploy, entry_to_drop
 from office.actors import require_scope
@@ -35,7 +36,17 @@ def make_draft(
 ) -> Draft:
     require_scope(actor, Scope.SITES)
     name = checked_name(site)
-    checked = checked_deploy(actor, name, files or {}, edits or {}, remove, base_version, note)
+    # A draft comes before its change set, whose company.json may be what makes a contact public.
+    policy = policy_awaited_by(actor)
+    try:
+        checked = checked_deploy(actor, name, files or {}, edits or {}, remove, base_version, note, policy)
+    except Refusal as refusal:
+        if refusal.code == "contact_found":
+            refusal.message += " " + _(
+                "If they are the company’s new details, propose company.json first, make this draft again, "
+                "then replace that proposal with a change_set that holds both."
+            )
+        raise
     with writing():
         found = at_base(name, base_version)
         live = {entry.key: entry for entry in found.live_files()} if found.pk else {}

@@ -98,6 +98,7 @@ class RewordPage(AboutProposal, FileFormPage):
         body = (
             form.body() if isinstance(form, DocumentForm) else as_typed(form.cleaned_data["body"], self.text)
         )
+        body = self.with_ticked_contacts(body)
         words = {"actor": self.actor, "id": self.kwargs["pk"], "body": body, "base_version": form.base()}
         if self.is_alone:
             return self.on_to_the_next(deciding.approve_edited(**words, reply=form.cleaned_data["reply"]))

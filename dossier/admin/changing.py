@@ -98,9 +98,12 @@ class FileFormPage(AboutFile, DossierFormPage):
         else:
             super().make_public(contacts)
 
+    def with_ticked_contacts(self, body: str) -> str:
+        return with_public_contacts(body, self.contacts_to_add) if self.contacts_to_add else body
+
     def apply(self, form: Any, change: Change) -> Saved:
-        if self.contacts_to_add and change.body:
-            change = replace(change, body=with_public_contacts(change.body, self.contacts_to_add))
+        if change.body:
+            change = replace(change, body=self.with_ticked_contacts(change.body))
         return super().apply(form, change)
 
     def get_initial(self) -> dict[str, Any]:

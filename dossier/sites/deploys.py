@@ -15,6 +15,7 @@ from dossier.sites.reading import body_of, find_site, get_site, live_body, live_
 from dossier.storage import Authorship, Content
 from office.activity import checked_note, log_event
 from office.actors import require_owner, require_scope
+from office.guard import Policy
 from office.models import Actor, Event
 from office.models.actors import Scope
 from office.refusals import Refusal, invalid_argument
@@ -66,6 +67,7 @@ def checked_deploy(
     remove: Sequence[str],
     base_version: int,
     note: str,
+    policy: Policy | None = None,
 ) -> dict[str, Body]:
     """The whole of each file that it writes, past the guard."""
     checked_note(note)
@@ -74,7 +76,7 @@ def checked_deploy(
     site = Site(name=name)
     check_paths(site, [*files, *edits], remove)
     checked = checked_files({**files, **_edited(name, edits, base_version)})
-    screen_deploy(actor, site, checked, note)
+    screen_deploy(actor, site, checked, note, policy)
     return checked
 
 
