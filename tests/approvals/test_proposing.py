@@ -10,6 +10,7 @@ CHANGE = {"kind": "file_change", "path": PATH, "base_version": 1, "note": "Why"}
 
 def test_a_proposal_changes_nothing_and_lists_leave_its_body_out(api, propose):
     proposal = propose(body="New")
+    assert proposal.pop("warnings") == []
     assert (proposal["status"], proposal["stale"], proposal["body"]) == ("pending", False, "New")
     assert proposal["url"] == f"http://127.0.0.1:8000/admin/proposals/{proposal['id']}/"
     assert find_file(PATH).body == TEXT
