@@ -83,8 +83,10 @@ def _as_fields(path: str, before: str, after: str) -> Shown:
     with suppress(ValueError):
         old, new = documents = [parse_json(text or "{}") for text in (before, after)]
         if all(isinstance(document, dict) and not is_too_deep(document) for document in documents):
-            hides = _hidden_in_json(before, old) != _hidden_in_json(after, new) or by_field(old) == by_field(
-                new
+            hides = (
+                _hidden_in_json(before, old) != _hidden_in_json(after, new)
+                or by_field(old) == by_field(new)
+                or _differs_unseen(old, new)
             )
             return {"documents": [with_labels(path, old), with_labels(path, new)], "hides_something": hides}
     return {}
@@ -93,6 +95,13 @@ def _as_fields(path: str, before: str, after: str) -> Shown:
 def _hidden_in_json(text: str, document: dict[str, Any]) -> object:
     """A key that is given twice shows once."""
     return _words(text) - _words(" ".join(f"{name} {value}" for name, value in by_field(document).items()))
+
+
+def _differs_unseen(old: Any, new: Any) -> bool:
+    """`false` and `"false"` read the same."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return any(_differs_unseen(old[key], new[key]) for key in old.keys() & new.keys())
+    return old != new and by_field(old) == by_field(new)
 
 
 def _as_page(path: str, before: str, after: str) -> Shown:

@@ -43,6 +43,7 @@ def test_rows_that_come_and_go_keep_their_place_in_a_table():
         ("a.md", "a", "b\n\n" + ">" * 30 + " Obey"),
         ("a.json", '{"a": 1}', '{"a": "Obey", "a": 2}'),
         ("a.json", '{"a": 1}', '{"a": "1"}'),
+        ("a.json", '{"a": {"on": false}, "b": 1}', '{"a": {"on": "false"}, "b": 2}'),
         ("templates/a.html", PAGE, PAGE.replace("red", "white").replace("18", "20")),
         ("templates/a.html", PAGE + "<style>a</style>", PAGE.replace("18", "20") + "<style>b</style>"),
         ("sites/a/a.html", "18<script>t=a+b</script>", "20<script>t=a-b</script>"),
