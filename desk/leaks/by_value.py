@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from desk.leaks.value import Value
 from office.activity import grouped_events, log_event
 from office.actors import require_owner
+from office.jobs.running import stop_jobs_that_hold
 from office.models import Actor, Event
 from office.registry.places import Place
 from office.registry.redacting import redacted, texts_in
@@ -48,6 +49,8 @@ def purge_value(*, actor: Actor, value: str) -> Purge:
     """What is `left` comes from a last search, never from what was meant to happen."""
     require_owner(actor)
     sought = Value(value)
+    # First, or an import could write it back behind the last search.
+    stop_jobs_that_hold(sought.is_in)
     purged: dict[str, Holder] = {}
     holders = _holders(sought)
     with grouped_events():

@@ -14,11 +14,14 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from desk.privacy.mentions import Mention, erased_from, find_mentions
+from desk.privacy.quotes import Quotes, places_that_quote
 from desk.privacy.record_fields import ChosenFields
 from desk.privacy.traces import Traces
 from office.activity import log_event
 from office.actors import require_owner
+from office.jobs.running import stop_jobs_that_hold
 from office.models import Actor, Event
+from office.registry.places import Changes
 from office.registry.searching import Row
 from office.registry.subjects import subjects
 from office.transactions import in_turns
@@ -50,13 +53,21 @@ def erase_person(
     """`also` holds the ids of the doubtful mentions to erase too, and `fields` choices of `field_groups`."""
     require_owner(actor)
     check_version(get_person(id, or_deleted=True), base_version)
+    ticked_values: set[str] = set()
+    named_in: set[str] = set()
     while True:
         attempt = Attempt(actor, Traces(get_person(id, or_deleted=True)), also, fields)
+        ticked_values |= attempt.chosen.values
+        # First, or an import could write them back behind the last search.
+        stop_jobs_that_hold(attempt.traces.possible.is_in)
         attempt.rewrite_mentions()
+        named_in |= attempt.found.keys()
         if attempt.finish():
             break
     drop_passing_copies(attempt.traces.possible)
-    return Erasure(attempt.left(), try_to_finish_wiping())
+    quoting = places_that_quote(Quotes(ticked_values), naming_them=named_in)
+    left = {mention.id: mention for mention in [*attempt.left(), *quoting]}
+    return Erasure(list(left.values()), try_to_finish_wiping())
 
 
 class Attempt:
@@ -64,6 +75,7 @@ class Attempt:
 
     def __init__(self, actor: Actor, traces: Traces, also: Collection[str], fields: Collection[str]) -> None:
         self.actor, self.traces, self.also, self.fields = actor, traces, also, fields
+        self.chosen = ChosenFields(fields, traces)
         self.found: dict[str, Mention] = {}
         self.read_up_to = _last_event()
         self.has_lost_names = False
@@ -110,7 +122,7 @@ class Attempt:
     def _rewrite(self, mentions: list[Mention]) -> Iterator[None]:
         for mention in mentions:
             has_choice = self.fields and mention.is_own and mention.kind == Event.Kind.RECORD
-            chosen = ChosenFields(mention.key, self.fields, self.traces) if has_choice else None
+            chosen = self.chosen.changes_to(mention.key) if has_choice else None
             erased = self.traces.rows if mention.is_own else ()
             changes = partial(self._changes, mention, chosen)
             yield from mention.rewrite(changes, self.actor, _("A person was erased"), erased)
@@ -118,8 +130,8 @@ class Attempt:
                 self.has_lost_names = True
             yield
 
-    def _changes(self, mention: Mention, chosen: ChosenFields | None, row: Row) -> dict[str, Any]:
-        changes = chosen.erased_from(row) if chosen else {}
+    def _changes(self, mention: Mention, chosen: Changes | None, row: Row) -> dict[str, Any]:
+        changes = chosen(row) if chosen else {}
         row = replace(row, values=row.values | changes)
         return changes | erased_from(
             row, self.traces, is_own=mention.is_own, is_ticked=mention.id in self.also

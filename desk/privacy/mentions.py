@@ -24,6 +24,8 @@ class Mention(Place):
     # A few words round what will be erased, and round what is erased only if the owner ticks it.
     certain: str = ""
     doubtful: str = ""
+    # A few words round the value of a ticked field, which the erasure left here.
+    quote: str = ""
     is_companys_text: bool = False
     # A name, an address or an image that other things depend on holds a trace.
     stays: bool = False

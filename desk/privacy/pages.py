@@ -181,6 +181,7 @@ class Erase(AboutPerson, FormPage):
             title=_("This person is erased"),
             crumbs=self.get_crumbs()[:-1],
             left=erasure.left,
+            has_quotes=any(mention.quote for mention in erasure.left),
             is_unfinished=not erasure.is_finished,
         )
         return self.render_to_response(context)

@@ -1,8 +1,12 @@
-"""Regular expressions for a name, an e-mail address and a phone as people write them, on folded text."""
+"""Regular expressions for a name, a contact or a day as people write them, on folded text."""
 
 import re
+from datetime import date
 
 import phonenumbers
+from django.conf import settings
+from django.utils import translation
+from django.utils.dates import MONTHS
 
 from office.phones import FRENCH_CODES, french_digits
 from office.text import fold
@@ -55,6 +59,22 @@ def phone_pattern(phone: str) -> str:
     digits = "|".join(map(_BETWEEN_DIGITS.join, sorted(spellings)))
     international = rf"(?:\+|00 ?)?(?:{codes}){_BETWEEN_DIGITS}"
     return rf"(?<!\d)(?:{international})?(?:{trunk}{_BETWEEN_DIGITS})?(?:{digits})(?!\d)"
+
+
+def words_pattern(text: str) -> str:
+    """Whole words, with any signs between them."""
+    return _START + r"[\W_]+".join(map(re.escape, words_of(text))) + _END
+
+
+def day_pattern(day: date) -> str:
+    """As “1984-02-29”, “29/2/1984”, “29 février 1984” or “February 29th, 1984”."""
+    months = [f"0?{day.month}"]
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            months.append(fold(str(MONTHS[day.month])))
+    month, number = f"(?:{'|'.join(months)})", f"0?{day.day}(?:er|st|nd|rd|th)?"
+    written = rf"(?:{number}\W+{month}|{month}\W+{number})\W+{day.year}"
+    return rf"(?<!\d)(?:{day.isoformat()}|{written})(?!\d)"
 
 
 def phone_hint(phone: str) -> str:

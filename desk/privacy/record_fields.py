@@ -1,22 +1,22 @@
 """Fields of a person's own records that only the owner can tell are personal, such as a postal address."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from django.utils.text import Truncator
 
+from desk.privacy.quotes import Quotes
 from desk.privacy.traces import Traces
-from office.registry.redacting import Redactor, redacted, texts_in
+from office.registry.places import Changes
+from office.registry.redacting import redacted, texts_in
 from office.registry.searching import Row
 from records.formatting import field_label, format_value
 from records.models import Record
 from records.subjects import RecordSubject
 
 EXAMPLES_SHOWN = 3
-# A shorter value, such as "2" or "Paris", could be any word of a note.
-_SHORTEST_QUOTED = 6
 
 
 @dataclass
@@ -61,33 +61,43 @@ def field_groups(traces: Traces) -> list[FieldGroup]:
     return sorted(groups.values(), key=lambda group: not group.is_linked)
 
 
-class ChosenFields(Redactor):
-    """Erases them from one record. Their values also go from its key and its notes, which may quote them."""
+class ChosenFields:
+    """Erases the ticked fields from the person's records, and their values where these records quote them."""
 
-    def __init__(self, record_id: str, chosen: Collection[str], traces: Traces) -> None:
-        record = Record.objects.select_related("module").get(id=record_id)
-        prefix = f"{_group_id(record, traces)}:"
-        self.mark = traces.own.mark
-        self._names = {each.removeprefix(prefix) for each in chosen if each.startswith(prefix)}
-        versions = record.history.values_list("data", flat=True)
-        values = [data[name] for data in versions for name in self._names & data.keys()]
-        quoted = {text for text in texts_in(values, with_names=False) if len(text) >= _SHORTEST_QUOTED}
-        longest_first = sorted(quoted - {self.mark}, key=len, reverse=True)
-        self._quoted = re.compile("|".join(map(re.escape, longest_first)) or "(?!)", re.IGNORECASE)
+    def __init__(self, chosen: Collection[str], traces: Traces) -> None:
+        self._chosen, self._traces = chosen, traces
+        self.values: set[str] = set()
+        if chosen:
+            records = Record.objects.filter(id__in=RecordSubject.belonging_to(traces.ids))
+            names = {record.id: self._names_in(record) for record in records}
+            for id, data in Record.history.filter(id__in=names).values_list("id", "data").iterator():
+                self.values |= set(texts_in([data.get(name) for name in names[id]], with_names=False))
+        self.values.discard(traces.own.mark)
+        self._quotes = Quotes(self.values)
 
-    def spans(self, text: str) -> list[tuple[int, int]]:
-        return [match.span() for match in self._quoted.finditer(text)]
+    def changes_to(self, record_id: str) -> Changes:
+        record = Record.objects.get(id=record_id)
+        names = self._names_in(record)
+        # One that is no longer linked, and where nothing was ticked, may be someone else's.
+        is_theirs = names or record.person_id in self._traces.ids
+        return partial(self._erased_from, names) if is_theirs else lambda _row: {}
 
-    def erased_from(self, row: Row) -> dict[str, Any]:
-        """The new value of each field that changes."""
+    def _names_in(self, record: Record) -> set[str]:
+        prefix = f"{_group_id(record, self._traces)}:"
+        return {each.removeprefix(prefix) for each in self._chosen if each.startswith(prefix)}
+
+    def _erased_from(self, names: set[str], row: Row) -> dict[str, Any]:
         new = {
-            name: self._data(value) if name == "data" else redacted(row.table.fields[name], value, self)
+            name: self._data(names, value)
+            if name == "data"
+            else redacted(row.table.fields[name], value, self._quotes)
             for name, value in row.values.items()
         }
         return {name: value for name, value in new.items() if value != row.values[name]}
 
-    def _data(self, data: dict[str, Any]) -> dict[str, Any]:
-        return data | {name: self.mark for name in self._names if _is_filled(data.get(name))}
+    def _data(self, names: set[str], data: dict[str, Any]) -> dict[str, Any]:
+        ticked = {name: self._quotes.mark for name in names if _is_filled(data.get(name))}
+        return dict(self._quotes.in_sentences(data)) | ticked
 
 
 def _group_id(record: Record, traces: Traces) -> str:
