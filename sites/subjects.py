@@ -98,17 +98,22 @@ class SiteSubject(VersionedSubject):
 
 
 class DraftSubject(Subject):
-    """It has no events, so no kind: it is listed by an undo, and purged along with a file's version."""
+    """It has no events: it is listed by an undo or a purge, and purged along with a file's version."""
 
+    kind, rows = "draft", Draft.objects.all()
     icon, section = "draft", _("Drafts of sites")
 
     @property
     def label(self) -> str:
-        return f"{self.row} · {self.row.note}"
+        return " · ".join(filter(None, [self.row.site, self.row.note]))
+
+    @property
+    def title(self) -> str:
+        return f"{self.section} · {self.label}"
 
     @property
     def url(self) -> str:
-        return str(self.row.preview_url)
+        return str(self.row.preview_url) if self.row.is_open else reverse("admin:sites")
 
     def purge(self, actor: Actor) -> None:
         clear_draft(self.row.id)
@@ -126,7 +131,7 @@ declare_text(SiteFile, SiteSubject, via="site__name", **_PATH)
 declare_text(TextAsset, SiteSubject, via="site__name", body=Holds.CONTENT)
 declare_text(Asset, listed_in=(_("Sites"), "admin:sites"), content=Holds.BYTES)
 exempt(Asset, "digest", reason="a hash")
-_DRAFTS = DraftSubject.section, "admin:sites"
-declare_text(Draft, listed_in=_DRAFTS, site=Holds.IDENTIFIER, note=Holds.PROSE)
-declare_text(DraftFile, via="draft_id", listed_in=_DRAFTS, text=Holds.PROSE, content=Holds.BYTES, **_PATH)
+_DRAFTS: dict[str, Any] = {"listed_in": (DraftSubject.section, "admin:sites"), "shown_as": DraftSubject}
+declare_text(Draft, site=Holds.IDENTIFIER, note=Holds.PROSE, **_DRAFTS)
+declare_text(DraftFile, via="draft_id", text=Holds.PROSE, content=Holds.BYTES, **_PATH, **_DRAFTS)
 exempt(Draft, "id", "secret", reason="random")

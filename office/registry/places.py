@@ -39,15 +39,15 @@ class Place:
 
     @property
     def section(self) -> str:
-        return str(self.subject.section if self.subject else self._listed_in[0])
+        return str(self._shown.section if self._shown else self._listed_in[0])
 
     @property
     def title(self) -> str:
-        return self.subject.title if self.subject else self.section
+        return self._shown.title if self._shown else self.section
 
     @property
     def url(self) -> str:
-        return self.subject.url if self.subject else reverse(self._listed_in[1])
+        return self._shown.url if self._shown else reverse(self._listed_in[1])
 
     @property
     def old_versions(self) -> int:
@@ -57,6 +57,11 @@ class Place:
     @property
     def is_current(self) -> bool:
         return any(not table.is_past for table, _pk in self.rows)
+
+    @cached_property
+    def _shown(self) -> Subject | None:
+        shown_as = next((table.shown_as for table, _pk in self.rows if table.shown_as), None)
+        return shown_as.find(self.key) if shown_as else self.subject
 
     @property
     def _listed_in(self) -> tuple[Any, str]:

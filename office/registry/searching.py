@@ -71,9 +71,8 @@ def rows_about(table: Table, keys: Keys) -> Iterator[Row]:
 
 
 def read_rows(table: Table, rows: QuerySet[Any]) -> Iterator[Row]:
-    its_kind = table.subject.kind if table.subject else table.model._meta.model_name
     # An event says itself what it is about.
-    about = ["kind" if table.model is Event else Value(str(its_kind)), F(table.via)]
+    about = ["kind" if table.model is Event else Value(table.kind), F(table.via)]
     for pk, kind, key, *values in list(rows.order_by("pk").values_list("pk", *about, *table.sources)):
         yield Row(table, pk, (kind, str(key)), dict(zip(table.sources, values, strict=True)))
 

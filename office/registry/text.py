@@ -50,7 +50,14 @@ class Table:
     derive: Derive | None
     # For rows of no subject: the title and the route of the page where the owner finds them.
     listed_in: tuple[Any, str] | None
+    # For those too: what names and links the thing that `via` leads to, though it has no events.
+    shown_as: type[Subject] | None
     is_history: bool = False
+
+    @property
+    def kind(self) -> str:
+        subject = self.subject or self.shown_as
+        return str(subject.kind if subject else self.model._meta.model_name)
 
     @property
     def is_past(self) -> bool:
@@ -88,11 +95,12 @@ def declare_text(
     is_long: bool = False,
     derive: Derive | None = None,
     listed_in: tuple[Any, str] | None = None,
+    shown_as: type[Subject] | None = None,
     **fields: Holds,
 ) -> None:
     """Declares the model's history with it."""
     via = via or (subject.key_field if subject else "pk")
-    _tables.append(table := Table(model, fields, subject, via, is_long, derive, listed_in))
+    _tables.append(table := Table(model, fields, subject, via, is_long, derive, listed_in, shown_as))
     if history := getattr(model, "history", None):
         with_note = fields | {"history_change_reason": Holds.PROSE}
         _tables.append(replace(table, model=history.model, fields=with_note, is_history=True))
