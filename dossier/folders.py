@@ -7,6 +7,7 @@ from dossier.checks import Change, check_base, check_content, check_place
 from dossier.models import File, Share
 from dossier.reading import files_below
 from dossier.sharing.queries import live_shares
+from dossier.sharing.services import set_share_removed, set_shared
 from dossier.storage import Authorship, Content
 from office.activity import checked_note, grouped_events
 from office.actors import require_owner
@@ -47,18 +48,20 @@ def move_folder(*, actor: Actor, folder: str, to: str, note: str) -> int:
         for file, (change, content) in zip(now, checked, strict=True):
             check_base(file, change)
             storage.move(file, moves[file.key], content, Authorship(actor, note))
+        # As events of the group, so that an undo takes the sharing back with the files.
         for share, place in shares.items():
-            Share.objects.filter(id=share).update(folder=place)
+            set_share_removed(actor=actor, share=share, removed=True)
+            set_shared(actor=actor, path=place, shared=True)
     return len(files)
 
 
-def _shares_to_carry(folder: str, to: str) -> dict[int, str]:
+def _shares_to_carry(folder: str, to: str) -> dict[Share, str]:
     """Each with its new folder. Never to one that has files already, which staff would then read."""
     key = folder.lower()
     places = {
-        share: to.lower() + place.removeprefix(key)
-        for share, place in live_shares().filter(file=None).values_list("id", "folder")
-        if f"{place}/".startswith(f"{key}/")
+        share: to.lower() + str(share.folder_id).removeprefix(key)
+        for share in live_shares().filter(file=None)
+        if f"{share.folder_id}/".startswith(f"{key}/")
     }
     return {share: place for share, place in places.items() if not files_below(place).exists()}
 
