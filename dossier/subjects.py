@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from dossier import rewritten
-from dossier.checks import Change
+from dossier.checks import Change, check_body
 from dossier.departments import remove_department
 from dossier.folders import move_folder
 from dossier.links.index import forward_back
@@ -20,10 +20,12 @@ from office.activity import log_event
 from office.department_changes import set_department_removed
 from office.merging import merge, merge_json
 from office.models import Actor, Department, Event
+from office.refusals import Refusal
 from office.registry.removable import RemovableSubject
 from office.registry.subjects import Left, Scanned, Step, Subject, Target, Turn
 from office.registry.text import Holds, declare_text, exempt
 from office.registry.versions import VersionedSubject, merge_texts
+from office.screening import GuardRefusal, company_policy, findings_in
 from office.transactions import in_turns, writing
 
 
@@ -55,6 +57,23 @@ class FileSubject(VersionedSubject):
         )
         self.former_spelling = respelled[0].details["from"] if is_as_left else ""
         return step or (Step(self, self.row.path, self.former_spelling) if is_as_left else None), left
+
+    @classmethod
+    def obstacles(cls, steps: Sequence[Step], not_taken: Sequence[Step]) -> Iterator[tuple[Step, Refusal]]:
+        """The guard judges each old text by the company.json that the undo leads to."""
+        policy = company_policy()
+        for step in sorted(steps, key=lambda step: step.subject.turn(step)):
+            path = step.subject.row.path
+            if step.deletes or step.now == path:
+                continue
+            try:
+                if company := check_body(path, step.wanted):
+                    policy = company_policy(company)
+            except Refusal as refusal:
+                yield step, refusal
+            else:
+                if found := findings_in({"body": step.wanted, "path": path}, policy):
+                    yield step, GuardRefusal(found)
 
     def undo(self, owner: Actor, step: Step, note: str) -> None:
         if step.deletes:

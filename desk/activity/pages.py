@@ -98,6 +98,7 @@ class UndoPage(Page):
             by_kind.setdefault(step.subject.kind, []).append(step)
         lists = [(steps[:MOST_SHOWN], len(steps[MOST_SHOWN:])) for steps in by_kind.values()]
         has_ticks = any(left.is_optional for left in plan.left)
+        kwargs["contacts"] = _refused_contacts(plan.left)
         return super().get_context_data(plan=plan, lists=lists, has_ticks=has_ticks, **kwargs)
 
     def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:

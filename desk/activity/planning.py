@@ -9,6 +9,7 @@ from itertools import groupby
 from django.utils.translation import gettext as _
 
 from office.models import Event
+from office.refusals import Refusal
 from office.registry.subjects import Left, Step, Subject, Target, in_chunks, subjects
 
 KEYS_A_QUERY = 5000
@@ -48,9 +49,15 @@ def plan_undo(events: Iterable[Event], *, spare_approved: bool = False, ticked: 
         stopped = [step for step in plan.steps if step.subject.target in reasons]
         plan.steps = [step for step in plan.steps if step.subject.target not in reasons]
         plan.left = [left for left in plan.left if left.subject.target not in reasons]
-        plan.left += [Left(step.subject, reasons[step.subject.target], step) for step in stopped]
+        plan.left += [_left(step, reasons[step.subject.target]) for step in stopped]
     plan.steps.sort(key=lambda step: (step.subject.turn(step), step.subject.kind))
     return plan
+
+
+def _left(step: Step, why: str | Refusal) -> Left:
+    if isinstance(why, Refusal):
+        return Left(step.subject, why.message, step, refusal=why)
+    return Left(step.subject, why, step)
 
 
 def _by_subject(events: Sequence[Event]) -> Iterator[tuple[Subject, list[Event]]]:
@@ -99,7 +106,9 @@ def _ties(events: Sequence[Event]) -> list[tuple[Target, Target, str]]:
     return ties
 
 
-def _obstacles(plan: Plan, ties: Sequence[tuple[Target, Target, str]]) -> Iterator[tuple[Target, str]]:
+def _obstacles(
+    plan: Plan, ties: Sequence[tuple[Target, Target, str]]
+) -> Iterator[tuple[Target, str | Refusal]]:
     steps = {step.subject.target: step for step in plan.steps}
     stuck = {left.subject.target for left in plan.left}
     while spread := {target for target, other, _reason in ties if other in stuck} - stuck:

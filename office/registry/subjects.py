@@ -65,7 +65,7 @@ class Left:
     # What would take it all back, and whether the owner may ask for that.
     step: Step | None = None
     is_optional: bool = False
-    # Where the step was tried.
+    # Where the step was tried, or is known to be refused.
     refusal: Refusal | None = None
 
     @property
@@ -189,7 +189,9 @@ class Subject:
         return None, None
 
     @classmethod
-    def obstacles(cls, steps: Sequence[Step], not_taken: Sequence[Step]) -> Iterable[tuple[Step, str]]:
+    def obstacles(
+        cls, steps: Sequence[Step], not_taken: Sequence[Step]
+    ) -> Iterable[tuple[Step, str | Refusal]]:
         """Those of a plan's steps that would be refused or would lose something, and why."""
         return ()
 

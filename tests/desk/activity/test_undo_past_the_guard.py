@@ -3,6 +3,8 @@ from django.urls import reverse
 from dossier.public_contacts import add_public_contacts
 from dossier.reading import find_file
 from office.company import current_company
+from office.models import Event
+from tests.desk.activity.undoing import undo_now
 from tests.support.forms import forms_of
 
 FORMER = "Call us on 02 61 91 12 34"
@@ -15,11 +17,24 @@ def test_one_tick_lets_an_undo_bring_back_the_companys_former_number(owner, owne
     write(agent, "a.md", "Write to us")
     write(owner, "company.json", without_it)
 
-    [*_others, undo] = forms_of(owner_client.get(reverse("admin:undo_agent", args=[agent.pk])))
-    held_back = undo.send(owner_client)
+    held_back = owner_client.get(reverse("admin:undo_agent", args=[agent.pk]))
+    plan = held_back.context["plan"]
+    assert (plan.steps, [left.subject.label for left in plan.left]) == ([], ["a.md"])
     [ticks] = [form for form in forms_of(held_back) if "make_public" in form.fields]
     assert (find_file("a.md").body, current_company().contacts) == ("Write to us", [])
 
     preview = owner_client.get(ticks.send(owner_client, contact=held_back.context["contacts"]).url)
     forms_of(preview)[-1].send(owner_client)
+    assert find_file("a.md").body == FORMER
+
+
+def test_a_text_is_judged_by_the_contacts_that_the_same_undo_brings_back(owner, write):
+    without_it = find_file("company.json").body
+    add_public_contacts(actor=owner, contacts=["02 61 91 12 34"])
+    write(owner, "a.md", FORMER)
+    before = Event.objects.latest("id").id
+    write(owner, "a.md", "Write to us")
+    write(owner, "company.json", without_it)
+
+    assert undo_now(owner, Event.objects.filter(id__gt=before)).left == []
     assert find_file("a.md").body == FORMER
