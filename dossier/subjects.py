@@ -1,4 +1,5 @@
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from django.urls import reverse
@@ -11,21 +12,22 @@ from dossier.folders import move_folder
 from dossier.links.index import forward_back
 from dossier.models import Deploy, Embedding, File, Folder, PageLink, PageName, SearchEntry, Share
 from dossier.models.imports import Imported
-from dossier.paths import department_of, folders_above, is_site_path
+from dossier.paths import COMPANY_FILE, department_of, folders_above, is_site_path
 from dossier.reading import files_below, get_row, live_files
 from dossier.search.index import forget_deleted_terms
 from dossier.services import apply_change, restore_file
 from dossier.sharing.services import set_share_removed
 from office.activity import log_event
 from office.department_changes import set_department_removed
+from office.guard import Policy
 from office.merging import merge, merge_json
 from office.models import Actor, Department, Event
 from office.refusals import Refusal
 from office.registry.removable import RemovableSubject
-from office.registry.subjects import Left, Scanned, Step, Subject, Target, Turn
+from office.registry.subjects import Left, Parts, Scanned, Step, Subject, Target, Turn
 from office.registry.text import Holds, declare_text, exempt
 from office.registry.versions import VersionedSubject, merge_texts
-from office.screening import GuardRefusal, company_policy, findings_in
+from office.screening import company_policy
 from office.transactions import in_turns, writing
 
 
@@ -58,22 +60,14 @@ class FileSubject(VersionedSubject):
         self.former_spelling = respelled[0].details["from"] if is_as_left else ""
         return step or (Step(self, self.row.path, self.former_spelling) if is_as_left else None), left
 
-    @classmethod
-    def obstacles(cls, steps: Sequence[Step], not_taken: Sequence[Step]) -> Iterator[tuple[Step, Refusal]]:
-        """The guard judges each old text by the company.json that the undo leads to."""
-        policy = company_policy()
-        for step in sorted(steps, key=lambda step: step.subject.turn(step)):
-            path = step.subject.row.path
-            if step.deletes or step.now == path:
-                continue
-            try:
-                if company := check_body(path, step.wanted):
-                    policy = company_policy(company)
-            except Refusal as refusal:
-                yield step, refusal
-            else:
-                if found := findings_in({"body": step.wanted, "path": path}, policy):
-                    yield step, GuardRefusal(found)
+    def policy_after(self, step: Step) -> Policy | None:
+        if self.row.key == COMPANY_FILE and not step.deletes:
+            with suppress(Refusal):
+                return company_policy(check_body(COMPANY_FILE, step.wanted))
+        return None
+
+    def guarded_parts(self, step: Step, policy: Policy) -> Parts:
+        return {"body": step.wanted, "path": self.row.path}
 
     def undo(self, owner: Actor, step: Step, note: str) -> None:
         if step.deletes:
@@ -104,7 +98,7 @@ class FileSubject(VersionedSubject):
 
     def turn(self, step: Step) -> Turn:
         # The guard reads it, to let the other files in.
-        is_needed = self.row.key == "company.json" and not step.deletes
+        is_needed = self.row.key == COMPANY_FILE and not step.deletes
         return Turn.RESTORE_NEEDED if is_needed else super().turn(step)
 
     @classmethod

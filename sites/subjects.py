@@ -7,8 +7,10 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from dossier.models import Asset, Deploy, Site, SiteFile, TextAsset
+from dossier.sites.checks import Body, guarded_parts
 from dossier.sites.deploys import deploy_site, roll_back
 from dossier.sites.reading import body_of
+from office.guard import Policy
 from office.models import Actor, Event
 from office.refusals import Refusal
 from office.registry.subjects import Left, Parts, Scanned, Step, Subject
@@ -62,13 +64,23 @@ class SiteSubject(VersionedSubject):
     def _merged_file(base: Any, wanted: Any, current: Any) -> tuple[Any, bool]:
         return (current, True) if wanted in (base, current) else (wanted, current == base)
 
+    def guarded_parts(self, step: Step, policy: Policy) -> Parts:
+        return guarded_parts(self.row, self._files_to_deploy(step), "", policy)
+
+    @staticmethod
+    def _files_to_deploy(step: Step) -> dict[str, Body]:
+        """A roll-back deploys them all."""
+        files = step.wanted.items()
+        return {
+            path: body_of(file.entry) for path, file in files if step.back_to or step.now.get(path) != file
+        }
+
     def undo(self, owner: Actor, step: Step, note: str) -> None:
         about = {"actor": owner, "site": self.row.name, "base_version": self.row.version, "note": note}
         if step.deletes or step.back_to:
             roll_back(version=0 if step.deletes else step.back_to or 0, **about)
         else:
-            changed = {path: file for path, file in step.wanted.items() if step.now.get(path) != file}
-            files = {path: body_of(file.entry) for path, file in changed.items()}
+            files = self._files_to_deploy(step)
             deploy_site(files=files, remove=sorted(step.now.keys() - step.wanted.keys()), **about)
 
     @classmethod

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from office.models import Event
 from office.refusals import Refusal
 from office.registry.subjects import Left, Step, Subject, Target, in_chunks, subjects
+from office.screening import GuardRefusal, company_policy, findings_in
 
 KEYS_A_QUERY = 5000
 
@@ -106,6 +107,19 @@ def _ties(events: Sequence[Event]) -> list[tuple[Target, Target, str]]:
     return ties
 
 
+def _held_back(steps: Sequence[Step]) -> Iterator[tuple[Target, Refusal]]:
+    """The guard judges each old text by the public contacts that the same undo leads to."""
+    policy = next(filter(None, (step.subject.policy_after(step) for step in steps)), None) or company_policy()
+    for step in steps:
+        try:
+            parts = {} if step.deletes else step.subject.guarded_parts(step, policy)
+        except Refusal as refusal:
+            yield step.subject.target, refusal
+        else:
+            if found := findings_in(parts, policy):
+                yield step.subject.target, GuardRefusal(found)
+
+
 def _obstacles(
     plan: Plan, ties: Sequence[tuple[Target, Target, str]]
 ) -> Iterator[tuple[Target, str | Refusal]]:
@@ -114,6 +128,7 @@ def _obstacles(
     while spread := {target for target, other, _reason in ties if other in stuck} - stuck:
         stuck |= spread
     yield from ((target, reason) for target, other, reason in ties if target in steps and other in stuck)
+    yield from _held_back(plan.steps)
     for kind, of_a_kind in groupby(plan.steps, lambda step: type(step.subject)):
         its_steps = list(of_a_kind)
         not_taken = [left.step for left in plan.left if left.step and isinstance(left.subject, kind)]

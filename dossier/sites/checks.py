@@ -72,11 +72,15 @@ def screen_deploy(
     actor: Actor, site: Site, files: Mapping[str, Body], note: str, policy: Policy | None = None
 ) -> None:
     policy = policy or company_policy()
+    screen(actor=actor, place=site.folder, parts=guarded_parts(site, files, note, policy), policy=policy)
+
+
+def guarded_parts(site: Site, files: Mapping[str, Body], note: str, policy: Policy) -> dict[str, str]:
     parts = {"site": site.name, "files": "\n".join(files), "note": note}
     for place, (path, body) in enumerate(files.items()):
         if isinstance(body, str):
             parts[path if _can_be_named(path, policy) else f"files[{place}]"] = body
-    screen(actor=actor, place=site.folder, parts=parts, policy=policy)
+    return parts
 
 
 @contextmanager

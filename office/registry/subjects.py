@@ -12,6 +12,7 @@ from django.db.models import Q, QuerySet
 from django.utils.module_loading import autodiscover_modules
 from django.utils.translation import gettext_lazy as _
 
+from office.guard import Policy
 from office.models import Actor, Event
 from office.refusals import Refusal
 
@@ -189,11 +190,17 @@ class Subject:
         return None, None
 
     @classmethod
-    def obstacles(
-        cls, steps: Sequence[Step], not_taken: Sequence[Step]
-    ) -> Iterable[tuple[Step, str | Refusal]]:
+    def obstacles(cls, steps: Sequence[Step], not_taken: Sequence[Step]) -> Iterable[tuple[Step, str]]:
         """Those of a plan's steps that would be refused or would lose something, and why."""
         return ()
+
+    def policy_after(self, step: Step) -> Policy | None:
+        """The guard's policy, if this step changes it."""
+        return None
+
+    def guarded_parts(self, step: Step, policy: Policy) -> Parts:
+        """What the guard will read when this step brings a text back."""
+        return {}
 
     def undo(self, owner: Actor, step: Step, note: str) -> None:
         raise NotImplementedError

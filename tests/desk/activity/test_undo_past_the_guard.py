@@ -1,10 +1,11 @@
 from django.urls import reverse
+from django.utils import timezone
 
 from dossier.public_contacts import add_public_contacts
 from dossier.reading import find_file
 from office.company import current_company
 from office.models import Event
-from tests.desk.activity.undoing import undo_now
+from tests.desk.activity.undoing import undo_all, undo_now
 from tests.support.forms import forms_of
 
 FORMER = "Call us on 02 61 91 12 34"
@@ -38,3 +39,15 @@ def test_a_text_is_judged_by_the_contacts_that_the_same_undo_brings_back(owner, 
 
     assert undo_now(owner, Event.objects.filter(id__gt=before)).left == []
     assert find_file("a.md").body == FORMER
+
+
+def test_the_preview_promises_no_site_that_the_guard_holds_back(owner, agent, api, write):
+    without_it = find_file("company.json").body
+    add_public_contacts(actor=owner, contacts=["02 61 91 12 34"])
+    api.ok("deploy_site", site="shop", files={"index.html": FORMER}, base_version=0, note="Launch")
+    since = timezone.now()
+    api.ok("deploy_site", site="shop", files={"index.html": "Write to us"}, base_version=1, note="No phone")
+    write(owner, "company.json", without_it)
+
+    outcome = undo_all(owner, agent, since)
+    assert (outcome.steps, [left.refusal.code for left in outcome.left]) == ([], ["contact_found"])
