@@ -70,15 +70,18 @@ class Trade:
         for days in BUSY_DAYS:
             *_others, full, begun = bookings["workshops"]
             seats = [full] * PLACES + [begun] * 2
-            for workshop, customer in zip(seats, self.random.sample(customers, len(seats)), strict=True):
-                yield self._booking(workshop, days, bookings["future"]), customer
+            guests = self.random.sample(customers, len(seats))
+            for workshop, guest in zip(seats, guests, strict=True):
+                yield self._booking(workshop, days, bookings["future"], is_paid=guest != guests[-1]), guest
 
-    def _booking(self, workshop: Data, days: int, status: str) -> Data:
+    def _booking(self, workshop: Data, days: int, status: str, *, is_paid: bool = True) -> Data:
+        payment = self.script["bookings"]["payment"]
         return {
             "label": workshop["label"],
             "date": self.in_days(days),
-            "time": workshop["time"],
+            **workshop,
             "status": status,
+            payment["field"]: payment["paid" if is_paid else "owed"],
         }
 
     def _payments(self, customers: list[Person]) -> Iterator[Row]:
@@ -87,6 +90,7 @@ class Trade:
             status = self._status(payments, payments["usual"])
             sale = self._dated(self.random.choice(payments["sales"]), self.in_days(days), status=status)
             yield sale, self.random.choice(customers)
+        yield self._dated(payments["awaited"], self.in_days(-3)), self.random.choice(customers)
 
     def _expenses(self) -> Iterator[Row]:
         for days in range(-DAYS_BACK, 1, DAYS_BETWEEN_EXPENSES):

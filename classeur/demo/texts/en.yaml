@@ -170,16 +170,18 @@ bookings:
   past: attended
   future: confirmed
   mishaps: [cancelled]
+  payment: {field: payment, paid: paid, owed: unpaid}
   workshops:
-    - {label: Wheel taster, time: "18:00"}
-    - {label: Glazing evening, time: "18:30"}
-    - {label: Family morning, time: "10:00"}
+    - {label: Wheel taster, time: "18:00", amount: 55}
+    - {label: Glazing evening, time: "18:30", amount: 40}
+    - {label: Family morning, time: "10:00", amount: 70}
 payments:
   module: Payments
   department: finance
   note: Copied from the card statement
   usual: paid
   mishaps: [refunded, failed]
+  awaited: {label: Café set, amount: 336, status: pending}
   sales:
     - {label: Six-week course, amount: 260}
     - {label: Wheel taster for two, amount: 110}

@@ -170,16 +170,18 @@ bookings:
   past: honorée
   future: confirmée
   mishaps: [annulée]
+  payment: {field: paiement, paid: payé, owed: à régler}
   workshops:
-    - {label: Initiation au tour, time: "18:00"}
-    - {label: Soirée émaillage, time: "18:30"}
-    - {label: Matinée en famille, time: "10:00"}
+    - {label: Initiation au tour, time: "18:00", amount: 55}
+    - {label: Soirée émaillage, time: "18:30", amount: 40}
+    - {label: Matinée en famille, time: "10:00", amount: 70}
 payments:
   module: Paiements
   department: finance
   note: Recopié du relevé des cartes
   usual: payé
   mishaps: [remboursé, échoué]
+  awaited: {label: Service à café, amount: 336, status: en attente}
   sales:
     - {label: Cours de six semaines, amount: 260}
     - {label: Initiation au tour pour deux, amount: 110}
