@@ -14,6 +14,7 @@ from people.details import Details
 from people.identity import MOST_COMPARED, Directory
 from people.models import Handle, Person
 from people.names import is_variant, names_agree
+from people.noted import OTHER_NAME, SHARED_CONTACT, other_names, shared_contacts
 
 Fact = tuple[str, str]
 
@@ -50,7 +51,7 @@ def people_meant(details: Details, directory: Directory, past: Past) -> Iterator
     yield from (person for person in holders + sharers if _is_noted_as(person, name))
     for person in holders + sharers:
         # “Dupont” may be Jean or Marie, but not both.
-        variants = [other for other in _other_names(person) if is_variant(person.name, other)]
+        variants = [other for other in other_names(person.notes) if is_variant(person.name, other)]
         if past.knows_as(person, name) and all(is_variant(name, other) for other in variants):
             yield person
     free = [email for email in details.emails if not directory.holders(Handle.Kind.EMAIL, email)]
@@ -62,19 +63,13 @@ def people_meant(details: Details, directory: Directory, past: Past) -> Iterator
                 yield person
 
 
-def _other_names(person: Person) -> list[str]:
-    """Those that an import or a merge has noted."""
-    label = _("Other name: %(name)s") % {"name": ""}
-    return [line.removeprefix(label) for line in person.notes.split("\n") if line.startswith(label)]
-
-
 def _is_noted_as(person: Person, name: str) -> bool:
-    return any(names_agree(name, other) for other in _other_names(person))
+    return any(names_agree(name, other) for other in other_names(person.notes))
 
 
 def contacts_of_others(details: Details, directory: Directory, person: Person) -> dict[str, Person]:
-    """The addresses that someone else has, and the phones that would make `person` someone's twin."""
-    name = person.name or details.name
+    """The addresses that someone else has, and the phones that make or made `person` someone's twin."""
+    name, noted = person.name or details.name, shared_contacts(person.notes)
     taken = {
         email: other
         for email in details.emails
@@ -85,13 +80,14 @@ def contacts_of_others(details: Details, directory: Directory, person: Person) -
         phone: other
         for phone in details.phones
         for other in directory.holders(Handle.Kind.PHONE, phone)
-        if other.id != person.id and phone not in person.phones and names_agree(name, other.name)
+        if phone not in person.phones and (phone in noted or names_agree(name, other.name))
     }
 
 
-def with_contacts_noted(details: Details, contacts: Collection[str]) -> Details:
-    """The note does not say whose they are, as it would outlive that person's erasure."""
-    lines = [_("Shared with someone else: %(contact)s") % {"contact": contact} for contact in contacts]
+def with_contacts_noted(person: Person, details: Details, contacts: Collection[str]) -> Details:
+    """`details`, with these contacts moved to its notes, unless the person's notes have them."""
+    noted = shared_contacts(person.notes)
+    lines = [_(SHARED_CONTACT) % {"contact": contact} for contact in contacts if contact not in noted]
     rest = without(details, {(field, contact) for field in ("emails", "phones") for contact in contacts})
     return rest.plus(Details(notes="\n".join(lines)))
 
@@ -99,8 +95,8 @@ def with_contacts_noted(details: Details, contacts: Collection[str]) -> Details:
 def with_names_noted(kept: Details, other: Details) -> Details:
     """`other`, with the name and the organisation that have no room in `kept` added to its notes."""
     lines = []
-    if not names_agree(kept.name, other.name):
-        lines.append(_("Other name: %(name)s") % {"name": other.name})
+    if not any(names_agree(name, other.name) for name in [kept.name, *other_names(kept.notes)]):
+        lines.append(_(OTHER_NAME) % {"name": other.name})
     if kept.organisation and other.organisation and fold(kept.organisation) != fold(other.organisation):
         lines.append(_("Other organisation: %(name)s") % {"name": other.organisation})
     return other.plus(Details(notes="\n".join(lines))) if lines else other

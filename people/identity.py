@@ -86,6 +86,18 @@ class Directory:
             if twin.id != besides:
                 raise duplicate_of(twin)
 
+    def refuse_new_twin(self, person: Person, details: Details) -> None:
+        """Before `person` takes these details. Two who are twins already stay editable until they merge."""
+        for twin in self.same_as(details):
+            shares_an_address = not set(details.emails).isdisjoint(twin.emails)
+            if twin.id != person.id and (shares_an_address or not self._are_twins(person, twin)):
+                raise duplicate_of(twin)
+
+    def _are_twins(self, person: Person, other: Person) -> bool:
+        shared = set(_clues(person)) & set(_clues(other))
+        is_listed = person.id in self.people and not self.people[person.id].deleted
+        return is_listed and any(_agree(kind, Details.of(person), other) for kind, _value in shared)
+
 
 def duplicate_of(twin: Person) -> Refusal:
     message = _("%(name)s is already on the list with these details. Change that person instead.")

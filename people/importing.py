@@ -37,7 +37,7 @@ from people.formats import PeopleFile, PersonRow
 from people.identity import MOST_COMPARED, Directory
 from people.import_report import PeopleReport, PersonChange, Remark, card_name
 from people.models import Handle, Person, new_person_id
-from people.names import is_abridged, is_variant, look_alike, names_agree
+from people.names import is_respelled, look_alike
 from people.queries import parse_person_id, survivor_of
 from people.versions import Change, assign, write_versions
 
@@ -158,7 +158,7 @@ class _Import:
             for phone in details.phones
             for other in self.directory.holders(Handle.Kind.PHONE, phone)[:MOST_COMPARED]
         ]
-        self._stage(person, with_contacts_noted(details, taken) if taken else details)
+        self._stage(person, with_contacts_noted(person, details, taken) if taken else details)
         self._remark_on_contacts(person, taken)
         if twin := next((other for other in on_one_phone if look_alike(other.name, person.name)), None):
             message = _("%(name)s has the same phone and a similar name. Compare them under Duplicates.")
@@ -202,7 +202,7 @@ class _Import:
             former = {fact for fact in self.past.taken_out(person) if fact[0] in ("name", "organisation")}
             details = without(details, former)
         taken = contacts_of_others(details, self.directory, person)
-        theirs = with_names_noted(ours, with_contacts_noted(details, taken) if taken else details)
+        theirs = with_names_noted(ours, with_contacts_noted(person, details, taken) if taken else details)
         after = ours.plus(theirs)
         if after == before and not person.deleted:
             self.report.unchanged += 1
@@ -233,7 +233,7 @@ class _Import:
         if is_new:
             self.added.add(person.id)
         else:
-            self.directory.load([details]).refuse_twin(details, besides=person.id)
+            self.directory.load([details]).refuse_new_twin(person, details)
         if self.report.dry_run and person.id not in self.added:
             first = self.report.changes.get(person.id) or PersonChange(
                 str(person), Details.of(person), details
@@ -261,9 +261,8 @@ class _Import:
 
 
 def _following(ours: Details, theirs: Details) -> Details:
-    """With the file's organisation, and its spelling of the name unless that says less."""
-    is_respelled = not names_agree(ours.name, theirs.name) and is_variant(ours.name, theirs.name)
-    if is_respelled and not is_abridged(theirs.name, beside=ours.name):
+    """With the file's organisation, and its spelling of the name where that can be nobody else's."""
+    if is_respelled(ours.name, as_name=theirs.name):
         ours = replace(ours, name=theirs.name)
     if theirs.organisation and fold(theirs.organisation) != fold(ours.organisation):
         ours = replace(ours, organisation=theirs.organisation)

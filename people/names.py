@@ -13,9 +13,10 @@ from people.lookup import name_key, words_of
 
 ALIKE = 0.85
 _TITLES = {"mr", "mme", "mlle", "mrs", "ms", "miss", "madame", "mademoiselle", "monsieur"}
-_FEMININE_ENDINGS = ("ine", "ina", "ane", "nne", "lle", "tte")
+_FEMININE_ENDINGS = ("ine", "ina", "ane", "nne", "lle", "tte", "ie", "ise")
 _SAME_SOUNDS = str.maketrans("ykz", "ics", "h")
-_DOUBLED_OR_SILENT = re.compile(r"([a-z])(?=\1)|(?<=[nru])[dtx]$")
+# A last “e” that is doubled tells Renée from René.
+_DOUBLED_OR_SILENT = re.compile(r"(?!ee$)([a-z])(?=\1)|(?<=[nru])[dtx]$")
 _COMPOUND = re.compile(r"\b(\w+)-(\w+)")
 
 
@@ -32,10 +33,14 @@ def is_variant(one: str, other: str) -> bool:
     return _pair_up(words_of(one), words_of(other), _is_same_word)
 
 
-def is_abridged(name: str, *, beside: str) -> bool:
-    """Whether it leaves out a word of the other, or the end of one."""
-    words, others = words_of(name), words_of(beside)
-    return len(words) < len(others) or any(_is_short_for(word, other) for word in words for other in others)
+def is_respelled(name: str, *, as_name: str) -> bool:
+    """Another spelling, or a second surname. “M. Roux” and “Marie Roux” may be two, so neither respells."""
+    if names_agree(name, as_name) or not is_variant(name, as_name):
+        return False
+    words, others = words_of(name), words_of(as_name)
+    if len(words) == len(others):
+        return _pair_up(words, others, _is_spelled_alike)
+    return "".join(words) == "".join(others) or (len(words) > 1 and others[:-1] == words)
 
 
 def look_alike(one: str, other: str) -> bool:
@@ -67,7 +72,11 @@ def _pair_up(words: list[str], others: list[str], match: Callable[[str, str], bo
 def _is_same_word(one: str, other: str) -> bool:
     if not (one + other).isalpha():
         return False
-    if _is_short_for(one, other) or _is_short_for(other, one) or _sound(one) == _sound(other):
+    return _is_short_for(one, other) or _is_short_for(other, one) or _is_spelled_alike(one, other)
+
+
+def _is_spelled_alike(one: str, other: str) -> bool:
+    if _sound(one) == _sound(other):
         return True
     # Endings tell a man's name from a woman's, and one letter tells short names apart: Aline, Alice.
     if one[0] != other[0] or one[-2:] != other[-2:]:

@@ -113,7 +113,7 @@ def _check_owner_and_note(actor: Actor, note: str) -> None:
 
 def _write(person: Person, details: Details, *, actor: Actor, action: str, note: str = "") -> None:
     check_whole(details)
-    Directory().load([details]).refuse_twin(details, besides=person.id)
+    Directory().load([details]).refuse_new_twin(person, details)
     removed = facts_of(person).keys() - facts_of(details).keys()
     needs_review = actor.is_agent and bool(written_by_a_person(person, facts_of, removed))
     write_versions(

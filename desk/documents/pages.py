@@ -17,6 +17,7 @@ from dossier.templating.frame import POLICY, as_page
 from dossier.titles import name_of
 from office.admin.pages import Action, AdminView, Crumb, Page, Text
 from office.refusals import Refusal
+from people.noted import address_of
 from records.formatting import record_label
 from records.models import Record
 from records.shapes.queries import reader_for, shape_of
@@ -80,7 +81,7 @@ class DocumentPage(AboutRecord, Page):
         except Refusal as refusal:
             return context | {"problem": refusal.message}
         person, shape = recipient_of(self.actor, self.record), shape_of(self.record.module)
-        to = person.emails[0] if person and person.emails else ""
+        to = address_of(person) if person else ""
         text = as_text(filled.html)
         address = mail_address(to, filled.subject, text)
         return context | {

@@ -15,6 +15,7 @@ from office.company import current_company
 from office.jsontext import parse_json
 from office.text import fold
 from people.models import Person
+from people.noted import address_of
 from records.formatting import (
     TITLE_FIELDS,
     first_text,
@@ -93,7 +94,7 @@ def _person(person: Person) -> Values:
     return {
         "name": person.name,
         "organisation": person.organisation,
-        "email": person.emails and person.emails[0],
+        "email": address_of(person),
         "phone": person.phones and _as_dialled(person.phones[0]),
     }
 

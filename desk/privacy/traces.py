@@ -1,7 +1,7 @@
 """What identifies a person in a text, and that text without them.
 
 A trace is *certain* when it can only be theirs. It is *doubtful* when it might be someone else's: a
-namesake, a shared phone, a name of one word, “Mme Dupont”. Doubtful traces are erased from the person's own
+namesake, a shared contact, a name of one word, “Mme Dupont”. Doubtful traces are erased from the person's own
 records, and elsewhere only where the owner says so.
 """
 
@@ -20,6 +20,7 @@ from office.text import fold
 from people.lookup import name_key, words_of
 from people.models import Person, Suggestion
 from people.names import names_agree
+from people.noted import shared_contacts
 from people.queries import search_people
 
 _NEVER = "(?!)"
@@ -103,7 +104,7 @@ class Traces:
 
         others = self._lookalikes(gone)
         taken = {value for other in others for value in [name_key(other.name), *other.emails, *other.phones]}
-        taken |= _company_values()
+        taken |= self._shared_in_notes() | _company_values()
         own_names = [name for name in listed if patterns.is_full_name(name) and name_key(name) not in taken]
         certain = [
             *(patterns.email_pattern(email) for email in self.emails if email not in taken),
@@ -133,6 +134,14 @@ class Traces:
         for value in [*self.names, *self.emails, *self.phones]:
             others += search_people(value)
         return [other for other in others if other.id not in self.ids]
+
+    def _shared_in_notes(self) -> set[str]:
+        """The second of a couple has the address in their notes, and maybe no other."""
+        shared: set[str] = set()
+        for contact in [*self.emails, *self.phones]:
+            others = Person.objects.filter(notes__contains=contact, deleted=False).exclude(id__in=self.ids)
+            shared.update(*map(shared_contacts, others.values_list("notes", flat=True)))
+        return shared
 
     def _spared(self, others: list[Person]) -> Iterator[str]:
         names = [set(words_of(name)) for name in self.names]

@@ -6,11 +6,16 @@ from pathlib import Path
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import translation
 
+from desk.privacy.erasure import erase_person
+from office.refusals import Refusal
 from people import importing
 from people.duplicates import absorb_person, likely_duplicates
 from people.formats import PeopleFile, PersonRow
+from people.lookup import renew_lookups
 from people.models import Person, Suggestion
+from people.noted import address_of
 from people.queries import search_people
 from people.services import update_person
 from people.visitors import match_or_create
@@ -143,6 +148,73 @@ def test_an_overwrite_follows_a_spelling_but_never_turns_one_person_into_another
     run_import("Name,E-mail\nJ. Dupont,dupont@example.com\n", "--overwrite")
     _code, lines = run_import(f"id,version,name\n{jean.id},1,Paul Roux\n", "--overwrite")
     assert "would turn Jean Dupont into someone else" in lines[0]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("M. Lorin", "Marie Lorin"),
+        ("Lorin", "Marie Lorin"),
+        ("Marie Lorin", "Marie-Claire Lorin"),
+        ("Jean Lorin", "Mme Jean Lorin"),
+        ("Alex Lorin", "Alexandra Lorin"),
+    ],
+)
+def test_an_overwrite_only_notes_a_fuller_name_which_may_be_a_relative_s(run_import, ours, theirs):
+    for name in (ours, theirs):
+        run_import(f"Name,E-mail\n{name},lorin@example.com\n", "--overwrite")
+    assert [(each.name, each.notes) for each in search_people()] == [(ours, f"Other name: {theirs}")]
+
+
+@pytest.mark.parametrize("names", [("René", "Renée"), ("Andrée", "André"), ("Léo", "Léonie")])
+def test_a_couple_with_close_first_names_stays_two_people(run_import, names):
+    run_import(
+        "Name,E-mail\n" + "".join(f"{name} Lorin,lorin@example.com\n" for name in names), "--overwrite"
+    )
+    assert {person.name for person in search_people()} == {f"{name} Lorin" for name in names}
+
+
+def test_a_phone_that_was_noted_as_shared_stays_so_a_second_time(run_import):
+    rows = ["Jean Dupont,b@example.com,", ",a@example.com,0639980002", "Jean Dupont,b@example.com,0639980002"]
+    text = "\n".join(["Name,E-mail,Phone", *rows, "Jean Dupond,a@example.com,"])
+    run_import(text)
+    assert run_import(text)[1][-1] == "0 added, 0 changed, 4 unchanged, 0 refused"
+
+
+def test_what_was_noted_in_one_language_is_known_in_the_other(owner):
+    rows = [
+        PersonRow(line=line, name=name, emails=["dupont@example.com"])
+        for line, name in enumerate(["Jean Dupont", "Jean Dupond", "Jeanne Dupont"])
+    ]
+    for language in ("fr", "en"):
+        with translation.override(language):
+            report = importing.import_people(actor=owner, file=PeopleFile(rows))
+    assert report.unchanged == 3
+
+
+def test_two_whom_a_corrected_number_made_twins_stay_editable(owner, run_import):
+    run_import("Name,Phone\nLuc Hoarau,0692123456\nLuc Hoarau,0639980001\nAna Roux,0692123456\n")
+    first = Person.objects.get(name="Luc Hoarau", phones=["+262692123456"])
+    second = Person.objects.get(phones=["+33639980001"])
+    second.phones = ["+262692123456"]
+    second.next_version(actor=owner, note="")
+    second.save()
+    renew_lookups([second])
+
+    assert update_person(actor=owner, id=second.id, base_version=2, notes="Twice").notes == "Twice"
+    update_person(actor=owner, id=first.id, base_version=1, emails=["luc@example.com"])
+    with pytest.raises(Refusal, match="already on the list"):
+        update_person(actor=owner, id=second.id, base_version=3, emails=["luc@example.com"])
+    assert run_import("Name,Phone,City\nLuc Hoarau,0692123456,Brest\n")[0] == 0
+    with pytest.raises(Refusal, match="already on the list"):
+        update_person(actor=owner, id=named("Ana Roux").id, base_version=1, name="Luc Hoarau")
+
+
+def test_erasing_the_first_of_a_couple_asks_before_taking_the_address_from_the_second(owner, run_import):
+    run_import(COUPLE)
+    erasure = erase_person(actor=owner, id=named("Jean Dupont").id, base_version=1)
+    assert address_of(Person.objects.get()) == "dupont@example.com"
+    assert [mention.key for mention in erasure.left] == [str(named("Jeanne Dupont").id)]
 
 
 def test_people_who_were_merged_are_not_added_again(owner, run_import):
