@@ -9,6 +9,7 @@ from django.utils.translation import pgettext
 from office.company import company_locale, current_company
 from office.models import Actor
 from office.text import fold
+from people.noted import address_of
 from records.briefs import Brief
 from records.formatting import status_label
 from records.habits import latest_rows, values_in_use
@@ -45,6 +46,10 @@ class Booking:
     brief: Brief
     choices: list[Choice]
     places: int
+
+    @property
+    def email(self) -> str:
+        return address_of(person) if (person := self.brief.record.person) else ""
 
     @property
     def has_other_status(self) -> bool:
@@ -96,14 +101,15 @@ class Diary:
         groups: dict[tuple[time | None, Slot], Group] = {}
         for record in records.order_by("serial"):
             claim = slots.claim(record.data) if slots else None
-            brief = Brief.of(record, self.reader, without=shown if claim else ())
+            without = [self.status_field(record.data), *(shown if claim else ())]
+            brief = Brief.of(record, self.reader, without=without)
             slot = claim.slot if claim else ()
             hour = brief.entry.time or when(slot)[1]
             label = " · ".join(value.text for value in slot if not (value.day or value.hour))
             left = self.occupancy.left(slot) if self.occupancy and slot else None
             group = groups.setdefault((hour, slot), Group(self.module, hour, label, left))
             group.bookings.append(Booking(brief, self._choices(brief), claim.places if claim else 1))
-        return list(groups.values())
+        return _with_untimed_in_their_slot(groups)
 
     def status_field(self, data: Data) -> str:
         """The booking's own status, where the shape's is that of its payment."""
@@ -140,3 +146,12 @@ class Diary:
     def _slot(self, data: Data) -> Slot:
         claim = self.occupancy.slots.claim(data) if self.occupancy else None
         return claim.slot if claim else ()
+
+
+def _with_untimed_in_their_slot(groups: dict[tuple[time | None, Slot], Group]) -> list[Group]:
+    """A site's form may ask for a class and a day alone. Where that slot has one time, they come at it."""
+    for slot in [slot for hour, slot in groups if slot and hour is None]:
+        timed = [group for (hour, other), group in groups.items() if other == slot and hour is not None]
+        if len(timed) == 1:
+            timed[0].bookings += groups.pop((None, slot)).bookings
+    return list(groups.values())

@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from office.tasks import create_task
+from people.services import create_person
 from records.models import Record
 from records.services import create_record, update_record
 from records.shapes.services import describe_module
@@ -52,6 +53,25 @@ def test_staff_see_their_own_bookings_by_time_and_slot_and_their_tasks(staff_cli
     assert ["Call back" in page.text, "Confidential" in page.text, "Léo" in page.text] == [True, False, False]
     assert f"?day={in_days(3)}" in staff_client.get(TODAY, {"day": in_days(1)}).text
     assert "Léo" in staff_client.get(TODAY, {"day": in_days(3)}).text
+
+
+def test_a_booking_without_a_time_shows_with_the_rest_of_its_slot(staff_client, owner, book):
+    for label, hour in [("Wheel", ""), ("Wheel", "9h"), ("Glaze", "10h"), ("Glaze", "11h"), ("Glaze", "")]:
+        book(label=label, time=hour)
+    describe_module(actor=owner, name="bookings", shape={"capacity": {"per": ["label", "date"], "places": 4}})
+
+    assert [(group.time, len(group.bookings)) for group in staff_client.get(TODAY).context["groups"]] == [
+        (time(9), 2),
+        (time(10), 1),
+        (time(11), 1),
+        (None, 1),
+    ]
+
+
+def test_the_second_of_a_couple_is_written_to_at_the_shared_address(staff_client, agent, book):
+    iris = create_person(actor=agent, name="Iris", notes="Shared with someone else: roux@example.com")
+    update_record(actor=agent, id=book().id, base_version=1, data={}, person=iris.id)
+    assert "mailto:roux@example.com" in staff_client.get(TODAY).text
 
 
 @pytest.mark.parametrize("day", ["", "soon", "0001-01-01", "9999-12-31"])
