@@ -19,6 +19,7 @@ from typing import Any, TextIO
 from babel import numbers
 from liquid import BoundTemplate, Environment, RenderContext, Undefined
 from liquid.builtin.output import Output, OutputNode
+from liquid.builtin.tags.for_tag import ForNode, ForTag
 from liquid.exceptions import LiquidError, LiquidInterrupt, ResourceLimitError
 from liquid.filter import num_arg, with_context
 from liquid.output import LimitedStringIO
@@ -90,13 +91,31 @@ class Filling(RenderContext):
 
 class Value(OutputNode):
     def render_to_output(self, context: RenderContext, buffer: TextIO) -> int:
-        assert isinstance(context, Filling)
-        html = context.as_html(self.expression.evaluate(context))
-        return buffer.write_value(html) if isinstance(buffer, Page) else buffer.write(html)
+        return _write(self.expression.evaluate(context), context, buffer)
 
 
 class ValueTag(Output):
     node_class = Value
+
+
+class Loop(ForNode):
+    """Liquid passes over a missing list in silence, which leaves an invoice with no lines."""
+
+    def render_to_output(self, context: RenderContext, buffer: TextIO) -> int:
+        items = self.expression.iterable.evaluate(context)
+        if isinstance(items, Undefined) and self.default is None:
+            return _write(items, context, buffer)
+        return super().render_to_output(context, buffer)
+
+
+class LoopTag(ForTag):
+    node_class = Loop
+
+
+def _write(value: Any, context: RenderContext, buffer: TextIO) -> int:
+    assert isinstance(context, Filling)
+    html = context.as_html(value)
+    return buffer.write_value(html) if isinstance(buffer, Page) else buffer.write(html)
 
 
 class Sandbox(Environment):
@@ -107,6 +126,7 @@ class Sandbox(Environment):
     def __init__(self) -> None:
         super().__init__(autoescape=True)
         self.add_tag(ValueTag)
+        self.add_tag(LoopTag)
         self.add_filter("money", _money)
         for name in _WITHHELD_TAGS:
             del self.tags[name]

@@ -20,9 +20,14 @@ from tests.support import PASSWORD
 
 def assert_documents_are_whole(client):
     assert {"rules/offers.md", "templates/receipt.html"} <= {file.path for file in shared_files()}
-    for department, path in (("sales", "templates/confirmation.md"), ("finance", "templates/receipt.html")):
+    for department, name in (
+        ("sales", "confirmation.md"),
+        ("sales", "receipt.html"),
+        ("finance", "receipt.html"),
+    ):
         record = Record.objects.filter(module__department=department).exclude(person=None).earliest("serial")
-        assert client.get(reverse("admin:record_document", args=[record.id, path])).context["missing"] == []
+        page = client.get(reverse("admin:record_document", args=[record.id, f"templates/{name}"]))
+        assert page.context["missing"] == []
 
 
 @pytest.mark.parametrize(("language", "fiction"), [("en", "+447700900"), ("fr", "+3363998")])
@@ -35,6 +40,7 @@ def test_it_is_a_company_at_work(db, client, language, fiction):
     assert (home["steps_left"], home["warnings"], home["quiet"]) == ([], [], [])
     assert all(each.record.person for each in bookings.upcoming)
     assert len(bookings.upcoming) == 5
+    assert len(home["owing_cards"]) == 2
     files = live_files().exclude(path__startswith="skills/")
     assert [file.path for file in files if any(prompt in file.body for prompt in PROMPTS)] == []
     assert (len(payments.bars), payments.bars[-1].when) == (12, "current")

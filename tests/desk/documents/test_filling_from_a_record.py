@@ -78,6 +78,15 @@ def test_missing_values_are_named_and_marked_unless_the_template_allows_for_them
     assert "<mark>[note]</mark>" in page.context["frame"]
 
 
+def test_a_loop_over_a_missing_list_is_pointed_out_unless_it_has_an_else(make_record, filled):
+    body = (
+        "{% for line in raw.lines %}{{ line }}{% endfor %} "
+        "{% for extra in raw.extras %}{{ extra }}{% else %}None{% endfor %}"
+    )
+    page = filled(make_record({"note": "Hello"}), body)
+    assert (page.context["missing"], page.context["text"]) == (["raw.lines"], "[raw.lines] None")
+
+
 @pytest.mark.parametrize(
     ("body", "said"),
     [
