@@ -19,7 +19,7 @@ class JobPage(Page):
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         job = get_object_or_404(Job, id=kwargs["id"], kind__in=KINDS)
         kind = KINDS[job.kind]
-        if job.status == Job.Status.DONE:
+        if job.status == Job.Status.DONE and job.arguments_file.exists():
             return redirect(kind.result_route, job.id)
         response = self.render_to_response(self.get_context_data(job=job, title=kind.title))
         if job.status == Job.Status.RUNNING:

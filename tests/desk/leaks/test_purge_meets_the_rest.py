@@ -39,3 +39,12 @@ def test_an_import_under_way_cannot_write_it_back_behind_the_last_search(owner, 
 
     assert [text for text in ("tilleul47", "Ana Roux") if text in stored_text()] == []
     assert {job.status for job in Job.objects.all()} == {Job.Status.STOPPED}
+
+
+def test_a_finished_import_says_why_its_report_is_gone(owner, owner_client, tmp_path):
+    (notes := tmp_path / "notes").mkdir()
+    (notes / "a.md").write_text("Say tilleul47")
+    job = import_in_the_background(actor=owner, plan=plan_import(notes, Options(False, "")))
+    run_jobs()
+    purge_value(actor=owner, value="tilleul47")
+    assert "Its report is gone" in owner_client.get(job.get_absolute_url()).text
