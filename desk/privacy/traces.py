@@ -17,6 +17,7 @@ from office.phones import parse_phone
 from office.registry.redacting import Redactor
 from office.registry.searching import Sieve
 from office.text import fold
+from people.addresses import normalise_email
 from people.lookup import name_key, words_of
 from people.models import Person, Suggestion
 from people.names import names_agree
@@ -95,8 +96,13 @@ class Traces:
         suggestions = list(Suggestion.objects.filter(person__in=self.ids))
         listed = _distinct(version.name for version in versions if words_of(version.name))
         self.names = _distinct([*listed, *(each.name for each in suggestions if words_of(each.name))])
-        self.emails = _distinct([*(e for v in versions for e in v.emails), *(s.email for s in suggestions)])
-        self.phones = _distinct([*(p for v in versions for p in v.phones), *(s.phone for s in suggestions)])
+        # Listed for someone else, but theirs too.
+        shared = {contact for version in versions for contact in shared_contacts(version.notes)}
+        emails = [*(e for v in versions for e in v.emails), *(s.email for s in suggestions)]
+        phones = [*(p for v in versions for p in v.phones), *(s.phone for s in suggestions)]
+        self.emails = _distinct([*emails, *(normalise_email(contact) or "" for contact in shared)])
+        region = current_company().region
+        self.phones = _distinct([*phones, *(parse_phone(contact, region) or "" for contact in shared)])
         self._made_from = len(versions), len(suggestions)
         hints = [re.escape(words_of(name)[-1]) for name in self.names]
         hints += [*(re.escape(fold(email)) for email in self.emails), *map(patterns.phone_hint, self.phones)]
