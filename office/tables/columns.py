@@ -26,8 +26,8 @@ _BOOLEANS = dict.fromkeys(["true", "vrai", "yes", "oui"], True) | dict.fromkeys(
 _FORMULA_ERROR = re.compile(
     r"#(?:N/A|(?:DIV/0|REF|VALUE|VALEUR|NUM|NOMBRE|NULL?|SPILL|CALC)!|(?:NAME|NOM)\?)"
 )
-# Excel shortens a number from its twelfth digit on.
-_SHORTENED_ID = re.compile(r"\d(?:[.,]\d{1,5})?E\+(?:1[1-9]|[2-9]\d)")
+# Excel shortens a number from its twelfth digit on, and LibreOffice from its sixteenth, as in E+018.
+_SHORTENED_ID = re.compile(r"\d(?:[.,]\d{1,5})?E\+(?:1[1-9]|[2-9]\d)|\d(?:[.,]\d+)?E\+0[1-9]\d")
 _YEAR_AND_RANK = re.compile(r"(?:19|20)\d\d\.\d+")
 _NAMED_CURRENCY = re.compile(rf"(?<![A-Za-z]){CURRENCY}(?![A-Za-z])")
 _LINES_NAMED = 5

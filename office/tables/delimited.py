@@ -53,8 +53,12 @@ def protect(text: str) -> str:
     return f"'{text}" if _NEEDS_APOSTROPHE.fullmatch(text) else text
 
 
+def is_protected(text: str) -> bool:
+    return text.startswith("'") and bool(text[1:].isdecimal() or _NEEDS_APOSTROPHE.fullmatch(text, 1))
+
+
 def _cell(text: str) -> Cell:
-    if text[0] == "'" and (text[1:].isdecimal() or _NEEDS_APOSTROPHE.fullmatch(text, 1)):
+    if is_protected(text):
         return Verbatim(text[1:].replace("\r\n", "\n"))
     if text[0] == "=" and (quoted := _EXCEL_TEXT.fullmatch(text)):
         return Verbatim(quoted[1])

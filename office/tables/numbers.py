@@ -34,7 +34,9 @@ _RESPELLINGS = [
 ]
 _IDENTIFIER = re.compile(r"\d{12,}|\+[\d ]{8,}")  # a barcode, a company number, a phone
 _MAX_LENGTH = 60
-SHORTENED = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d{1,2}")  # 6,4E+08: what a spreadsheet makes of a long code
+SHORTENED = re.compile(
+    r"\d(?:[.,]\d+)?[eE](?:\+0|\+)?\d{1,2}"
+)  # 6,4E+08: what a spreadsheet makes of a long code
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,15 +6,19 @@ calamine loads every sheet as it opens the file, and one attribute can repeat a 
 import io
 import re
 from collections.abc import Iterator
+from datetime import timedelta
 from itertools import product
 from typing import cast
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
+from django.utils.dateparse import parse_duration
 from python_calamine import CalamineWorkbook
 
 from office.tables.cells import Amount, Cell, Verbatim
+from office.tables.columns import read_boolean
 from office.tables.limits import MAX_SHEET_CELLS, check_grid, check_rough_row_count, check_unpacked_size
+from office.tables.numbers import CURRENCY
 from office.tables.sheets import Markup, SheetValues, shown_number
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (
@@ -84,12 +88,19 @@ def _filled_cells(row: Element) -> Iterator[tuple[range, Element]]:
             yield columns, cell
 
 
-def _shown(cell: Element, text: str) -> Cell | None:
+def _shown(cell: Element, text: str) -> Cell | timedelta | None:
     if cell.get(f"{_CALC}value-type") == "error":
         return "#VALUE!"  # LibreOffice has spellings of its own, such as Err:502
-    if currency := cell.get(f"{_OFFICE}currency"):
+    kind = cell.get(f"{_OFFICE}value-type")
+    if kind == "time":
+        return parse_duration(cell.get(f"{_OFFICE}time-value", ""))
+    if kind not in ("float", "currency"):
+        return None
+    # What came from Excel is a bare number, and only its text tells a currency or a boolean.
+    sign = re.search(CURRENCY, text)
+    if currency := cell.get(f"{_OFFICE}currency") or (sign and sign[0]):
         return Amount(shown_number(float(cell.attrib[f"{_OFFICE}value"])), currency)
-    return Verbatim(text) if cell.get(f"{_OFFICE}value-type") == "float" and _PADDED.fullmatch(text) else None
+    return Verbatim(text) if _PADDED.fullmatch(text) else read_boolean(text)
 
 
 def _count(element: Element, attribute: str) -> int:

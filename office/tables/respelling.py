@@ -38,7 +38,16 @@ def is_respelled(cell: Cell, typed: Value, original: Value) -> bool:
         return _is_same_moment(str(typed), original)
     if (full := read_date(original, day_first=True)) and original[-4:].isdecimal():
         return text != original and typed == full
+    if type(cell) in (int, float) and _is_stored_as(float(text), original):
+        return True
     return _is_same_number(text, original) or _became_a_date(cell, original)
+
+
+def _is_stored_as(number: float, original: str) -> bool:
+    """A workbook holds 10% as 0.1, and 1e5 as 100000."""
+    if original.endswith("%") and (percent := read_number(original[:-1].strip())):
+        return any(math.isclose(each, 100 * number) for each in percent.by_decimal_mark.values())
+    return bool(_CODE.fullmatch(original)) and not original.isdecimal() and float(original) == number
 
 
 def _is_rounded(text: str, number: float) -> bool:

@@ -8,6 +8,7 @@ from datetime import datetime, time, timedelta
 from django.utils.translation import gettext as _
 
 from office.tables.cells import Amount, Cell, Row, Text, Verbatim, tidy
+from office.tables.delimited import is_protected
 from office.tables.kinds import kind_of
 from office.tables.limits import MAX_SHEET_CELLS, check_grid
 from office.tables.numbers import CURRENCY
@@ -21,7 +22,7 @@ SheetValues = list[list[Cell | timedelta]]
 class Markup:
     """What a sheet's bare values leave out."""
 
-    shown: dict[Place, Cell] = field(default_factory=dict)
+    shown: dict[Place, Cell | timedelta] = field(default_factory=dict)
     marked_as_text: set[Place] = field(default_factory=set)
     uncalculated: set[int] = field(default_factory=set)
     # The last line of each merged cell.
@@ -34,6 +35,7 @@ class Style:
     is_text: bool = False
     padded_digits: int = 0  # a postcode or a phone, shown with its leading zeros
     currency: str = ""
+    is_duration: bool = False  # [h]:mm, which goes past 24 hours
 
     @classmethod
     def of(cls, number_format: str, *, is_text: bool = False) -> "Style":
@@ -42,7 +44,10 @@ class Style:
         is_code = re.fullmatch(r"0[0#][0# -]{2,}|0[0#](?:\.[0#]{2}){3,}", shown)
         currency = re.search(CURRENCY, shown)
         return cls(
-            is_text, shown.count("0") + shown.count("#") if is_code else 0, currency[0] if currency else ""
+            is_text=is_text,
+            padded_digits=shown.count("0") + shown.count("#") if is_code else 0,
+            currency=currency[0] if currency else "",
+            is_duration="[h" in first.lower(),
         )
 
     def show(self, exact: float) -> Cell:
@@ -82,15 +87,17 @@ def shown_number(exact: float) -> int | float:
 
 
 def _cell(value: Cell | timedelta, place: Place, markup: Markup) -> Cell:
-    if place in markup.shown:
-        return markup.shown[place]
+    if isinstance(shown := markup.shown.get(place), timedelta):
+        value = shown
+    elif shown is not None:
+        return shown
     match value:
+        case str() if value and place in markup.marked_as_text:
+            return Verbatim(value)
+        case str() if is_protected(value):  # our CSV export, saved as a workbook
+            return Verbatim(value[1:])
         case str():
-            return (
-                Verbatim(value)
-                if value and place in markup.marked_as_text
-                else tidy(value) and Text(tidy(value))
-            )
+            return tidy(value) and Text(tidy(value))
         case float():
             return shown_number(value)
         case timedelta():

@@ -52,7 +52,7 @@ class XlsBook:
         match cell.ctype:
             case biffh.XL_CELL_NUMBER:
                 return self.styles[int(cell.xf_index)].show(cell.value)
-            case biffh.XL_CELL_DATE if 0 <= cell.value < 1:
+            case biffh.XL_CELL_DATE if 0 <= cell.value < 1 or self.styles[cell.xf_index].is_duration:
                 return timedelta(days=cell.value)
             case biffh.XL_CELL_DATE:
                 moment: Cell = xldate.xldate_as_datetime(cell.value, self.book.datemode)

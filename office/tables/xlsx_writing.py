@@ -14,7 +14,7 @@ _MAX_CELL_LENGTH = 32_767
 _TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)|\A\s(?=\s*\Z)")
 # Text that Excel or our reader might take for something else.
 _AMBIGUOUS_TEXT = re.compile(
-    r"[=+\-@#\s\d(.$€£]|.*[\s\d]$|(?:true|false|vrai|faux|yes|no|oui|non)$", re.I | re.S
+    r"['=+\-@#\s\d(.$€£]|.*[\s\d]$|(?:true|false|vrai|faux|yes|no|oui|non)$", re.I | re.S
 )
 
 
