@@ -17,6 +17,10 @@ class LeftOut:
     line: int = field(default=0, compare=False)
 
 
+class Notice(LeftOut):
+    """About the file as a whole: what was assumed in reading it, or passed over."""
+
+
 @dataclass
 class ImportReport:
     dry_run: bool
@@ -26,6 +30,14 @@ class ImportReport:
     refused: list[LeftOut] = field(default_factory=list)
     # Clutter that nobody meant to import, which is named but is no failure.
     skipped: list[LeftOut] = field(default_factory=list)
+
+    @property
+    def left_out(self) -> list[LeftOut]:
+        return [entry for entry in [*self.refused, *self.skipped] if not isinstance(entry, Notice)]
+
+    @property
+    def notices(self) -> list[str]:
+        return [entry.reason for entry in self.skipped if isinstance(entry, Notice)]
 
     @property
     def summary(self) -> str:

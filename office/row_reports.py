@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from django.utils.translation import gettext as _
 
 from office.guard import KIND_LABELS, Policy, scan_secrets
-from office.imports import LeftOut
+from office.imports import LeftOut, Notice
 from office.screening import findings_in
 
 
@@ -18,7 +18,7 @@ def refused_lines(reasons: Iterable[tuple[int, str]]) -> list[LeftOut]:
 
 
 def file_notices(notices: Iterable[str]) -> list[LeftOut]:
-    return [LeftOut(_("File"), notice) for notice in notices]
+    return [Notice(_("File"), notice) for notice in notices]
 
 
 def secret_problem(parts: Mapping[str, str]) -> str:

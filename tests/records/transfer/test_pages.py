@@ -163,3 +163,12 @@ def test_an_export_is_sent_as_a_file(owner_client, add, export):
     response = owner_client.get(reverse("admin:module_export", args=["payments"]), {"format": "csv"})
     assert response.getvalue() == export("csv")
     assert response["Content-Disposition"].startswith('attachment; filename="payments-')
+
+
+def test_an_assumption_is_not_listed_as_left_out(owner_client, add):
+    add()
+
+    page = owner_client.get(upload(owner_client, b"Date;Montant\n01/02/2027;10\n")).text
+
+    assert "was read as 2027-02-01" in page.partition("How the file was read")[2]
+    assert "<h2>Left out</h2>" not in page
