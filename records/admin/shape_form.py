@@ -42,6 +42,11 @@ MOST_SIGN_VALUES = 20
 
 def question_about(shape: Shape) -> str:
     """The first thing to ask, if any."""
+    if shape.is_amount_repeated:
+        return gettext(
+            "“%(column)s” is the whole order’s total, repeated on each of its items, so it can’t be "
+            "added up. Choose a column with each item’s own amount, or import one line for each order."
+        ) % {"column": field_label(shape.amount or "")}
     return str(QUESTIONS[shape.unsure[0]]) if shape.unsure else ""
 
 

@@ -5,20 +5,13 @@ livraison” merely might be. Where two columns have an equal claim, neither is 
 """
 
 import re
-from collections.abc import Callable, Iterable
 from enum import Enum, auto
-from itertools import pairwise
 
-from office.tables.header_words import names_references
-from records.models import Data
-from records.shapes import stripe
+from records.shapes import orders, stripe
 from records.shapes.shape import Shape
 from records.shapes.statuses import folded_status, status_key
-from records.shapes.survey import Column, Survey
+from records.shapes.survey import Column, Rows, Survey
 from records.values import as_number
-
-# Reads the records again, for the few doubts that a survey can't settle.
-Rows = Callable[[], Iterable[Data]]
 
 
 class Doubt(Exception):
@@ -46,11 +39,12 @@ _BEFORE_FEES = _words("avant commission")
 _BALANCES = _words("solde balance")
 _PRICES = _words("price prix tarif cost cout cotisation")
 _MONEY = _TOTALS | _PRICES | _words("ht net fee")
-_QUANTITIES = _words("quantity quantite qty qte")
-_ORDERS = _words("order commande invoice facture")
-_NOT_THE_AMOUNT = _QUANTITIES | _words(
-    "id tva vat unit unitaire solde balance count nombre guests participants personnes hours heures"
-)
+_THOUSANDS = re.compile("k(?:eur|euros?|usd|gbp|chf|cad)?")
+# What a price may have to be multiplied by.
+_MULTIPLIERS = orders.QUANTITIES | _words("count nombre hours heures stock")
+_NOT_THE_AMOUNT = _MULTIPLIERS | _BALANCES | _words("id tva vat unit unitaire guests participants personnes")
+# Goods and visitors come in and go out too.
+_MOVEMENTS = _words("in entree entrees")
 _DEBITS = _words("debit debits depense depenses expense expenses sortie sorties out withdrawal withdrawals")
 _DEBITS |= _words("decaissement decaissements")
 _CREDITS = _words("credit credits recette recettes income entree entrees in deposit deposits")
@@ -84,6 +78,8 @@ def guess_amount(survey: Survey, shape: Shape, rows: Rows) -> str | None:
     ]
     credits, debits = _side_columns(survey, _CREDITS), _side_columns(survey, _DEBITS)
     if credits and debits:
+        if not named and credits[0].words <= _MOVEMENTS and not _look_like_money([*credits, *debits], shape):
+            raise Doubt
         # An amount with its signs already holds both sides.
         signed = [column for column in named if column.has_negatives]
         return _only([column.name for column in signed or (*credits, *named)])
@@ -91,7 +87,7 @@ def guess_amount(survey: Survey, shape: Shape, rows: Rows) -> str | None:
         best = [column for column in named if "ttc" in column.words] or named
         if len(best) > 1 and not (survey.never_meet(best) and len({_in_cents(each) for each in best}) == 1):
             raise Doubt
-        if _repeats_on_each_line(survey, best[0], rows):
+        if orders.repeated_lines(survey, best[0], rows):
             raise Doubt
         return min(column.name for column in best)
     if any("debit" in column.words for column in debits):
@@ -163,6 +159,18 @@ def guess_negative_when(survey: Survey, shape: Shape, rows: Rows) -> dict[str, l
     return found
 
 
+def is_in_thousands(column: Column) -> bool:
+    """As in “Montant (k€)”."""
+    return any(map(_THOUSANDS.fullmatch, column.words)) and not _NAMELESS.fullmatch(column.name)
+
+
+def kinds_beside_invoices(column: Column) -> list[str]:
+    """In a list of documents, those that are neither an invoice nor a credit note, such as a quote."""
+    if not (column.words <= _KINDS | _NEUTRAL and orders.INVOICES & set(map(status_key, column.texts))):
+        return []
+    return [text for text in column.texts if _side_of(text) is None]
+
+
 def may_tell_the_sign(column: Column) -> bool:
     return bool(column.words & (_DIRECTIONS | _KINDS)) or any(map(_side_of, column.texts))
 
@@ -191,9 +199,8 @@ def _lone_amount(survey: Survey, shape: Shape) -> str | None:
     if len(likely) == 1 and _is_named(likely[0], _PRICES | _TOTALS):
         possible = likely
     column = survey.columns[_only([column.name for column in possible])]
-    if column.words & _PRICES and any(each.words & _QUANTITIES for each in numeric):
-        raise Doubt
-    if "k" in column.words:  # thousands, as in “Montant (k€)”
+    may_be_for_one = not column.words & (_TOTALS - {"ttc"}) and any(e.words & _MULTIPLIERS for e in numeric)
+    if may_be_for_one or is_in_thousands(column):
         raise Doubt
     is_of_an_account = _NAMELESS.fullmatch(column.name) or _has_a_balance(survey)
     is_a_statement = is_of_an_account and column.has_negatives and shape.date
@@ -244,17 +251,6 @@ def _has_refund_lines(survey: Survey) -> bool:
     return any(_side_of(text) is Side.REFUND for column in kinds for text in column.texts)
 
 
-def _repeats_on_each_line(survey: Survey, total: Column, rows: Rows) -> bool:
-    """Shops export a row for each item, and some write the whole order's total on every one."""
-    columns = survey.columns.values()
-    order = next((each.name for each in columns if each.words & _ORDERS and names_references(each.name)), "")
-    if not (order and any(each.words & _QUANTITIES for each in columns)):
-        return False
-    totals = [(row[order], row[total.name]) for row in rows() if order in row and total.name in row]
-    next_lines = [(one, other) for one, other in pairwise(totals) if one[0] == other[0]]
-    return bool(next_lines) and all(one == other for one, other in next_lines)
-
-
 def _is_refund_of(column: Column, amount: Column) -> bool:
     return {word for word in column.words if not _REFUND.search(word)} == amount.words
 
@@ -285,6 +281,10 @@ def _in_cents(column: Column) -> bool:
 
 def _has_digits(column: Column) -> bool:
     return bool(column.numbers) or any(character.isdigit() for text in column.texts for character in text)
+
+
+def _look_like_money(columns: list[Column], shape: Shape) -> bool:
+    return bool(shape.currency) or any(each.has_fractions or _has_a_currency_sign(each) for each in columns)
 
 
 def _has_a_currency_sign(column: Column) -> bool:

@@ -6,8 +6,8 @@ from datetime import UTC
 from decimal import Decimal
 from typing import Any
 
-from records.shapes import amounts, overrides, stripe
-from records.shapes.amounts import Doubt, Rows
+from records.shapes import amounts, orders, overrides, stripe
+from records.shapes.amounts import Doubt
 from records.shapes.reader import Reader, as_time
 from records.shapes.shape import COUNTED, KEYS, Described, Overrides, Shape
 from records.shapes.statuses import (
@@ -19,7 +19,7 @@ from records.shapes.statuses import (
     status_key,
     status_text,
 )
-from records.shapes.survey import Column, Survey, words_of
+from records.shapes.survey import Column, Rows, Survey, words_of
 from records.values import as_number
 
 # Agents that take turns in a module may each use their own language for the same field.
@@ -71,6 +71,11 @@ def guess_shape(survey: Survey, described: Described, rows: Rows) -> Shape:
     settle("unit", amounts.guess_unit)
     settle("status", _guess_status)
     settle("negative_when", amounts.guess_negative_when, rows)
+    if amount := survey.columns.get(shape.amount or ""):
+        shape.in_thousands = "unit" not in described and amounts.is_in_thousands(amount)
+        shape.part_payments = orders.part_payments_in(survey, amount.name, rows)
+        shape.is_amount_repeated = orders.is_the_whole_orders(survey, amount, rows)
+        shape.unsure += ["amount"] * shape.is_amount_repeated
     shape.spellings = _spellings(survey, shape)
     shape.overrides = _overrides(survey, shape, described, rows)
     shape.zone = _zone(survey)
@@ -207,9 +212,21 @@ def _overrides(survey: Survey, shape: Shape, described: Described, rows: Rows) -
         found |= overrides.cancellations_in(_usual(list(survey.columns.values()), "status"))
     if chosen and _says_if_paid(chosen) and not _named(survey, "status"):
         found |= overrides.blanks_in(survey, chosen)
+    if shape.amount and not shape.status and "status" not in described:
+        found |= _unpaid_invoices(survey)
     if shape.amount:
-        found |= overrides.movements_in(survey, shape.amount, rows)
+        documents = {} if stripe.is_raw(survey) else overrides.documents_in(survey)
+        found = documents | found | overrides.movements_in(survey, shape.amount, rows)
     return {name: statuses for name, statuses in found.items() if statuses}
+
+
+def _unpaid_invoices(survey: Survey) -> Overrides:
+    """Those that have a date of their own, and none of payment."""
+    dates = [column for column in survey.columns.values() if column.holds_dates]
+    paid = [each for each in dates if is_about_payment(each.name) and _SIDE_DATES.isdisjoint(each.words)]
+    if len(paid) != 1 or survey.never_meet(dates):
+        return {}
+    return overrides.blanks_in(survey, paid[0])
 
 
 def _sort_statuses(survey: Survey, shape: Shape, described: Described, rows: Rows) -> None:
@@ -229,8 +246,9 @@ def _sort_statuses(survey: Survey, shape: Shape, described: Described, rows: Row
     doubtful = []
     if shape.has_amounts:
         left_out += meaning(Meaning.DRAFT)
-        (left_out if "owed" in described else owed).extend(meaning(Meaning.OWED))
         doubtful = meaning(None)
+        pending = left_out if "owed" in described else doubtful if orders.holds_quotes(survey) else owed
+        pending += meaning(Meaning.OWED)
         try:
             if refunded and _refunds_are_in_the_amounts(survey, shape, refunded, rows):
                 refunded = []
@@ -252,7 +270,9 @@ def _meaning(survey: Survey, shape: Shape, status: str) -> Meaning | None:
         return Meaning.DRAFT
     if any(status in statuses.values() for statuses in shape.overrides.values()):
         return overrides.meaning_of_override(status)
-    answer = meaning_of_answer(folded_status(status)) if asks_if_paid(shape.status or "") else None
+    # With no field for it, a status comes from a date of payment that was left empty.
+    is_an_answer = not shape.status or asks_if_paid(shape.status)
+    answer = meaning_of_answer(folded_status(status)) if is_an_answer else None
     return answer or meaning_of(status)
 
 

@@ -2,10 +2,10 @@
 
 import re
 
-from records.shapes.amounts import Rows
+from records.shapes.amounts import kinds_beside_invoices
 from records.shapes.shape import Overrides
 from records.shapes.statuses import Meaning, calls_off, folded_status, meaning_of, meaning_of_answer
-from records.shapes.survey import Column, Survey
+from records.shapes.survey import Column, Rows, Survey
 from records.values import as_number
 
 _UNCAPTURED = "uncaptured"
@@ -32,10 +32,16 @@ def flags_in(survey: Survey) -> Overrides:
 
 
 def blanks_in(survey: Survey, paid: Column) -> Overrides:
-    """Where a column such as “Paid” is only ever ticked, to leave it empty is to say no."""
+    """Where a column such as “Paid” is only ever ticked or dated, to leave it empty is to say no."""
     is_only_ticked = all(meaning_of_answer(folded_status(each)) is Meaning.SETTLED for each in paid.values)
     has_blanks = any(paid.name not in layout for layout in survey.layouts)
-    return {paid.name: {"None": False}} if is_only_ticked and has_blanks else {}
+    return {paid.name: {"None": False}} if (is_only_ticked or paid.holds_dates) and has_blanks else {}
+
+
+def documents_in(survey: Survey) -> Overrides:
+    return {
+        name: {kind: kind for kind in kinds_beside_invoices(each)} for name, each in survey.columns.items()
+    }
 
 
 def cancellations_in(columns: list[Column]) -> Overrides:

@@ -13,13 +13,12 @@ from office.models import Company
 from records.models import Data, Module, Record, compact_json
 from records.modules import MOST_MODULES
 from records.reading import stream
-from records.shapes.amounts import Rows
 from records.shapes.checks import checked_shape
 from records.shapes.guessing import guess_shape, statuses_in
 from records.shapes.reader import Reader
 from records.shapes.shape import COUNTED, FIELD_KEYS, Described, Shape
 from records.shapes.statuses import folded_status, status_key
-from records.shapes.survey import Survey
+from records.shapes.survey import Rows, Survey
 
 _BOOKINGS = re.compile("booking|reservation|rendez|rdv|appointment")
 _SURVEYS_KEPT = 100

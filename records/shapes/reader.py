@@ -131,8 +131,11 @@ class Reader:
         for name, statuses in self.shape.overrides.items():
             if (status := statuses.get(str(data.get(name)))) is None:
                 continue
+            # A kind of record that counts may still be unpaid.
+            if own is not None and self._judge(status_text(status))[1] is Standing.COUNTED:
+                continue
             # A failed charge is uncaptured too, but “failed” says more.
-            if calls_off(str(status)) or meaning_of(status_text(own)) in (Meaning.SETTLED, None):
+            if calls_off(str(status)) or not calls_off(status_text(own)):
                 return status
         return own
 
@@ -146,6 +149,8 @@ class Reader:
         return self._usual_currency
 
     def in_main_units(self, amount: Decimal, currency: str) -> Decimal:
+        if self.shape.in_thousands:
+            return amount * 1000
         return amount.scaleb(-decimals_of(currency)) if self.shape.unit == "cents" else amount
 
     def _signed_amount(self, data: Data, currency: str) -> Decimal | None:

@@ -39,6 +39,12 @@ class Shape:
     overrides: Overrides = field(default_factory=dict)
     # The field that names the time zone of each record's `time`.
     zone: str | None = None
+    # The amount's name says “k€”, and nobody gave it another unit.
+    in_thousands: bool = False
+    # The amount that was chosen is a whole order's, on each of its items. It stays unsure.
+    is_amount_repeated: bool = False
+    # A field that shows some records to be paid in part, which totals don't follow.
+    part_payments: str | None = None
 
     @property
     def has_amounts(self) -> bool:

@@ -35,6 +35,8 @@ _DONE = re.compile(
 )
 _ATTENDED = re.compile("attended|arrived?|checked|presente?|honore|venue?")
 _OWED = re.compile("unpaid|pending|due?|overdue|late|awaiting|impaye|attente|retard|payer|regler|encaisser")
+_PART = re.compile("deposit|acompte|verse|reste|restant")
+_BESIDE_A_PAYMENT = {"amount", "montant", "total", "balance", "solde", "ttc", "eur", "a", "de", "l", "deja"}
 _DRAFT = re.compile("draft|brouillon")
 _NOT = {"not", "no", "non", "pas"}
 # “Partly refunded” and “cancellation requested” still stand.
@@ -65,6 +67,12 @@ def asks_if_paid(name: str) -> bool:
     """A field such as “paid” or “Réglé ?”."""
     stems = [stem for stem in _stems(name) if stem not in ("is", "est")]
     return len(stems) == 1 and bool(_PAID.fullmatch(stems[0]))
+
+
+def names_a_payment(name: str) -> bool:
+    """A field for what was paid, or for what is left to pay. Not “Frais du port”, nor “Late fee”."""
+    stems = [stem for stem in _stems(name) if stem not in _BESIDE_A_PAYMENT]
+    return bool(stems) and all(any(each.fullmatch(stem) for each in (_PAID, _OWED, _PART)) for stem in stems)
 
 
 def meaning_of_answer(status: str) -> Meaning | None:

@@ -1,7 +1,7 @@
 """What a guess needs to know of some records: their fields, and a sample of each one's values."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -18,6 +18,9 @@ LONGEST_TEXT = 200
 # Records that each invent their own names must not fill the memory.
 MOST_COLUMNS = 300
 MOST_LAYOUTS = 300
+
+# Reads the records again, for the few doubts that a survey can't settle.
+Rows = Callable[[], Iterable[Data]]
 
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 

@@ -1,10 +1,11 @@
 from django import template
 from django.utils.translation import ngettext
 
-from records.formatting import format_amounts
+from records.formatting import field_label, format_amounts
 from records.shapes.totals import Sum
 
 register = template.Library()
+register.filter(field_label)
 
 CURRENCIES_SHOWN = 12
 

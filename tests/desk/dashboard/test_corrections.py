@@ -122,3 +122,24 @@ def test_saving_a_target_takes_no_key_from_the_agent(add, api, cards, owner_clie
     assert api.ok("list_modules")["modules"][0]["shape_by"] == "agent"
     assert "25% of €1,000.00" in owner_client.get("/admin/").text
     assert cards("year")["payments"].progress is None
+
+
+def test_choosing_a_total_that_is_repeated_on_each_item_says_why_there_is_no_sum(add, home, owner_client):
+    add(*({"order_number": 1, "qty": 1, "item_cost": cost, "total": 55} for cost in (20, 35)))
+
+    owner_client.post(CARD, {"amount": "field:total"})
+    page = home().text
+    assert ("repeated on each of its items" in page, "€110" in page) == (True, False)
+
+    owner_client.post(CARD, {"amount": "field:item_cost"})
+    assert "€55.00" in home().text
+
+
+def test_the_card_and_the_table_say_that_part_payments_are_not_followed(add, home, owner_client):
+    table = reverse("admin:module", args=["payments"])
+    add({"amount": 500, "amount_paid": 500, "status": "paid"})
+    assert "Part payments" not in home().text
+
+    add({"amount": 1000, "amount_paid": 300, "status": "unpaid"})
+    for page in (home(), owner_client.get(table)):
+        assert "Part payments (“Amount paid”) are not taken into account" in page.text

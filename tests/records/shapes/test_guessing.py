@@ -151,8 +151,27 @@ RIGHT = {
         table("id;amount;currency;created_utc", ("ch_demo01", 40, "eur", "2026-03-15")),
         "40",
     ),
+    "an invoice with no date of payment": (
+        table(
+            "Date facture;Montant;Date de paiement",
+            ("2026-03-01", 1000, None),
+            ("2026-03-02", 500, "2026-04-01"),
+        ),
+        "500",
+    ),
+    "cash in and out": (table("Entrées;Sorties", (30.5, None), (None, 12)), "18.5"),
 }
 UNSURE = {
+    "a quote among invoices": (
+        table("Type;Total TTC", ("Facture", 120), ("Avoir", -60), ("Devis", 5000)),
+        "not_counted",
+    ),
+    "a pending quote": (table("N° devis;Total;Statut", ("D1", 200, "En attente")), "not_counted"),
+    "a price with its sign and a quantity": (table("Qté;PU;currency", (3, 10, "EUR")), "amount"),
+    "a rate and hours": (table("Heures;Tarif", (3, 50)), "amount"),
+    "prices in a stock list": (table("Stock;Prix", (3, 10)), "amount"),
+    "goods in and out": (table("Entrées;Sorties", (30, None), (None, 12)), "amount"),
+    "thousands in one word": (table("montant_keur", (1.5,)), "amount"),
     "two amounts": (table("amount;total", (10, 12)), "amount"),
     "an unknown name beside a fee": (table("Brutto;Montant des frais", (1250, 6.9)), "amount"),
     "a price and a quantity": (table("prix;quantité", (6.5, 4)), "amount"),
@@ -231,6 +250,54 @@ def test_what_is_owed_is_summed_apart(status):
     totals = total(entries(table("amount;status", (10, "paid"), (5, status))))
 
     assert (totals.counted.amounts, totals.owed.amounts) == ({"EUR": 10}, {"EUR": 5})
+
+
+def test_a_quote_is_left_out_whatever_its_status_and_a_kind_that_counts_may_be_owed():
+    rows = table(
+        "Document;Total;Statut",
+        ("Facture", 1, "Payée"),
+        ("Devis", 20, "En attente"),
+        ("Acompte", 300, "En attente"),
+        ("Acompte", 4000, "Payée"),
+    )
+
+    totals = total(entries(rows, not_counted=["devis"]))
+
+    assert (totals.counted.amounts, totals.owed.amounts) == ({"EUR": 4001}, {"EUR": 300})
+
+
+@pytest.mark.parametrize(("described", "right"), [({}, 1500), ({"unit": "main"}, 1.5)])
+def test_a_chosen_column_of_thousands_is_read_as_such(described, right):
+    [entry] = entries(table("montant_k", (1.5,)), amount="montant_k", **described)
+
+    assert entry.amount == right
+
+
+@pytest.mark.parametrize(
+    ("rows", "right"),
+    [
+        (table("Order Number;Qty;Item cost;Total", (1, 1, 20, 55), (1, 1, 30, 55)), {}),
+        (table("Order Number;Order Total", (1, 55), (1, 55)), {}),
+        (table("Order Number;Qty;Item cost;Total", (1, 1, 20, 20), (1, 2, 10, 20)), {"EUR": 40}),
+        (table("Order Number;Qty;Total", (1, 1, 20), (1, 1, 20)), {"EUR": 40}),
+    ],
+)
+def test_a_chosen_total_is_added_up_unless_it_is_plainly_the_whole_orders(rows, right):
+    assert total(entries(rows, amount=list(rows[0])[-1])).counted.amounts == right
+
+
+@pytest.mark.parametrize(
+    ("name", "is_one"),
+    [
+        ("Reste à payer", True),
+        ("Solde dû", True),
+        ("Acompte", True),
+        ("Frais du port", False),
+        ("TVA", False),
+    ],
+)
+def test_a_part_payment_is_told_from_other_parts_of_an_amount(name, is_one):
+    assert shape_of_rows([{"Total TTC": 1000, name: 300}]).part_payments == (name if is_one else None)
 
 
 def test_a_module_with_no_money_is_asked_nothing_and_only_what_is_called_off_is_cancelled():
