@@ -84,6 +84,7 @@ _UNIT = re.compile(
     re.VERBOSE,
 )
 _END = re.compile(r'[ \t]*(?:\n|\||$|[.!](?:[\s"<]|$)|#[ ]|</|\(|"(?:[,}\]\n]|$))')
+_OPEN_ASIDE = re.compile(r" \([a-z -]+: $")
 _NEXT_LINE = re.compile(r"[ \t]*\n(?:[ \t]*(?:```\w*)?\n){0,3}[ \t]*(?:[-*>|][ ]?)?")
 _SECOND_LINE = re.compile(r"[^\n]{1,40}\n[ \t]{0,9}(?:[-*][ ])?(?P<value>\S{1,63}+)(?=[ ]*\n|$)")
 _LIST_ITEM = re.compile(
@@ -136,7 +137,8 @@ def _after(text: Text, label: Label, position: int) -> Iterator[Mention]:
             tie = link
         elif group != "other" and not _FILLER.fullmatch(word):
             is_glued = token.start(group) == origin  # user:password@host
-            if not is_glued and not (tie == Tie.NEAR and word.isalpha()):
+            follows_a_name = label.family == "wifi" and text.plain.endswith(" / ", 0, token.start(group))
+            if not is_glued and (follows_a_name or not (tie == Tie.NEAR and word.isalpha())):
                 yield from _mention(text, token, tie)
             if _ends_the_search(text, token, word, has_sign and label.family != "wifi"):
                 return
@@ -208,7 +210,8 @@ def _in_column(text: Text, label: Label) -> Iterator[Mention]:
     rest_of_heading = re.split(r"[|;,\t\n]", text.folded[label.end : label.end + 24], maxsplit=1)[0]
     if not _ABOUT.search(rest_of_heading):
         for start, cell in text.cells_under(label.start):
-            yield Mention(start, cell.strip("\"'`,")[:_LONGEST_VALUE], Tie.ASSIGNED, alone=True)
+            value = cell.strip("\"'`,")[:_LONGEST_VALUE]
+            yield Mention(start + cell.index(value), value, Tie.ASSIGNED, alone=True)
 
 
 def _before(text: Text, label: Label) -> Iterator[Mention]:
@@ -233,7 +236,11 @@ def _mention(text: Text, token: re.Match[str], tie: Tie) -> Iterator[Mention]:
         value = value.rstrip(".,;)]}'") or value
     end = token.end() if quoted else start + len(value)
     if value and (quoted or not (value[-1].isdigit() and _UNIT.match(text.folded, end))):
-        is_aside = text.plain.endswith((", ", "("), 0, start) and text.plain.startswith((",", ")"), end)
-        yield Mention(
-            start, value, tie, quoted, alone=is_aside or bool(_END.match(text.plain, end, end + _REACH))
-        )
+        yield Mention(start, value, tie, quoted, alone=_is_alone(text, start, end))
+
+
+def _is_alone(text: Text, start: int, end: int) -> bool:
+    if text.plain.endswith((", ", "("), 0, start) and text.plain.startswith((",", ")"), end):
+        return True
+    closes_an_aside = text.plain.startswith(")", end) and bool(_OPEN_ASIDE.search(text.before(start, 30)))
+    return bool(_END.match(text.plain, end + closes_an_aside, end + _REACH))

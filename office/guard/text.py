@@ -101,7 +101,7 @@ def _split_into_columns(plain: str, table: Table) -> Columns:
     start = table.start
     for row in plain[table.start : table.end].split("\n"):
         for column, cell in enumerate(row.split(table.delimiter)):
-            columns[column].append((start, cell.strip()))
+            columns[column].append((start + len(cell) - len(cell.lstrip()), cell.strip()))
             start += len(cell) + 1
     return columns
 

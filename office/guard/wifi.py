@@ -32,6 +32,8 @@ _KEY_FOLLOWS = re.compile(
 _NAME_FOLLOWS = re.compile(r"(?:reseau|network|ssid|nom|name)\W*$")
 # In a list, or right after "wifi invités": not at the end of any sentence about the wifi.
 _LISTED = re.compile(r"(?:^\W*|[/,(-] ?|(?:wi.?fi|box)(?: [a-z']+){0,2} )$")
+# After a network's name, which has a capital. Shorter words say where it reaches: "Salon / terrasse".
+_NAME_AND_WORDS = re.compile(r"[:=|][ *]+[^\Wa-zà-ÿ][^:/\n]{1,31} / (?=[a-z]{10,}$)")
 _PRINTED_KEY = re.compile(r"(?=.*[A-F])(?=.*\d)[\dA-F]{4}(?:[ ][\dA-F]{2,4}){3,}")
 
 
@@ -45,6 +47,9 @@ def is_wifi_key(text: Text, mention: Mention) -> bool:
         return False
     if value.replace(" ", "").isdigit():
         return mention.tie > Tie.NEAR and value[0] != "0"  # else a helpline, which is a contact
+    if mention.tie == Tie.NEAR and value.isalpha() and value.islower():
+        written = text.plain[max(mention.start - 40, 0) : mention.start] + value
+        return bool(_NAME_AND_WORDS.search(written)) and values.could_be_password(value)
     if mention.tie == Tie.NEAR:
         is_listed_word = bool(_LISTED.search(before) and re.search("[a-z]{4}", value))
         return is_listed_word and values.looks_like_password(value)

@@ -31,9 +31,14 @@ FLAGGED = [case for case in load_cases() if case["expect"] != "ok" and "own" not
             f"Wifi : {PASSWORD}\n\nOn a gardé {PASSWORD} partout.",
             "Wifi : (removed)\n\nOn a gardé (removed) partout.",
         ),
+        (
+            f"| Outil | Mot de passe |\n|---|--:|\n| Caisse |         {PASSWORD} |",
+            "| Outil | Mot de passe |\n|---|--:|\n| Caisse |         (removed) |",
+        ),
+        (f'outil;password\ncaisse;"{PASSWORD}"', 'outil;password\ncaisse;"(removed)"'),
         (f"Avant\n{PRIVATE_KEY}\nAprès", "Avant\n(removed)\nAprès"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_the_whole_value_goes_and_nothing_else_changes(text, cleaned):
     assert remove_flagged(text, Policy()).text == cleaned
