@@ -1,14 +1,20 @@
 """Markdown as the admin shows it. Agents write this text, so none of it may run or load anything."""
 
 import re
+from collections import Counter
+from itertools import pairwise
 
 import nh3
 from markdown_it import MarkdownIt
+
+from office.text import fold
 
 # Past this, rendering takes seconds or gigabytes, and the text is shown as it was typed.
 MOST_WORK = 25_000
 # The address given to a broken link, which then shows without one.
 NOWHERE = "/nowhere"
+# Starts every heading's id, so that none can be one of the admin's own.
+_ANCHOR = "h_"
 _MARK = re.compile(r"[\n\r\[*_~`<>&\\]|[-+.)](?<!\w[-+.)])[ \t]|\d[.)][ \t]")
 
 # Raw HTML shows as text, and an image as a link: loading one would tell its host what the owner reads.
@@ -27,12 +33,31 @@ def _unless_broken(_tag: str, name: str, value: str) -> str | None:
 sanitiser = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS - {"img", "area", "map"} | {"input"},
     # The only input is a task's box.
-    attributes=nh3.ALLOWED_ATTRIBUTES | {"input": {"checked"}},
+    attributes=nh3.ALLOWED_ATTRIBUTES
+    | {"input": {"checked"}}
+    | {f"h{level}": {"id"} for level in range(1, 7)},
     set_tag_attribute_values={"input": {"type": "checkbox", "disabled": ""}},
     attribute_filter=_unless_broken,
     url_schemes={"http", "https", "mailto", "tel"},
     link_rel="noopener noreferrer nofollow",
 )
+
+
+def anchor_of(heading: str) -> str:
+    """Letters and digits alone, since each tool writes a heading's spaces and signs its own way in a link."""
+    return _ANCHOR + "".join(filter(str.isalnum, fold(heading.removeprefix(_ANCHOR))))
+
+
+def render_with_anchors(text: str) -> str:
+    """A heading that comes again is numbered from 1, as on GitHub."""
+    tokens = parser.parse(text)
+    seen: Counter[str] = Counter()
+    for opening, inline in pairwise(tokens):
+        if opening.type == "heading_open":
+            anchor = anchor_of("".join(child.content for child in inline.children or ()))
+            opening.attrSet("id", f"{anchor}{seen[anchor] or ''}")
+            seen[anchor] += 1
+    return str(parser.renderer.render(tokens, parser.options, {}))
 
 
 def is_too_much_work(text: str, times: int = 1) -> bool:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Collection
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from django.urls import reverse
 
 from dossier.link_syntax import Link, links_in, path_from
 from dossier.links.meanings import meanings_of
 from dossier.links.resolving import resolve
-from dossier.markdown import NOWHERE
+from dossier.markdown import NOWHERE, anchor_of
 from dossier.models import Folder
 from dossier.paths import is_well_formed
 
@@ -45,6 +45,10 @@ def with_addresses(page: str, text: str, reader: Reader) -> str:
     for link, meanings in links.items():
         url = urls.get(live.get(meanings, ""), NOWHERE) if meanings else _other_url(link, folders)
         start, end = link.span
+        if link.fragment and (meanings or not link.target):
+            # Obsidian names each heading on the way: #Bread#Baking.
+            url = f"{url or ''}#{anchor_of(unquote(link.fragment.rpartition('#')[2]))}"
+            end += 0 if link.is_wiki or link.is_pasted else len(link.fragment)
         if link.is_wiki or (link.is_pasted and url):
             is_bracketed = link.is_pasted and text[start - 1 : start] + text[end : end + 1] == "<>"
             start, end = start - is_bracketed, end + is_bracketed

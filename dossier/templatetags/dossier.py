@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from dossier.front_matter import as_yaml, front_matter_of, without_front_matter
 from dossier.links.showing import Owner, Reader, with_addresses
-from dossier.markdown import is_too_much_work, parser, sanitiser
+from dossier.markdown import is_too_much_work, render_with_anchors, sanitiser
 from dossier.names import with_labels
 from dossier.templating.filling import is_template, template_warnings
 from dossier.templating.frame import as_blank_page, is_too_much_html
@@ -25,7 +25,7 @@ def markdown(body: str, path: str = "", reader: Reader | None = None) -> SafeStr
     text = without_front_matter(body)
     if is_too_much_work(text):
         return format_html('<pre class="typed">{}</pre>', text)
-    html = parser.render(with_addresses(path, text, reader or (Owner() if path else Reader())))
+    html = render_with_anchors(with_addresses(path, text, reader or (Owner() if path else Reader())))
     return mark_safe(f'<div class="markdown">{sanitiser.clean(html)}</div>')
 
 

@@ -24,6 +24,28 @@ def broken():
 
 
 @pytest.mark.parametrize(
+    ("link", "page"),
+    [
+        ("[a](#lété--prix)", ""),
+        ("[[#L’été : prix]]", ""),
+        ("[a](../sales/prices.md#L%E2%80%99%C3%A9t%C3%A9%20:%20prix)", PRICES),
+        ("[a](<../sales/prices.md#l'ete prix>)", PRICES),
+        ("[[prices#Tarifs#L’été : prix|a]]", PRICES),
+        (f"{settings.CLASSEUR_URL}{PRICES}#h_leteprix", PRICES),
+    ],
+)
+def test_a_link_to_a_heading_leads_to_it_as_each_tool_writes_it(write, link, page):
+    write("sales/prices.md")
+    html = markdown(f"{link}\n\n## L’été : *prix*\n\n## L’été : prix", "notes/page.md")
+    assert re.findall(r'href="([^"]*)', html) == [f"{page}#h_leteprix"]
+    assert re.findall(r'<h2 id="([^"]*)', html) == ["h_leteprix", "h_leteprix1"]
+
+
+def test_another_site_keeps_its_own_anchors():
+    assert 'href="https://example.com/a#Part-2"' in markdown("[a](https://example.com/a#Part-2)", "a.md")
+
+
+@pytest.mark.parametrize(
     "link",
     [
         "[a](../sales/prices.md)",
