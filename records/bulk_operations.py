@@ -15,9 +15,9 @@ from office.models import Actor
 from office.models.actors import Scope
 from office.refusals import invalid_argument
 from records import batches
-from records.content import warnings_for
 from records.models import Record
 from records.sql.queries import run_query
+from records.warnings import warnings_for
 
 
 @extend_schema_field({"type": ["string", "object"]})

@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 from office.activity import checked_note
 from office.jsontext import NESTING_LIMIT, is_too_deep
 from office.models import Actor
-from office.refusals import Refusal, invalid_argument, warning
-from office.screening import holds_contacts, screen_secrets
+from office.refusals import Refusal, invalid_argument
+from office.screening import screen_secrets
 from office.text import is_storable
-from records.models import KEY_LIMIT, Data, Record, compact_json
+from records.models import KEY_LIMIT, Data, compact_json
 
 DATA_LIMIT = 20_000
 
@@ -56,25 +56,6 @@ def merged(data: Data, patch: Data) -> Data:
     _check_nesting(patch)
     result: Data = _merge(data, patch)
     return result
-
-
-def warnings_for(record: Record, note: str = "") -> list[dict[str, str]]:
-    """What to tell whoever has just written this record, with this note."""
-    warnings = []
-    if holds_contacts(as_lines(record.data), record.key, note):
-        message = _(
-            "This record holds contact details. They are better kept in the people list, "
-            "with the record linked to the person."
-        )
-        warnings.append(warning("contact_found", message))
-    if record.module.is_nearly_full:
-        message = _(
-            "This module is nearly full: %(count)d records out of %(limit)d. "
-            "The owner can make room by archiving old records."
-        )
-        figures = {"count": record.module.count, "limit": record.module.capacity}
-        warnings.append(warning("module_nearly_full", message % figures))
-    return warnings
 
 
 def parse_uuid(text: str | uuid.UUID) -> uuid.UUID | None:

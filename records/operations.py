@@ -11,13 +11,13 @@ from office.models.actors import Scope
 from office.screening import contact_warnings
 from records import queries, services, summaries
 from records.bulk_operations import QUERY, SAVE_RECORDS, LinkedPerson
-from records.content import warnings_for
 from records.doubts import Doubts
 from records.fields import module_as_json
 from records.models import Module, Record
 from records.reading import get_record, record_at
 from records.shapes import services as shapes
 from records.shapes.queries import shape_by, shape_of
+from records.warnings import warnings_for
 
 
 class ListModulesArguments(Arguments):

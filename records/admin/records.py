@@ -21,13 +21,13 @@ from office.refusals import Refusal
 from people.queries import search_people
 from records.admin.base import InModule
 from records.admin.forms import ChangeRecordForm, RecordForm, RestoreForm, VersionForm
-from records.content import warnings_for
 from records.formatting import labelled_values, record_label
 from records.models import Module, Record
 from records.reading import get_record, record_at
 from records.services import create_record, delete_record, restore_record, update_record
 from records.shapes.queries import reader_for, shape_of
 from records.shapes.reader import Reader
+from records.warnings import warnings_for
 
 VERSIONS_A_PAGE = 20
 PEOPLE_OFFERED = 8

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from office.refusals import Refusal
+from office.refusals import Refusal, warning
 from records.formatting import field_label
-from records.models import Data, Module
+from records.models import Data, Module, Record
 from records.places.queries import Occupancy, has_places
 from records.places.slots import Claim, Slot, Slots, slot_label, whole_size
+from records.shapes.queries import shape_of
 
 
 class Move(NamedTuple):
@@ -51,6 +53,27 @@ def refused_moves(
 def require_places(module: Module, moves: list[Move], *, restoring: bool = False) -> None:
     for refusal in refused_moves(module, dict(enumerate(moves)), restoring=restoring).values():
         raise refusal
+
+
+def slot_warnings(record: Record) -> list[dict[str, str]]:
+    """A record in no slot is stored even when the one that was meant is full, so its writer is told."""
+    module = record.module
+    if not has_places(module):
+        return []
+    slots = _slots_at(module, module.revision, module.source.version)
+    missing = [name for name, value in zip(slots.per, slots.values(record.data), strict=True) if not value]
+    if not missing:
+        return []
+    message = _(
+        "Without “%(fields)s”, this record is in no slot: it takes no place, and none is kept for it."
+    )
+    return [warning("no_slot", message % {"fields": ", ".join(missing)})]
+
+
+@lru_cache(maxsize=1)
+def _slots_at(module: Module, revision: str, version: int) -> Slots:
+    """A batch asks once for each of its rows."""
+    return Slots(module, shape_of(module))
 
 
 def _overfilling(

@@ -16,12 +16,12 @@ from records.formatting import format_value
 from records.models import Data, Module
 from records.shapes.checks import MOST_PLACES
 from records.shapes.guessing import USUAL_NAMES
-from records.shapes.queries import reader_for
+from records.shapes.queries import reader_for, survey_of
 from records.shapes.reader import as_time, as_time_alone
 from records.shapes.shape import Shape
 from records.shapes.statuses import calls_off
-from records.shapes.survey import LONGEST_TEXT
-from records.values import as_moment, as_number
+from records.shapes.survey import LONGEST_TEXT, Column
+from records.values import as_moment, as_number, has_time
 
 _REMEMBERED = 4096
 _TIME_IN_A_TEXT = re.compile(r"\b([01]?[0-9]|2[0-3]) ?h(?: ?([0-5][0-9]))?\b|\b([0-9]):([0-5][0-9])\b")
@@ -72,6 +72,11 @@ def whole_size(written: Any) -> int | None:
     return int(number) if number and 1 <= number <= MOST_PLACES and number == int(number) else None
 
 
+def _holds_days(dates: Column | None) -> bool:
+    """Whether most of them have no time in them."""
+    return dates is not None and 2 * sum(map(has_time, dates.texts)) <= len(dates.texts)
+
+
 class Slots:
     """For a shape with a capacity. Two that read records alike are equal, so that counts can be cached."""
 
@@ -83,10 +88,16 @@ class Slots:
         self._reader, self._day_first = reader_for(shape, company), habits_of(company.region).day_first
         self._dates = shape.fields_for("date")
         self._times = shape.fields_for("time") or [n for n in self.per if fold(n) in USUAL_NAMES["time"]]
+        # Where the time has a field of its own, one written in a date must not open another slot that day.
+        self._has_time_apart = not set(self._times).isdisjoint(self.per) or bool(
+            self._times and _holds_days(survey_of(module).columns.get(shape.date or ""))
+        )
         # Or an agent could free the owner's places by leaving a status out of the totals.
         self._follows_totals = "capacity" not in owner_keys or "not_counted" in owner_keys
         self._read = lru_cache(_REMEMBERED, typed=True)(self._value_of)
-        self._basis = repr((shape, company.timezone, self._day_first, self._follows_totals))
+        self._basis = repr(
+            (shape, company.timezone, self._day_first, self._follows_totals, self._has_time_apart)
+        )
         by_value = self.places if isinstance(self.places, dict) else {"*": self.places}
         self._usual_limit = by_value.get("*")
         self._limits = {self._read(text): number for text, number in by_value.items() if text != "*"}
@@ -114,7 +125,7 @@ class Slots:
         """One for each field of `per`."""
         day, hour = self._first(data, self._dates), self._first(data, self._times)
         # The time may stand in its own field, in the date, or in both.
-        if day and day.day and day.hour and (hour or not set(self._times).isdisjoint(self.per)):
+        if day and day.day and day.hour and (hour or self._has_time_apart):
             day, hour = Value.at(day.day, None), hour or Value.at(None, day.hour)
         return [
             day if name in self._dates else hour if name in self._times else self._first(data, [name])

@@ -66,6 +66,31 @@ def test_a_full_slot_is_full_however_it_is_spelt(api, limit, book, spelling):
     book(**LATER)
 
 
+def test_a_time_written_in_the_date_opens_no_second_slot_that_day(api, limit, book):
+    limit(1, per=["class", "date"])
+    book()
+    assert_full(api, date="2099-03-04T09:00", time="")
+
+
+def test_dates_that_hold_their_time_stay_slots_of_a_moment(api, limit, book):
+    limit(1, per=["date"])
+    book(date="2099-03-04T09:00", time="")
+    book(date="2099-03-04T11:00", time="")
+    book(date="2099-03-05")
+    book(date="2099-03-04T15:00", time="")
+    assert_full(api, date="2099-03-04T11:00", time="")
+
+
+def test_whoever_writes_a_record_that_is_in_no_slot_is_told(api, limit, book):
+    limit(1)
+    assert book()["warnings"] == []
+    [told] = book(time="")["warnings"]
+    assert (told["code"], "“time”" in told["message"]) == ("no_slot", True)
+    rows = [{"data": LATER}, {"data": {**SLOT, "class": ""}}]
+    [told] = api.ok("save_records", module="bookings", rows=rows)["warnings"]
+    assert (told["code"], len(told["rows"])) == ("no_slot", 1)
+
+
 def test_places_go_by_the_first_field_and_a_record_takes_its_size(api, limit, book):
     limit({"emaillage": 4, "*": 1}, size="seats")
     book(seats="3 adults")

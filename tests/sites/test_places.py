@@ -11,6 +11,7 @@ from records.services import create_record
 from records.shapes.services import describe_module
 from sites.fields import Submission
 from sites.submissions import submit
+from tests.sites.test_drafts import draft
 from tests.support import at_once
 
 FORM = "/sites/main/forms/bookings"
@@ -61,6 +62,14 @@ def test_anyone_reads_the_places_to_come_and_nothing_about_who_booked(client, ow
     assert (answer.json(), answer["Access-Control-Allow-Origin"]) == (expected, "*")
     set_host(actor=owner, site="main", host="www.brumelle.example")
     assert Client(headers={"Host": "www.brumelle.example"}).get("/a/forms/bookings/places").json() == expected
+
+
+def test_a_draft_s_preview_shows_the_places_and_takes_none(api, client, limit):
+    limit(2)
+    client.post(FORM, {"name": "Iris", **SLOT})
+    _id, home = draft(api, files={"index.html": "Soon"})
+    client.post(f"{home}forms/bookings", {"name": "Léo", **SLOT})
+    assert [slot["left"] for slot in client.get(f"{home}forms/bookings/places").json()["slots"]] == [1]
 
 
 def test_slots_made_of_names_are_not_shown(client, agent, limit):
