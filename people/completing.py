@@ -45,10 +45,11 @@ def people_meant(details: Details, directory: Directory, past: Past) -> Iterator
     """The likeliest first."""
     name = details.name
     holders = [person for email in details.emails for person in directory.holders(Handle.Kind.EMAIL, email)]
-    yield from (person for person in holders if names_agree(person.name, name))
     sharers = directory.sharers(details)
-    yield from (person for person in sharers if names_agree(person.name, name))
-    yield from (person for person in holders + sharers if _is_noted_as(person, name))
+    named = [person for person in holders + sharers if names_agree(person.name, name)]
+    named += [person for person in holders + sharers if _is_noted_as(person, name)]
+    # Of namesakes, the one whom this very row completed last time.
+    yield from sorted(named, key=lambda person: not _has_every_contact(person, details))
     for person in holders + sharers:
         # “Dupont” may be Jean or Marie, but not both.
         variants = [other for other in other_names(person.notes) if is_variant(person.name, other)]
@@ -61,6 +62,11 @@ def people_meant(details: Details, directory: Directory, past: Past) -> Iterator
         for person in directory.holders(Handle.Kind.PHONE, phone)[:MOST_COMPARED]:
             if _is_noted_as(person, name) or past.was_named(person, name):
                 yield person
+
+
+def _has_every_contact(person: Person, details: Details) -> bool:
+    known = {*person.emails, *person.phones, *shared_contacts(person.notes)}
+    return known.issuperset([*details.emails, *details.phones])
 
 
 def _is_noted_as(person: Person, name: str) -> bool:

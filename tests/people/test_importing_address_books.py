@@ -113,7 +113,7 @@ def test_in_either_order_a_second_time_changes_nothing(run_import, monkeypatch, 
     assert Person.objects.count() == 5
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", [*range(6), 24])
 def test_tangled_files_lose_no_detail_and_change_nothing_a_second_time(owner, seed):
     chance = random.Random(seed)
     names = ["Jean Dupont", "J. Dupont", "Jeanne Dupont", "Dupont", "DUPOND Jean", "Ana Roux", ""]
