@@ -87,7 +87,7 @@ def plan_import(source: Path, options: Options) -> Plan:
 
 
 def left_out(path: str, reason: str) -> LeftOut:
-    return LeftOut(_shown(path), reason)
+    return LeftOut(_shown(without_ids(path)), reason)
 
 
 def _shown(path: str) -> str:

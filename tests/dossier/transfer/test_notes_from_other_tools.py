@@ -108,7 +108,7 @@ def test_a_notion_export(import_twice):
     assert find_file("Accueil/Fours/Grand-four.md").body == "# Grand four\n\nLitres: 200\n"
     assert len(report.renamed) == 4
     assert [(entry.place, "table" in entry.reason) for entry in report.refused] == [
-        (f"Accueil {HOME}/Fours {BASE}.csv", True)
+        ("Accueil/Fours.csv", True)
     ]
 
 
