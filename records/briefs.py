@@ -45,14 +45,16 @@ class Brief:
             read -= set(shape.fields_for("time"))
         if entry.amount is None:
             read -= {*shape.fields_for("amount"), *shape.fields_for("minus")}
+        status = reader.written_status(record.data)
+        read |= {name for name in shape.overrides if record.data.get(name) == status}
         rest = {name: value for name, value in record.data.items() if name not in {*read, *without}}
         who = (str(record.person or "") or first_text(rest, NAME_FIELDS)) if with_person else ""
         others = sorted(rest, key=lambda name: (fold(name) in NAME_FIELDS, fold(name) not in TITLE_FIELDS))
         texts = [who, *(format_field(record.data, name, reader) for name in others)]
         title, *details = list(dict.fromkeys(filter(None, map(_short, texts)))) or [record.key or _("Record")]
         amount = "" if entry.amount is None else format_money(entry.amount, entry.currency)
-        status = status_label(reader.written_status(record.data))
-        return cls(record, entry, title, " · ".join(details[:OTHER_VALUES_SHOWN]), amount, status)
+        detail = " · ".join(details[:OTHER_VALUES_SHOWN])
+        return cls(record, entry, title, detail, amount, status_label(status))
 
     @property
     def tone(self) -> str:

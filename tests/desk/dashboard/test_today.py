@@ -5,8 +5,11 @@ from django.urls import reverse
 
 from office.tasks import create_task
 from people.services import create_person
+from records.briefs import Brief
 from records.models import Record
+from records.modules import get_module
 from records.services import create_record, update_record
+from records.shapes.queries import reader_for, shape_of
 from records.shapes.services import describe_module
 from tests.desk.dashboard.support import in_days
 
@@ -97,6 +100,19 @@ def test_checking_in_never_writes_a_debt_off(staff_client, agent, book):
     record = update_record(actor=agent, id=record.id, base_version=1, data=data)
     [group] = tap(staff_client, record, offered(staff_client)[0]).context["groups"]
     assert (group.bookings[0].brief.entry.is_owed, Record.objects.get().data["status"]) == (True, "attended")
+
+
+def test_a_cancelled_booking_is_not_tapped_back_into_a_full_slot(staff_client, owner, book):
+    record, _in_its_place = book(status="cancelled"), book(status="confirmed")
+    describe_module(actor=owner, name="bookings", shape={"capacity": {"per": ["date"], "places": 1}})
+    assert "is full" in tap(staff_client, record, "attended").text
+    assert Record.objects.get(id=record.id).data["status"] == "cancelled"
+
+
+def test_a_row_says_once_that_it_is_cancelled(book):
+    record = book(label="Wheel", amount=40, status="cancelled", payment="unpaid")
+    brief = Brief.of(record, reader_for(shape_of(get_module("bookings"))))
+    assert (brief.detail, brief.status) == ("Wheel", "Cancelled")
 
 
 def test_a_tap_is_refused_on_a_changed_booking_and_in_another_department(staff_client, agent, book):
