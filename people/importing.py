@@ -15,6 +15,7 @@ from uuid import UUID
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from office import tables
 from office.actors import require_scope
 from office.company import current_company
 from office.imports import LeftOut, Progress
@@ -175,6 +176,10 @@ class _Import:
         after = replace(details, **{name: getattr(before, name) for name in self.absent})
         if "notes" in self.absent:
             after = after.plus(details)
+        for name in _respelled(before, after):
+            after = replace(after, **{name: getattr(before, name)})
+            message = _("A spreadsheet seems to have respelled “%(field)s”, which stays as it was.")
+            self._remark(person, message % {"field": LABELS[name]})
         if after == before and not person.deleted:
             self.report.unchanged += 1
         elif row.version == person.version and not person.deleted:
@@ -258,6 +263,16 @@ class _Import:
                 "merge them."
             )
             self._remark(person, message % {"contact": contact, "name": other})
+
+
+def _respelled(before: Details, after: Details) -> list[str]:
+    """The fields where 01400 came back as 1400, or 3-4 as a date."""
+    texts = {
+        "organisation": (before.organisation, after.organisation),
+        "tags": ("; ".join(before.tags), "; ".join(after.tags)),
+        "notes": (before.notes, after.notes),
+    }
+    return [name for name, (old, new) in texts.items() if old != new and tables.is_respelled(new, new, old)]
 
 
 def _following(ours: Details, theirs: Details) -> Details:
