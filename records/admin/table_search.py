@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from django.utils.formats import date_format
+
 from office.text import fold
 from records.formatting import format_field
 from records.models import Data
@@ -28,6 +30,8 @@ class DisplayedValues:
             return
         currency = self.reader.currency(data)
         texts = [self._show(data, name, currency) for name in data if self._may_match(name, data[name])]
+        if "/" in self.search and (day := self.reader.read(data).day):
+            texts.append(date_format(day, "SHORT_DATE_FORMAT"))
         self.texts[serial] = " ".join([*texts, *map(_squeezed, texts)])
         # A time comes after the last comma and space.
         parts = (part for text in texts for part in (text, text.rpartition(", ")[0]))

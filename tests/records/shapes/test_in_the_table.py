@@ -33,6 +33,7 @@ def test_a_filtered_table_shows_the_total_of_all_its_pages(owner_client, fill):
         ("fr", "1 234,50 €", "a"),
         ("fr", "1234,50", "a"),
         ("fr", "1 avr. 2027", "a"),
+        ("fr", "01/04/2027", "a"),
         ("fr", "avr", "ab"),
         ("fr", "b 45,00", "b"),
         ("en", "€1,234.50", "a"),
