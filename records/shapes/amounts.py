@@ -66,6 +66,9 @@ _SIDES = {
     }.items()
     for word in words
 }
+# Money out beside “sale”, and money in where the buyer is a customer.
+_PURCHASES = {status_key(word) for word in ("achat", "purchase")}
+_NUMBERED_CREDIT_NOTE = re.compile(r"(?i)(?:avoir|credit note)\b.{0,12}\d")
 
 
 def guess_amount(survey: Survey, shape: Shape, rows: Rows) -> str | None:
@@ -172,7 +175,8 @@ def kinds_beside_invoices(column: Column) -> list[str]:
 
 
 def may_tell_the_sign(column: Column) -> bool:
-    return bool(column.words & (_DIRECTIONS | _KINDS)) or any(map(_side_of, column.texts))
+    is_named_so = bool(column.words & (_DIRECTIONS | _KINDS))
+    return is_named_so or any(map(_side_of, column.texts)) or _numbers_credit_notes(column)
 
 
 def _lone_amount(survey: Survey, shape: Shape) -> str | None:
@@ -232,13 +236,18 @@ def _negative_values(column: Column, amounts_are_signed: bool) -> list[str]:
         is_doubtful = Side.REFUND in found or found >= _BOTH_SIDES
     else:
         is_doubtful = Side.IN in found and bool(found & {Side.OUT, Side.REFUND})
-    if is_doubtful and not amounts_are_signed:
+    is_doubtful |= Side.IN in found and not _PURCHASES.isdisjoint(map(status_key, column.texts))
+    if (is_doubtful or _numbers_credit_notes(column)) and not amounts_are_signed:
         raise Doubt
     # A list of expenses alone, or of Stripe's refunds alone, adds up as it is written.
     is_one_sided = found == {Side.REFUND if column.name == "object" else Side.OUT}
     if is_a_direction or (is_a_kind and not is_one_sided):
         return [text for text, side in sides.items() if side in (Side.OUT, Side.REFUND)]
     return []
+
+
+def _numbers_credit_notes(column: Column) -> bool:
+    return any(map(_NUMBERED_CREDIT_NOTE.match, column.texts))
 
 
 def _side_of(text: str) -> Side | None:

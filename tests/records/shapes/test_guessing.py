@@ -43,6 +43,7 @@ RIGHT = {
     "a type": (table("Montant;Type d’opération", (100, "Recette"), (30, "Dépense")), "70"),
     "refunds as a type": (table("amount;type", (100, "Sale"), (5, "Gift"), (30, "Refund")), "75"),
     "a list of expenses": (table("amount;type", (30, "expense")), "30"),
+    "a numbered credit note with its sign": (table("N°;Montant", ("F-1", 100), ("Avoir 1", -30)), "70"),
     "debit cards": (table("amount;Card Funding", (100, "credit"), (30, "debit")), "130"),
     "refunds as negative lines": (table("amount;status", (100, "paid"), (-30, "refunded")), "70"),
     "a refund as a status and a line": (
@@ -185,6 +186,14 @@ UNSURE = {
     "unknown directions": (table("Montant;Sens", (1, "E"), (2, "S")), "negative_when"),
     "signs that contradict a type": (table("amount;type", (-5, "Card"), (30, "Refund")), "negative_when"),
     "sales beside an unknown kind": (table("Montant;Type", (1, "Vente"), (2, "Achat")), "negative_when"),
+    "sales and purchases under any name": (
+        table("Montant;Catégorie", (90, "Ventes"), (20, "Achats"), (50, "Loyer")),
+        "negative_when",
+    ),
+    "a credit note known by its number": (
+        table("N°;Montant", ("Facture 1", 100), ("Avoir 1", 30)),
+        "negative_when",
+    ),
     "both sides under another name": (
         table("Montant;Rubrique", (1, "Recette"), (2, "Dépense"), (3, "Prêt")),
         "negative_when",
