@@ -10,6 +10,7 @@ services:
       CLASSEUR_MAIL_URL:
       CLASSEUR_MAIL_FROM:
       CLASSEUR_RATE_LIMIT:
+      CLASSEUR_STALL_SECONDS:
       DATABASE_URL:
     # Longer than the ten seconds that a worker has to finish its requests.
     stop_grace_period: 15s
@@ -20,11 +21,14 @@ services:
   caddy:
     image: caddy:2
     restart: unless-stopped
-    command: caddy reverse-proxy --from ${DOMAIN} --to classeur:8000
+    environment:
+      DOMAIN:
+      UPSTREAM: classeur:8000
     ports:
       - "80:80"
       - "443:443"
     volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
       - certificates:/data
     depends_on:
       - classeur

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from office.addresses import absolute_url
 from office.jsontext import MOST_VALUES, TooManyValues, parse_json
 from office.refusals import Refusal
+from office.transactions import is_outage
 
 
 def is_chunked(environ: Mapping[str, Any]) -> bool:
@@ -26,7 +27,9 @@ def read_body(request: HttpRequest, limit: int) -> bytes:
     check_size(declared_length(request), limit)
     try:
         body = (request.META["wsgi.input"] if is_chunked(request.META) else request).read(limit + 1)
-    except UnreadablePostError:
+    except UnreadablePostError as error:
+        if is_outage(error):
+            raise
         message = _("The request was cut short. Send it again.")
         raise Refusal("invalid_arguments", message, fields={}) from None
     check_size(len(body), limit)

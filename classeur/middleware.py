@@ -48,8 +48,8 @@ class CompanyLocaleMiddleware:
         # Django would write an upload of any size to the disk, before it knows who sends it.
         if declared_length(request) > LARGEST_FORM:
             return render(None, "413.html", status=413)
-        if request.content_type == "multipart/form-data" and request.path.startswith("/admin/"):
-            # Otherwise the CSRF check receives the upload, out of the reach of `process_exception`.
+        if request.method == "POST" and request.path.startswith("/admin/"):
+            # Otherwise the CSRF check receives the form, out of the reach of `process_exception`.
             try:
                 request.FILES  # noqa: B018
             except OSError as error:

@@ -9,7 +9,6 @@ import sys
 import tempfile
 import threading
 from importlib import import_module
-from wsgiref.types import WSGIApplication
 
 from django.db import connections
 from django.urls import reverse
@@ -27,6 +26,7 @@ def claim_port(host: str, port: int) -> None:
 
 def run(*, host: str, port: int, workers: int) -> None:
     import_module("classeur.wsgi")
+    import_module("classeur.gateway")
     import_module("api.mcp.bridge")
     reverse("admin:index")
     # Found by writing a file there, which would fail once the disk is full.
@@ -35,14 +35,13 @@ def run(*, host: str, port: int, workers: int) -> None:
     # The collector would otherwise touch, and so copy, every page that the workers inherit.
     gc.freeze()
     server = Granian(
-        "classeur.wsgi:application",
+        "classeur.gateway",
         address=host,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.RSGI,
         # In HTTP/2 a body may come with neither a length nor chunks, and would be read as empty.
         http=HTTPModes.http1,
         workers=workers,
-        blocking_threads=THREADS,
         websockets=False,
         respawn_failed_workers=True,
         workers_kill_timeout=10,
@@ -51,13 +50,13 @@ def run(*, host: str, port: int, workers: int) -> None:
     server.serve(target_loader=start_worker, wrap_loader=False)
 
 
-def start_worker() -> WSGIApplication:
+def start_worker() -> object:
     _stop_on_the_parents_signal_only()
     threading.Thread(target=_end_with_the_parent, name="parent-watch", daemon=True).start()
     # Imported here, since a worker that is spawned rather than forked has not set Django up yet.
-    application: WSGIApplication = import_module("classeur.wsgi").application
+    import_module("classeur.wsgi")
     import_module("classeur.jobs").start_jobs()
-    return application
+    return import_module("classeur.gateway").Gateway(threads=THREADS)
 
 
 def _stop_on_the_parents_signal_only() -> None:

@@ -37,7 +37,11 @@ class Body(io.IOBase):
 
     def measure(self) -> int:
         """The length of a chunked form. One too long to hold in memory is said to be the longest upload."""
-        start = self._receive(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+        try:
+            start = self._receive(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+        except OSError:
+            # Django meets the same failure when it reads, and has an answer for it.
+            return settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         self.ahead = io.BytesIO(start)
         return len(start) if self.left == 0 else LARGEST_FORM
 
@@ -58,12 +62,18 @@ class Body(io.IOBase):
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    """For any WSGI server. `serve` goes through classeur/gateway.py, which also ends stalled bodies."""
+    response = answer(environ, start_response)
+    body = environ["wsgi.input"]
+    return response if body.left == 0 else _then_discarding(response, body)
+
+
+def answer(environ: WSGIEnvironment, start_response: StartResponse) -> HttpResponseBase:
     body = environ["wsgi.input"] = Body(environ)
     # Django reads a body that has no length as empty. The API reads chunks itself, once it knows the caller.
     if body.left is None and not environ["PATH_INFO"].startswith(MACHINE_PATHS):
         environ["CONTENT_LENGTH"] = str(body.measure())
-    response = django_application(environ, start_response)
-    return response if body.left == 0 else _then_discarding(response, body)
+    return django_application(environ, start_response)
 
 
 def _then_discarding(response: HttpResponseBase, body: Body) -> Iterator[bytes]:

@@ -22,7 +22,7 @@ from office.prepared import Prepared
 from office.refusals import Refusal, invalid_argument
 from office.screening import screen_secrets
 from office.text import fold, is_storable
-from office.transactions import writing
+from office.transactions import writing, writing_if_free
 
 NAME_LIMIT = 80
 CALLS_ARE_NOTED_EVERY = timedelta(minutes=1)
@@ -91,8 +91,8 @@ def token_digest(token: str) -> str:
 def note_call(agent: Agent) -> None:
     now = timezone.now()
     if not (agent.first_call_at and agent.last_call_at) or now - agent.last_call_at > CALLS_ARE_NOTED_EVERY:
-        # A full disk must not stop reads.
-        with suppress(DatabaseError):
+        # Neither a full disk nor a long write may stop reads. The next call tries again.
+        with suppress(DatabaseError), writing_if_free():
             Agent.objects.filter(pk=agent.pk).update(
                 last_call_at=now, first_call_at=agent.first_call_at or now
             )

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from office.models import CallCount
 from office.refusals import Refusal
-from office.transactions import writing
+from office.transactions import writing_if_free
 
 # A process takes a fiftieth of the limit at a time, so that most calls write nothing.
 SHARES = 50
@@ -21,9 +21,12 @@ MOST_SHARES_KEPT = 10_000
 
 @dataclass
 class Share:
-    left: int
     ends_at: datetime
-    is_last: bool
+    left: int = 0
+    # To all processes, as far as this one knows.
+    granted: int = 0
+    # Taken while the count could not be written.
+    owed: int = 0
 
 
 _shares: dict[str, Share] = {}
@@ -37,20 +40,28 @@ def throttle(caller: str, *, limit: int, seconds: int = 60) -> None:
     now = timezone.now()
     with _shares_lock:
         share = _shares.get(caller)
-        if share and share.ends_at > now and (share.left or share.is_last):
+        if share is None or share.ends_at <= now:
+            if len(_shares) > MOST_SHARES_KEPT:
+                _shares.clear()
+            share = _shares[caller] = Share(ends_at=now + timedelta(seconds=seconds))
+        if share.left or share.granted >= limit:
             return _spend(share, now)
+        owed, share.owed = share.owed, 0
     try:
-        fresh = _take_share(caller, limit, now, now + timedelta(seconds=seconds))
+        size, count = _take_share(caller, limit, owed, now, now + timedelta(seconds=seconds))
     except DatabaseError:
-        # A full disk must not stop reads.
-        return None
+        # Neither a full disk nor a long write may stop reads, or lift the limit: this process counts alone.
+        with _shares_lock:
+            size = _share_size(limit, share.granted)
+            share.left += size
+            share.granted += size
+            share.owed += owed + size
+            return _spend(share, now)
     with _shares_lock:
-        if len(_shares) > MOST_SHARES_KEPT:
-            _shares.clear()
-        if (other_threads := _shares.get(caller)) and other_threads.ends_at == fresh.ends_at:
-            fresh.left += other_threads.left
-        _shares[caller] = fresh
-        return _spend(fresh, now)
+        share.left += size
+        share.granted = max(share.granted, count.granted)
+        share.ends_at = count.ends_at
+        return _spend(share, now)
 
 
 def _spend(share: Share, now: datetime) -> None:
@@ -61,15 +72,21 @@ def _spend(share: Share, now: datetime) -> None:
     share.left -= 1
 
 
-def _take_share(caller: str, limit: int, now: datetime, ends_at: datetime) -> Share:
+def _share_size(limit: int, granted: int) -> int:
+    return max(0, min(max(1, limit // SHARES), limit - granted))
+
+
+def _take_share(
+    caller: str, limit: int, owed: int, now: datetime, ends_at: datetime
+) -> tuple[int, CallCount]:
     # Hashed, since a caller may be a visitor's address.
     key = hashlib.sha256(caller.encode()).hexdigest()
-    with writing():
+    with writing_if_free():
         CallCount.objects.filter(ends_at__lte=now).delete()
         count, _created = CallCount.objects.get_or_create(
             key=key, defaults={"granted": 0, "ends_at": ends_at}
         )
-        size = max(0, min(max(1, limit // SHARES), limit - count.granted))
-        count.granted += size
+        size = _share_size(limit, count.granted + owed)
+        count.granted += owed + size
         count.save()
-    return Share(left=size, ends_at=count.ends_at, is_last=count.granted >= limit)
+    return size, count

@@ -8,29 +8,70 @@ import errno
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 
 from django.db import InterfaceError, OperationalError, connection, transaction
 
+from office.threads import wait_aside
+
 ADVISORY_LOCK = 0x636C7372
+_TAKE_THE_LOCK = "SELECT pg_advisory_xact_lock(%s) FROM set_config('lock_timeout', %s, true)"
+# So that a writer hears `unavailable` within ten seconds.
+SECONDS_TO_WAIT = 8
 SECONDS_A_TURN = 0.25
 # Another process that waits for SQLite tries again every tenth of a second.
 SECONDS_BETWEEN_TURNS = 0.12
 _MILLISECONDS_FOR_READERS = 200
 
-# Threads queue here in order, where SQLite's own busy handler would have them sleep and retry.
-_sqlite_turn = threading.Lock()
+# Threads queue here, so that only one of them waits in the database, with a connection.
+_turn = threading.Lock()
+# Set from when a read finds the turn taken until anyone here gets it.
+_found_taken = threading.Event()
 
 
 @contextmanager
-def writing() -> Iterator[None]:
-    """One transaction with no other writer beside it. May be nested."""
-    queues = connection.vendor == "sqlite" and not connection.in_atomic_block
-    with _sqlite_turn if queues else nullcontext(), transaction.atomic():
+def writing(*, wait: float = SECONDS_TO_WAIT) -> Iterator[None]:
+    """One transaction with no other writer beside it. May be nested. With no turn in time, it's an outage."""
+    deadline = time.monotonic() + wait
+    with ExitStack() as turn:
+        if not connection.in_atomic_block:
+            if not wait_aside(lambda seconds: _turn.acquire(timeout=seconds), wait, to_write=True):
+                raise OperationalError("Another writer has kept the turn for too long.")
+            turn.callback(_turn.release)
+        # PostgreSQL takes 0 for no limit.
+        milliseconds = max(1, round((deadline - time.monotonic()) * 1000))
         if connection.vendor == "postgresql":
+            turn.enter_context(transaction.atomic())
             with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [ADVISORY_LOCK])
+                cursor.execute(_TAKE_THE_LOCK, [ADVISORY_LOCK, str(milliseconds)])
+        else:
+            with nullcontext() if connection.in_atomic_block else _busy_timeout(milliseconds):
+                turn.enter_context(transaction.atomic())
+        _found_taken.clear()
         yield
+
+
+@contextmanager
+def writing_if_free() -> Iterator[None]:
+    """For what a read notes in passing. The caller catches the outage, and does without."""
+    try:
+        with writing(wait=0 if _found_taken.is_set() else _MILLISECONDS_FOR_READERS / 1000):
+            yield
+    except OperationalError:
+        _found_taken.set()
+        raise
+
+
+@contextmanager
+def _busy_timeout(milliseconds: int) -> Iterator[None]:
+    connection.ensure_connection()
+    sqlite = connection.connection
+    [usual] = sqlite.execute("PRAGMA busy_timeout").fetchone()
+    sqlite.execute(f"PRAGMA busy_timeout = {milliseconds}")
+    try:
+        yield
+    finally:
+        sqlite.execute(f"PRAGMA busy_timeout = {usual}")
 
 
 def in_turns(work: Iterator[object], *, turn: Callable[[], AbstractContextManager[None]] = writing) -> None:
@@ -61,16 +102,16 @@ def flush_deleted_text() -> bool:
         _busy, logged, copied = cursor.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
         if copied < logged:
             return False
-        [usual] = cursor.execute("PRAGMA busy_timeout").fetchone()
-        cursor.execute(f"PRAGMA busy_timeout = {_MILLISECONDS_FOR_READERS}")
+        if not _turn.acquire(timeout=SECONDS_TO_WAIT):
+            return False
         try:
-            with _sqlite_turn:
+            with _busy_timeout(_MILLISECONDS_FOR_READERS):
                 return not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
         finally:
-            cursor.execute(f"PRAGMA busy_timeout = {usual}")
+            _turn.release()
 
 
 def compact_database() -> None:
     """Writes SQLite's file afresh, while writers wait."""
-    with _sqlite_turn, connection.cursor() as cursor:
+    with _turn, connection.cursor() as cursor:
         cursor.execute("VACUUM")

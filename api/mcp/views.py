@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 
@@ -64,6 +64,7 @@ class McpView(AgentView):
                     response["Retry-After"] = refusal.details["retry_after"]
         return response
 
+    # Not the one in functools: on Python 3.11, one stalled body would hold its lock against all requests.
     @cached_property
     def message(self) -> Message:
         return read_message(self.request)

@@ -19,6 +19,7 @@ from api.oauth.metadata import MetadataError, narrowed
 from office.addresses import client_address
 from office.refusals import Refusal
 from office.throttle import throttle
+from office.transactions import writing
 
 View = Callable[..., HttpResponse]
 REGISTRATIONS_AN_HOUR = 30
@@ -44,6 +45,9 @@ def open_to_anyone(*, calls_an_hour: int) -> Callable[[View], View]:
                 return _error("invalid_request", "The request is over 16 KiB.", 413)
             if any("\0" in value for value in request.POST.values()):
                 return _error("invalid_request", "A parameter holds a NUL character.")
+            # The toolkit writes outside our queue, where its wait would hold up other requests.
+            with writing():
+                pass
             return view(request)
 
         return limited

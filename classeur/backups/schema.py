@@ -15,13 +15,15 @@ from office.transactions import writing
 Migration = tuple[str, str]
 # The one table that migrations make without a model.
 SQLITE_SEARCH_INDEX = "dossier_search"
+# Servers that start together wait for the one that migrates.
+SECONDS_FOR_ANOTHER_UPGRADE = 3600
 
 
 @contextmanager
 def changing_schema() -> Iterator[None]:
     """One transaction for any number of migrations, beside which nobody else migrates or writes."""
     # SQLite alters tables only with foreign keys off, which can't be switched inside a transaction.
-    with connection.constraint_checks_disabled(), writing():
+    with connection.constraint_checks_disabled(), writing(wait=SECONDS_FOR_ANOTHER_UPGRADE):
         yield
 
 

@@ -18,6 +18,10 @@ try:
     CLASSEUR_RATE_LIMIT = int(env.str("CLASSEUR_RATE_LIMIT", default="") or 3000)
 except ValueError:
     raise SystemExit("CLASSEUR_RATE_LIMIT must be a number of calls a minute, or 0 for no limit.") from None
+_stall_seconds = env.str("CLASSEUR_STALL_SECONDS", default="") or "30"
+if not _stall_seconds.isdecimal() or not int(_stall_seconds):
+    raise SystemExit("CLASSEUR_STALL_SECONDS must be a number of seconds, 1 or more.")
+CLASSEUR_STALL_SECONDS = int(_stall_seconds)
 
 CLASSEUR_EMBEDDINGS_URL: str = env.str("CLASSEUR_EMBEDDINGS_URL", default="").rstrip("/")
 CLASSEUR_EMBEDDINGS_MODEL: str = env.str("CLASSEUR_EMBEDDINGS_MODEL", default="")
@@ -53,7 +57,7 @@ else:
 if _database["ENGINE"].endswith("sqlite3"):
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
+        "timeout": 8,
         # FULL: an acknowledged write survives a power cut. secure_delete: purged text is overwritten.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }

@@ -1,5 +1,6 @@
 import http.client
 import json
+import socket
 import time
 from collections import Counter
 from http.cookies import SimpleCookie
@@ -32,6 +33,14 @@ def send(server, method, url, body=None, headers=None):
         return response
     finally:
         connection.close()
+
+
+def half_sent(port, method, url, headers, part):
+    """The connection of a request whose sender has gone silent."""
+    lines = [f"{method} {url} HTTP/1.1", *(f"{k}: {v}" for k, v in {"Host": "127.0.0.1", **headers}.items())]
+    connection = socket.create_connection(("127.0.0.1", port), timeout=60)
+    connection.sendall("\r\n".join([*lines, "", ""]).encode() + part)
+    return connection
 
 
 def bearer(token):
