@@ -67,7 +67,7 @@ _SIDES = {
     for word in words
 }
 # Money out beside “sale”, and money in where the buyer is a customer.
-_PURCHASES = {status_key(word) for word in ("achat", "purchase")}
+_PURCHASES = _words("achat achats purchase")
 _NUMBERED_CREDIT_NOTE = re.compile(r"(?i)(?:avoir|credit note)\b.{0,12}\d")
 
 
