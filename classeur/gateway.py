@@ -5,9 +5,11 @@ body of any size before it knows the sender, and doubles the time of a read.
 """
 
 import asyncio
+import io
 import logging
 import sys
 import threading
+from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from functools import partial
@@ -17,7 +19,7 @@ from wsgiref.types import WSGIEnvironment
 
 from django.conf import settings
 from django.http import FileResponse, HttpResponse, HttpResponseBase
-from granian.rsgi import HTTPProtocol, ProtocolClosed, ProtocolError, Scope
+from granian.rsgi import HTTPProtocol, ProtocolClosed, ProtocolError, Scope  # type: ignore[attr-defined]
 
 from api.http import is_chunked
 from classeur.middleware import LARGEST_FORM
@@ -31,6 +33,7 @@ MOST_IN_MEMORY = 128 * 1024
 # For a short body, which nearly always comes with its headers. After that Django sees it, and may refuse.
 SECONDS_AHEAD = 0.05
 DOWNLOAD_BLOCK = 256 * 1024
+SECONDS_BETWEEN_SWEEPS = 0.2
 
 
 class Abandoned(BaseException):
@@ -47,7 +50,7 @@ class Upload:
         self.loop = asyncio.get_running_loop()
         self.length = None if is_chunked(environ) else int(environ.get("CONTENT_LENGTH") or 0)
         self.is_multipart = environ.get("CONTENT_TYPE", "").lower().startswith("multipart/")
-        self.chunks: AsyncIterator[bytes] | None = None if self.length == 0 else aiter(protocol)
+        self.chunks: AsyncIterator[bytes] | None = aiter(protocol)
         self.received = 0
         self.file = SpooledTemporaryFile(MOST_IN_MEMORY)  # noqa: SIM115
         self.failure: BaseException | None = None
@@ -57,7 +60,7 @@ class Upload:
 
     def read(self, size: int) -> bytes:
         """On the request's thread."""
-        if not size or self.length == 0:
+        if not size:
             return b""
         if not self.arrived.is_set():
             # Chunks have no declared length to refuse. Only a form with files is read in several goes.
@@ -115,12 +118,15 @@ class Upload:
 
 
 class Exchange:
-    def __init__(self, scope: Scope, protocol: HTTPProtocol, pool: RequestPool) -> None:
+    def __init__(self, scope: Scope, protocol: HTTPProtocol, gateway: "Gateway") -> None:
         self.protocol = protocol
-        self.pool = pool
+        self.pool, self.done = gateway.pool, gateway.done
         self.environ = _environ(scope)
-        self.upload = self.environ["wsgi.input"] = Upload(protocol, self.environ)
-        self.loop = self.upload.loop
+        self.loop = asyncio.get_running_loop()
+        self.upload: Upload | None = None
+        if is_chunked(self.environ) or int(self.environ.get("CONTENT_LENGTH") or 0):
+            self.upload = Upload(protocol, self.environ)
+        self.environ["wsgi.input"] = self.upload or io.BytesIO()
         self.has_started = False
         self.headers: list[tuple[str, str]] = []
         # Gives a download that is still to be sent.
@@ -128,16 +134,17 @@ class Exchange:
 
     async def run(self) -> None:
         upload = self.upload
-        if upload.length and upload.length <= MOST_IN_MEMORY:
+        if upload and upload.length and upload.length <= MOST_IN_MEMORY:
             late = self.loop.call_later(SECONDS_AHEAD, self._start)
             await upload.receive(upload.length)
             late.cancel()
         self._start()
-        if upload.chunks and (most := await upload.wanted):
+        if upload and upload.chunks and (most := await upload.wanted):
             await upload.receive(most)
         if download := await self.answered:
             await self._stream(download)
-        await upload.discard()
+        if upload:
+            await upload.discard()
 
     def _start(self) -> None:
         if not self.has_started:
@@ -160,16 +167,20 @@ class Exchange:
             logger.exception("A request failed outside Django.")
         finally:
             self.environ.clear()
-            # The loop is closed once the server has stopped.
-            with suppress(RuntimeError):
-                self.loop.call_soon_threadsafe(self._finish, download)
+            if download or (self.upload and (self.upload.chunks or self.upload.failure)):
+                # The loop is closed once the server has stopped.
+                with suppress(RuntimeError):
+                    self.loop.call_soon_threadsafe(self.finish, download)
+            else:
+                self.done.append(self)
 
     def _start_response(self, status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
         # Django puts a space before each cookie.
         self.headers = [(name, value.strip()) for name, value in headers]
 
-    def _finish(self, download: HttpResponseBase | None) -> None:
-        self.upload.want(0)
+    def finish(self, download: HttpResponseBase | None = None) -> None:
+        if self.upload:
+            self.upload.want(0)
         self.answered.set_result(download)
 
     async def _stream(self, response: Any) -> None:
@@ -221,6 +232,16 @@ class Gateway:
 
     def __init__(self, *, threads: int) -> None:
         self.pool = RequestPool(threads)
+        # Answered, with nothing left to send or receive. Waking the loop for each would slow every read.
+        self.done: deque[Exchange] = deque()
+
+    def __rsgi_init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._sweep(loop)
 
     async def __rsgi__(self, scope: Scope, protocol: HTTPProtocol) -> None:
-        await Exchange(scope, protocol, self.pool).run()
+        await Exchange(scope, protocol, self).run()
+
+    def _sweep(self, loop: asyncio.AbstractEventLoop) -> None:
+        loop.call_later(SECONDS_BETWEEN_SWEEPS, self._sweep, loop)
+        while self.done:
+            self.done.popleft().finish()

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 from importlib import import_module
+from typing import Any
 
 from django.db import connections
 from django.urls import reverse
@@ -50,7 +51,7 @@ def run(*, host: str, port: int, workers: int) -> None:
     server.serve(target_loader=start_worker, wrap_loader=False)
 
 
-def start_worker() -> object:
+def start_worker() -> Any:
     _stop_on_the_parents_signal_only()
     threading.Thread(target=_end_with_the_parent, name="parent-watch", daemon=True).start()
     # Imported here, since a worker that is spawned rather than forked has not set Django up yet.
