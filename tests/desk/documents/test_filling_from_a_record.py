@@ -121,7 +121,8 @@ def test_the_confirmation_opens_as_an_e_mail_and_nothing_is_stored(owner, owner_
     assert fields["body"][0].startswith(
         "Hello Léa Martin,\r\n\r\nYour booking is confirmed:\r\n\r\nWheel class\r\n"
     )
-    assert all(query["sql"].startswith("SELECT") for query in queries)
+    # PostgreSQL reads many rows through a cursor.
+    assert all(query["sql"].startswith(("SELECT", "DECLARE")) for query in queries)
 
 
 def test_an_e_mail_keeps_lines_lists_and_addresses():
