@@ -28,11 +28,13 @@ def claim_port(host: str, port: int) -> None:
 def run(*, host: str, port: int, workers: int) -> None:
     import_module("classeur.wsgi")
     import_module("classeur.gateway")
+    import_module("classeur.jobs")
     import_module("api.mcp.bridge")
     reverse("admin:index")
     # Found by writing a file there, which would fail once the disk is full.
     tempfile.gettempdir()
     connections.close_all()
+    gc.collect()
     # The collector would otherwise touch, and so copy, every page that the workers inherit.
     gc.freeze()
     server = Granian(

@@ -52,10 +52,13 @@ def tool_error(refusal: Refusal) -> dict[str, Any]:
 
 
 def _result(answer: Answer, *, is_error: bool) -> dict[str, Any]:
-    # A refusal may name an argument that holds a lone surrogate, which the SDK's client can't read.
-    text = json.dumps(answer, ensure_ascii=False, separators=(",", ":")).encode(errors="replace").decode()
-    content = [{"type": "text", "text": text}]
-    return {"content": content, "structuredContent": json.loads(text), "isError": is_error}
+    text = json.dumps(answer, ensure_ascii=False, separators=(",", ":"))
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        # A refusal may name an argument that holds a lone surrogate, which the SDK's client can't read.
+        return _result(json.loads(text.encode(errors="replace")), is_error=is_error)
+    return {"content": [{"type": "text", "text": text}], "structuredContent": answer, "isError": is_error}
 
 
 def _tool(operation: Operation) -> dict[str, Any]:

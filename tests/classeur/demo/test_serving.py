@@ -16,10 +16,13 @@ def test_the_demo_has_its_own_home_which_a_second_start_reuses(installation, tmp
         assert "inventés" in printed
         assert f"{server.url}/admin/" in printed
         with closing(sqlite3.connect(tmp_path / "home-demo/fr/classeur.sqlite3")) as database:
-            [(email, hashed)] = database.execute("SELECT email, password FROM office_user")
-        assert email in printed
-        assert PBKDF2PasswordHasher().verify(re.search(r"Mot de passe\s: (\S+)", printed)[1], hashed)
-        return hashed
+            accounts = dict(database.execute("SELECT email, password FROM office_user"))
+        # The owner and a staff member.
+        assert len(accounts) == 2
+        for email, hashed in accounts.items():
+            assert email in printed
+            assert PBKDF2PasswordHasher().verify(re.search(r"Mot de passe\s: (\S+)", printed)[1], hashed)
+        return accounts
 
     assert start() == start()
     assert not real.exists()
