@@ -8,7 +8,7 @@ import errno
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 from django.db import InterfaceError, OperationalError, connection, transaction
 
@@ -22,6 +22,7 @@ SECONDS_A_TURN = 0.25
 # Another process that waits for SQLite tries again every tenth of a second.
 SECONDS_BETWEEN_TURNS = 0.12
 _MILLISECONDS_FOR_READERS = 200
+_MILLISECONDS_A_SPELL = 100
 
 # Threads queue here, so that only one of them waits in the database, with a connection.
 _turn = threading.Lock()
@@ -38,15 +39,14 @@ def writing(*, wait: float = SECONDS_TO_WAIT) -> Iterator[None]:
             if not wait_aside(lambda seconds: _turn.acquire(timeout=seconds), wait, to_write=True):
                 raise OperationalError("Another writer has kept the turn for too long.")
             turn.callback(_turn.release)
-        # PostgreSQL takes 0 for no limit.
-        milliseconds = max(1, round((deadline - time.monotonic()) * 1000))
         if connection.vendor == "postgresql":
             turn.enter_context(transaction.atomic())
             with connection.cursor() as cursor:
-                cursor.execute(_TAKE_THE_LOCK, [ADVISORY_LOCK, str(milliseconds)])
+                cursor.execute(_TAKE_THE_LOCK, [ADVISORY_LOCK, str(_milliseconds_until(deadline))])
+        elif connection.in_atomic_block:
+            turn.enter_context(transaction.atomic())
         else:
-            with nullcontext() if connection.in_atomic_block else _busy_timeout(milliseconds):
-                turn.enter_context(transaction.atomic())
+            _begin_on_sqlite(turn, deadline)
         _found_taken.clear()
         yield
 
@@ -60,6 +60,27 @@ def writing_if_free() -> Iterator[None]:
     except OperationalError:
         _found_taken.set()
         raise
+
+
+def _begin_on_sqlite(turn: ExitStack, deadline: float) -> None:
+    """Waits in short spells: SQLite keeps its connection's mutex meanwhile, and any thread that collects
+    one of that connection's old cursors, the server's event loop included, would wait as long."""
+    while True:
+        left = _milliseconds_until(deadline)
+        try:
+            with _busy_timeout(min(left, _MILLISECONDS_A_SPELL)):
+                turn.enter_context(transaction.atomic())
+            return
+        except OperationalError as error:
+            is_busy = getattr(error.__cause__, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+            if not is_busy or left <= _MILLISECONDS_A_SPELL:
+                raise
+        time.sleep(0.001)
+
+
+def _milliseconds_until(deadline: float) -> int:
+    # PostgreSQL takes 0 for no limit.
+    return max(1, round((deadline - time.monotonic()) * 1000))
 
 
 @contextmanager
