@@ -13,7 +13,7 @@ from desk.notices.delivery import deliver_due
 from dossier.search.embedding import embed_files
 from dossier.transfer import importing  # noqa: F401 (registers its kind of job)
 from office.admin.uploads import drop_old_uploads
-from office.jobs.running import drop_old_jobs, run_jobs
+from office.jobs.running import drop_old_jobs, has_workers, run_jobs
 from office.repeats.sendings import drop_old_sendings
 from office.transactions import is_outage
 from office.wiping import finish_wiping
@@ -26,6 +26,7 @@ SHORT_PAUSE = 5
 
 def start_jobs() -> None:
     """A thread each, so that a long backup holds up no notice. Times are in seconds."""
+    has_workers.set()
     repeat(deliver_due, every=SHORT_PAUSE, retry=SHORT_PAUSE)
     repeat(run_jobs, every=1, retry=SHORT_PAUSE)
     repeat(refresh_figures, every=SHORT_PAUSE, retry=60)

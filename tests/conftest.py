@@ -9,6 +9,7 @@ from dossier.services import write_file
 from office.accounts import create_first_owner
 from office.actors import system_actor
 from office.agents import create_agent
+from office.jobs import running
 from office.models import Actor, User
 from tests.support import DEPARTMENTS, OWNER_EMAIL, PASSWORD
 from tests.support.api import Api
@@ -65,6 +66,12 @@ def api(make_api):
 @pytest.fixture
 def agent(api):
     return api.agent
+
+
+@pytest.fixture
+def jobs_wait(monkeypatch):
+    """As if the server stopped as soon as a job was stored: only `run_jobs()` does it."""
+    monkeypatch.setattr(running, "_begin", lambda job, lock: lock.close())
 
 
 def signed_in(actor):

@@ -14,6 +14,8 @@ from desk.dashboard.sections import Section
 from dossier.models import Site
 from dossier.reading import expired_files, live_files
 from dossier.starter import PROMPTS
+from office.jobs.models import Job
+from office.jobs.running import KINDS, jobs_to_see
 from office.jsontext import parse_json
 from office.models import Agent, BlockedWrite, Company
 from people.visitors import waiting_suggestions
@@ -33,6 +35,7 @@ class Pointer:
 
 
 def warnings() -> Iterator[Pointer]:
+    yield from map(_pointer_to, jobs_to_see())
     for site in Site.objects.filter(online=True):
         for form in closed_forms(site, live_forms(site)):
             text = _("The form “%(form)s” on the site “%(site)s” is closed: visitors are turned away.")
@@ -63,6 +66,15 @@ def warnings() -> Iterator[Pointer]:
             count,
         )
         yield Pointer("event_busy", text % {"count": count}, reverse("admin:expired_files"))
+
+
+def _pointer_to(job: Job) -> Pointer:
+    icon, text = {
+        Job.Status.RUNNING: ("hourglass_top", _("Under way: %(work)s")),
+        Job.Status.DONE: ("task_alt", _("Finished: %(work)s")),
+        Job.Status.STOPPED: ("error", _("Stopped before its end: %(work)s")),
+    }[Job.Status(job.status)]
+    return Pointer(icon, text % {"work": KINDS[job.kind].title}, job.get_absolute_url())
 
 
 def first_steps(company: Company, sections: Sequence[Section]) -> list[Pointer]:

@@ -1,6 +1,6 @@
 """Brings plain files into the dossier, each as a write of its own, and all as one act to undo."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from office.actors import require_owner
 from office.imports import ImportReport, LeftOut, Progress
 from office.jobs.models import Job
 from office.jobs.running import JobKind, register, start_job
+from office.jobs.steps import write_in_turns
 from office.models import Actor
 from office.refusals import Refusal
 from office.transactions import in_turns
@@ -164,9 +165,9 @@ def _plan_of(job: Job) -> Plan:
     return Plan(**lists, unchanged=stored["unchanged"])
 
 
-def _work(job: Job) -> Iterator[object]:
+def _work(job: Job) -> None:
     writes = list(enumerate(_writes_of(_plan_of(job))))[job.done :]
-    return (_write(job.actor, number, write, job.state) for number, write in writes)
+    write_in_turns(job, (_write(job.actor, number, write, job.state) for number, write in writes))
 
 
 IMPORT = register(

@@ -1,6 +1,8 @@
-"""A job's progress."""
+"""A job's progress, and how it ended."""
 
+from contextlib import suppress
 from typing import Any
+from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -9,19 +11,36 @@ from django.urls import path
 from office.admin.pages import Page
 from office.jobs.models import Job
 from office.jobs.running import KINDS
+from office.models import Actor
+from office.refusals import Refusal
 
 SECONDS_BETWEEN_LOOKS = 2
 
 
+def get_job(actor: Actor, id: UUID, **conditions: Any) -> Job:
+    """Staff see only the jobs that they started."""
+    jobs = Job.objects.all() if actor.is_owner else Job.objects.filter(actor=actor)
+    return get_object_or_404(jobs, id=id, kind__in=KINDS, **conditions)
+
+
 class JobPage(Page):
     template_name = "jobs/job.html"
+    staff_allowed = True
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        job = get_object_or_404(Job, id=kwargs["id"], kind__in=KINDS)
+        job = get_job(self.actor, kwargs["id"])
         kind = KINDS[job.kind]
-        if job.status == Job.Status.DONE and job.arguments_file.exists():
+        if job.status != Job.Status.RUNNING:
+            with suppress(OSError):
+                job.seen_file.touch()
+        if job.status == Job.Status.DONE and job.result_file.exists():
             return redirect(kind.result_route, job.id)
-        response = self.render_to_response(self.get_context_data(job=job, title=kind.title))
+        done, total = job.read_progress()
+        context = self.get_context_data(job=job, kind=kind, title=kind.title, done=done, total=total)
+        if job.status == Job.Status.STOPPED:
+            with suppress(Refusal):
+                context["reason"] = job.read_result()
+        response = self.render_to_response(context)
         if job.status == Job.Status.RUNNING:
             response["Refresh"] = str(SECONDS_BETWEEN_LOOKS)
         return response

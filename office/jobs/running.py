@@ -1,18 +1,21 @@
-"""Starts jobs, and runs those that wait."""
+"""Starts each job on a thread of its own, and takes up those whose process has ended."""
 
 import json
 import logging
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+import shutil
+import threading
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
-from django.conf import settings
 from django.core.files import locks
-from django.db.models import QuerySet
+from django.db import connection
 from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
 from office.activity import grouped_events
@@ -20,21 +23,30 @@ from office.company import company_locale, current_company
 from office.jobs.models import Job
 from office.models import Actor
 from office.refusals import Refusal
-from office.transactions import in_turns, is_outage, writing
+from office.threads import wait_aside
+from office.transactions import is_outage, writing
 
 logger = logging.getLogger(__name__)
 
 KEPT = timedelta(days=1)
+# A job that ends by then shows no progress page.
+SECONDS_AWAITED = 2
+
+# Set in a server. Any other process could end before a thread does, so it does a job on the spot.
+has_workers = threading.Event()
 
 
 @dataclass(frozen=True)
 class JobKind:
     name: str
     title: StrOrPromise
-    # Gives the steps that follow the `job.done` first. Each runs inside `writing()`, and must be short.
-    work: Callable[[Job], Iterator[object]]
+    # Runs outside any transaction, and again after a restart. It writes through `office.jobs.steps`.
+    # What it returns is kept as JSON, for `job.read_result()`.
+    work: Callable[[Job], Any]
     # The page of a finished job, which takes its id.
     result_route: str
+    # A preview or a scan. Any purge or erasure ends it, since its result may quote what they destroy.
+    only_reads: bool = False
 
 
 KINDS: dict[str, JobKind] = {}
@@ -45,79 +57,122 @@ def register(kind: JobKind) -> JobKind:
     return kind
 
 
-def start_job(*, actor: Actor, kind: JobKind, arguments: Any, total: int) -> Job:
+def start_job(
+    *, actor: Actor, kind: JobKind, arguments: Any = None, total: int = 0, secret: str | None = None
+) -> Job:
+    """Waits a moment for its end. Redirect to the job, whose page leads to its result."""
     job = Job(kind=kind.name, actor=actor, language=translation.get_language() or "en", total=total)
-    job.arguments_file.parent.mkdir(mode=0o700, exist_ok=True)
+    job.secret = secret
+    job.folder.parent.mkdir(mode=0o700, exist_ok=True)
+    # Taken before the job can be seen, or another process could run it without its secret.
+    lock = _lock_file(job)
     try:
-        with job.arguments_file.open("w") as file:
-            json.dump(arguments, file)
-            file.flush()
-            os.fsync(file.fileno())
+        locks.lock(lock, locks.LOCK_EX)
+        _store(job.arguments_file, json.dumps(arguments))
         with writing():
             job.save()
     except BaseException:
-        job.arguments_file.unlink(missing_ok=True)
+        lock.close()
+        shutil.rmtree(job.folder, ignore_errors=True)
         raise
+    _begin(job, lock)
     return job
 
 
 def run_jobs() -> None:
-    """One worker at a time, oldest job first. The lock ends with its process, and another then goes on."""
+    """A job's lock ends with its process, and another then goes on."""
     waiting = Job.objects.filter(status=Job.Status.RUNNING, kind__in=KINDS).order_by("started_at")
-    if waiting.exists():
-        with (settings.CLASSEUR_HOME / "jobs.lock").open("a") as lock:
-            if locks.lock(lock, locks.LOCK_EX | locks.LOCK_NB):
-                while job := waiting.first():
-                    _run(job)
+    for found in waiting:
+        with _lock_file(found) as lock:
+            if locks.lock(lock, locks.LOCK_EX | locks.LOCK_NB) and (
+                job := waiting.filter(id=found.id).first()
+            ):
+                _run(job)
+
+
+def jobs_to_see() -> list[Job]:
+    """Those that run, and those whose end nobody was shown."""
+    jobs = Job.objects.filter(kind__in=KINDS).order_by("started_at")
+    return [job for job in jobs if not job.seen_file.exists()]
 
 
 def drop_old_jobs() -> None:
+    """A change that stopped half way is kept until someone has been told."""
     for job in Job.objects.exclude(status=Job.Status.RUNNING).filter(started_at__lt=timezone.now() - KEPT):
-        job.arguments_file.unlink(missing_ok=True)
-        with writing():
-            job.delete()
+        if job.status == Job.Status.DONE or _only_reads(job) or job.seen_file.exists():
+            shutil.rmtree(job.folder, ignore_errors=True)
+            with writing():
+                job.delete()
 
 
-def stop_jobs_that_hold(is_destroyed: Callable[[Any], bool]) -> None:
+def stop_jobs_that_hold(is_destroyed: Callable[[Any], bool], *, sparing: Job | None = None) -> None:
     """After a purge or an erasure, whose text a job must neither keep nor write back."""
-    for job in Job.objects.all():
-        with suppress(Refusal):
-            if is_destroyed(job.read_arguments()):
-                _end(job, Job.Status.STOPPED)
-                job.arguments_file.unlink(missing_ok=True)
+    for job in Job.objects.exclude(id=sparing.id if sparing else None):
+        if _only_reads(job) or _holds(job, is_destroyed):
+            with writing():
+                job.while_running().update(status=Job.Status.STOPPED)
+            for file in job.folder.glob("*.json"):
+                file.unlink(missing_ok=True)
+
+
+def _only_reads(job: Job) -> bool:
+    return job.kind in KINDS and KINDS[job.kind].only_reads
+
+
+def _holds(job: Job, is_destroyed: Callable[[Any], bool]) -> bool:
+    for read in (job.read_arguments, job.read_result):
+        # A file that a crash cut short is no JSON.
+        with suppress(Refusal, ValueError):
+            if is_destroyed(read()):
+                return True
+    return False
+
+
+def _lock_file(job: Job) -> IO[str]:
+    job.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return (job.folder / "lock").open("a")
+
+
+def _begin(job: Job, lock: IO[str]) -> None:
+    ended = threading.Event()
+
+    def run_aside() -> None:
+        try:
+            with lock:
+                _run(job)
+        except Exception:
+            logger.warning("The job %s must wait: the disk is full or the database is down.", job.kind)
+        finally:
+            ended.set()
+            connection.close()
+
+    if has_workers.is_set():
+        threading.Thread(target=run_aside, name=job.kind, daemon=True).start()
+        wait_aside(ended.wait, SECONDS_AWAITED)
+    else:
+        with lock:
+            _run(job)
 
 
 def _run(job: Job) -> None:
-    @contextmanager
-    def turn() -> Iterator[None]:
-        # The count is committed with the steps that it counts, so none is lost or done twice.
-        with writing():
-            yield
-            if not _running(job).update(done=job.done, state=job.state):
-                raise Refusal("not_found", "The job was stopped.")
-
-    def counted(steps: Iterator[object]) -> Iterator[None]:
-        for _step in steps:
-            job.done += 1
-            yield
-
-    try:
-        with company_locale(current_company()), translation.override(job.language), grouped_events(job.id):
-            in_turns(counted(KINDS[job.kind].work(job)), turn=turn)
-    except Exception as error:
-        if is_outage(error):
-            raise
-        if not isinstance(error, Refusal):
+    """Raises only in an outage, and leaves the job to be taken up again."""
+    with company_locale(current_company()), translation.override(job.language), grouped_events(job.id):
+        try:
+            status, result = Job.Status.DONE, json.dumps(KINDS[job.kind].work(job))
+        except Refusal as refusal:
+            status, result = Job.Status.STOPPED, json.dumps(refusal.message)
+        except Exception as error:
+            if is_outage(error):
+                raise
             logger.exception("The job %s failed.", job.kind)
-        _end(job, Job.Status.STOPPED)
-    else:
-        _end(job, Job.Status.DONE)
-
-
-def _running(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(id=job.id, status=Job.Status.RUNNING)
-
-
-def _end(job: Job, status: str) -> None:
+            status, result = Job.Status.STOPPED, json.dumps(_("Classeur met a fault, which is in its log."))
     with writing():
-        _running(job).update(status=status)
+        if job.while_running().update(status=status):
+            _store(job.result_file, result)
+
+
+def _store(file: Path, text: str) -> None:
+    with file.open("w") as opened:
+        opened.write(text)
+        opened.flush()
+        os.fsync(opened.fileno())

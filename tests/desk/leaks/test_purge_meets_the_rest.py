@@ -20,7 +20,9 @@ def test_a_draft_is_listed_once_by_its_name(owner, api):
     assert "tilleul47" not in stored_text()
 
 
-def test_an_import_under_way_cannot_write_it_back_behind_the_last_search(owner, tmp_path, monkeypatch):
+def test_an_import_under_way_cannot_write_it_back_behind_the_last_search(
+    owner, tmp_path, monkeypatch, jobs_wait
+):
     def after_the_worker(redactor):
         run_jobs()
         drop_passing_copies(redactor)

@@ -14,7 +14,7 @@ from tests.dossier.transfer.test_zip_in_the_admin import confirm, upload
 
 
 @pytest.fixture
-def job(dossier, owner_client, make_zip, monkeypatch):
+def job(dossier, owner_client, make_zip, monkeypatch, jobs_wait):
     monkeypatch.setattr(importing, "MOST_WRITES_AT_ONCE", 3)
     monkeypatch.setattr(transactions, "SECONDS_A_TURN", 0)
     monkeypatch.setattr(transactions, "SECONDS_BETWEEN_TURNS", 0)
