@@ -32,6 +32,7 @@ PEOPLE_PAGES = {
 LISTS_OF_THEIR_OWN = {"index", "today", "today_status", "modules", "records_import", "records_import_preview"}
 PAGES_OF_ONE_MODULE = {"module", "record", "record_new", "module_import", "module_export", "task"}
 PAGES_OF_ONE_MODULE |= {"record_templates", "record_document", "record_print"}
+PAGES_OF_THEIR_OWN_WORK = {"job"}
 SHARED_PAGES = {"shared_files", "shared_file"}
 FORM = {"decision": "yes", "base_version": 1, "body": "Changed", "name": "Changed", "understood": "on"}
 
@@ -74,7 +75,7 @@ def test_staff_reach_only_the_people_list_and_their_own_departments_records(staf
         before = stored_text()
         got = answers(staff_client, url)
         assert not any(b"Confidential" in answer.getvalue() for answer in got), url
-        if name in PAGES_OF_ONE_MODULE:
+        if name in PAGES_OF_ONE_MODULE | PAGES_OF_THEIR_OWN_WORK:
             assert {answer.status_code for answer in got} <= {403, 404, 405}, url
         elif name in SHARED_PAGES:
             assert not any(b"company.json" in answer.getvalue() for answer in got), url
