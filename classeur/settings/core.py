@@ -62,6 +62,7 @@ if _database["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
 else:
+    _database["ENGINE"] = "classeur.postgresql"
     _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
     _database["CONN_HEALTH_CHECKS"] = True
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None}}

@@ -23,6 +23,11 @@ def wait_until(condition, seconds=120):
         time.sleep(0.01)
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def send(server, method, url, body=None, headers=None):
     """Sends the whole request before it listens, as most clients do. An iterator goes in chunks."""
     connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=120)

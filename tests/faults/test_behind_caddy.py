@@ -3,20 +3,14 @@
 import json
 import os
 import shutil
-import socket
 import subprocess
 from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
 
-from tests.faults.support import MIB, Mcp, Owner, half_sent, send, wait_until
+from tests.faults.support import MIB, Mcp, Owner, half_sent, is_listening, send, wait_until
 from tests.support.server import MANAGE, RemoteApi, free_port
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @pytest.fixture(scope="module")
