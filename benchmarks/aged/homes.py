@@ -1,0 +1,56 @@
+"""Filling takes minutes, so a filled installation is kept under .bench, and each run works on a copy."""
+
+import hashlib
+import shutil
+from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
+
+import psycopg
+
+from benchmarks.measuring import progress
+from benchmarks.servers import CALLS_A_MINUTE, TOOLS, Filled
+from tests.support.server import POSTGRESQL, Installation
+
+SCALES = (1, 10)
+_ROOT = Path(__file__).parents[2]
+_MADE_FROM = ["*/migrations/*.py", "*/*/migrations/*.py", "benchmarks/corpus.py"]
+_MADE_FROM += ["benchmarks/aged/company.py", "benchmarks/aged/bulk.py"]
+
+
+def copy_of_aged(folder: Path, scale: int, postgresql: str | None = POSTGRESQL) -> Filled:
+    """The caller closes the installation."""
+    place = TOOLS / "aged" / f"{'postgresql' if postgresql else 'sqlite'}-{scale}"
+    kept = SimpleNamespace(home=place / "home", database=f"classeur_aged_{scale}")
+    key = place / "key"
+    if not (
+        key.exists() and key.read_text() == _key() and (not postgresql or _has(postgresql, kept.database))
+    ):
+        _fill(place, scale, postgresql, kept.database)
+        key.write_text(_key())
+    installation = Installation(folder, postgresql, copy_of=kept)
+    installation.environment["CLASSEUR_RATE_LIMIT"] = str(CALLS_A_MINUTE)
+    return Filled(installation, (place / "token").read_text())
+
+
+def _key() -> str:
+    """Changes with the schema and with the filler."""
+    sources = sorted(path for pattern in _MADE_FROM for path in _ROOT.glob(pattern))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+
+def _has(postgresql: str, database: str) -> bool:
+    with psycopg.connect(postgresql) as connection:
+        return bool(connection.execute("SELECT FROM pg_database WHERE datname = %s", [database]).rowcount)
+
+
+def _fill(place: Path, scale: int, postgresql: str | None, database: str) -> None:
+    progress(f"Ageing a company at scale {scale}, which is kept for later runs")
+    shutil.rmtree(place, ignore_errors=True)
+    with closing(Installation(place, postgresql)) as installation:
+        (place / "token").write_text(installation.set_up())
+        installation.run("shell", "-c", f"from benchmarks.aged import company; company.fill({scale})")
+        if postgresql:
+            with psycopg.connect(postgresql, autocommit=True) as connection:
+                connection.execute(f"DROP DATABASE IF EXISTS {database}")
+                connection.execute(f"CREATE DATABASE {database} TEMPLATE {installation.database}")
