@@ -5,12 +5,12 @@ from typing import Any
 
 from django.db.models import Count, Q
 from django.shortcuts import get_object_or_404
-from django.urls import path, reverse
+from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from dossier.departments import is_emptied, remove_department
 from dossier.reading import files_below, find_file
-from office.admin.pages import Action, Crumb, Page, Text
+from office.admin.pages import Action, Page, Text
 from office.admin.tasks import with_status
 from office.models import Department
 from office.tasks import find_tasks
@@ -35,6 +35,7 @@ class DepartmentsPage(Page):
 
 class DepartmentPage(Page):
     template_name = "desk/departments/department.html"
+    parent = DepartmentsPage.title, "admin:departments"
 
     @cached_property
     def department(self) -> Department:
@@ -42,9 +43,6 @@ class DepartmentPage(Page):
 
     def get_title(self) -> str:
         return self.department.name
-
-    def get_crumbs(self) -> list[Crumb]:
-        return [(_("Departments"), reverse("admin:departments"))]
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         id = self.department.id
@@ -65,12 +63,11 @@ class DepartmentPage(Page):
 
 
 class RemoveDepartment(Action):
+    next_page = "admin:departments"
+
     def perform(self) -> Text:
         remove_department(actor=self.actor, id=self.kwargs["id"])
         return _("The department is removed.")
-
-    def next_url(self) -> str:
-        return reverse("admin:departments")
 
 
 urlpatterns = [

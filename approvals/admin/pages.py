@@ -16,7 +16,7 @@ from approvals.kinds import Review
 from approvals.models import Proposal
 from approvals.proposing import get_proposal
 from approvals.rewording import drop_rewording
-from office.admin.pages import Crumb, FormPage, Framed, Page, Text
+from office.admin.pages import FormPage, Framed, Page, Text
 from office.guard import Finding
 from office.models import Event
 from office.refusals import Refusal
@@ -50,8 +50,7 @@ def with_choices(url: str, choices: Mapping[str, object]) -> str:
 
 
 class BelowProposals(Framed):
-    def get_crumbs(self) -> list[Crumb]:
-        return [(_("Proposals"), reverse("admin:proposals"))]
+    parent = _("Proposals"), "admin:proposals"
 
 
 class AboutProposal(BelowProposals):

@@ -4,7 +4,6 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -103,5 +102,4 @@ class RewordPage(AboutProposal, FileFormPage):
         if self.is_alone:
             return self.on_to_the_next(deciding.approve_edited(**words, reply=form.cleaned_data["reply"]))
         reword(**words, index=self.item.index)
-        messages.success(self.request, _("Your wording is kept. Nothing changes until you say yes."))
-        return redirect(self.review_url)
+        return self.done(_("Your wording is kept. Nothing changes until you say yes."), self.review_url)

@@ -6,11 +6,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import get_template
-from django.urls import path, reverse
+from django.urls import path
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -20,7 +19,7 @@ from desk.dashboard.cards import PERIODS, cards_for
 from desk.dashboard.forms import CardForm
 from desk.dashboard.morning import new_requests, todays_bookings
 from desk.dashboard.sections import lately_finished, sections_of
-from office.admin.pages import Action, Crumb, FormPage, Page, Text
+from office.admin.pages import Action, FormPage, Page, Text
 from office.company import company_locale, current_company, find_company
 from office.questions import questions_of, waiting_tasks
 from office.removals import removals_to_review
@@ -87,9 +86,7 @@ class HomePage(Page):
 class ArrangePage(Page):
     template_name = "dashboard/arrange.html"
     title = _("Arrange the dashboard")
-
-    def get_crumbs(self) -> list[Crumb]:
-        return [(_("Home"), reverse("admin:index"))]
+    parent = HomePage.title, "admin:index"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(departments=list(services.arrangement().items()), **kwargs)
@@ -98,6 +95,7 @@ class ArrangePage(Page):
 class CardPage(FormPage):
     template_name = "dashboard/card_form.html"
     form_class = CardForm
+    parent = HomePage.title, "admin:index"
 
     @cached_property
     def module(self) -> Module:
@@ -105,9 +103,6 @@ class CardPage(FormPage):
 
     def get_title(self) -> Text:
         return gettext("What the card “%(module)s” counts") % {"module": self.module.label}
-
-    def get_crumbs(self) -> list[Crumb]:
-        return [(_("Home"), reverse("admin:index"))]
 
     def get_form_kwargs(self) -> dict[str, Any]:
         [card] = cards_for([services.settings_of(self.module)], current_company(), "all")
@@ -119,23 +114,21 @@ class CardPage(FormPage):
             describe_module(actor=self.actor, name=name, shape=changes, forget=forgotten)
         if "target" in form.changed_data:
             services.set_target(actor=self.actor, module=name, target=form.cleaned_data["target"])
-        messages.success(self.request, _("The card is saved."))
-        return redirect("admin:card", name)
+        return self.done(_("The card is saved."), "admin:card", name)
 
 
-class Arranging(Action):
-    def next_url(self) -> str:
-        return reverse("admin:dashboard_arrange")
+class HideCard(Action):
+    next_page = "admin:dashboard_arrange"
 
-
-class HideCard(Arranging):
     def perform(self) -> Text:
         hidden = "show" not in self.request.POST
         services.hide_card(actor=self.actor, module=self.kwargs["name"], hidden=hidden)
         return _("The card is hidden. Its records stay as they are.") if hidden else _("The card is shown.")
 
 
-class MoveCard(Arranging):
+class MoveCard(Action):
+    next_page = "admin:dashboard_arrange"
+
     def perform(self) -> Text:
         services.move_card(
             actor=self.actor,

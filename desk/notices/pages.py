@@ -2,10 +2,9 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
-from django.urls import path, reverse
+from django.shortcuts import get_object_or_404
+from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from desk.notices.destinations import add_destination, remove_destination, try_destination
@@ -37,17 +36,15 @@ class Notices(FormPage):
 
     def save(self, form: DestinationForm) -> HttpResponse:
         add_destination(actor=self.actor, address=form.cleaned_data["address"])
-        messages.success(self.request, str(_("Address added. Send it a test to be sure.")))
-        return redirect("admin:notices")
+        return self.done(_("Address added. Send it a test to be sure."), "admin:notices")
 
 
 class DestinationAction(Action):
+    next_page = "admin:notices"
+
     @property
     def destination(self) -> Destination:
         return get_object_or_404(Destination, pk=self.kwargs["id"])
-
-    def next_url(self) -> str:
-        return reverse("admin:notices")
 
 
 class Try(DestinationAction):

@@ -1,6 +1,5 @@
 """The owner's pages for staff and other owners."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -17,7 +16,7 @@ from desk.signin.links import HANDED_LINK_LASTS, invite, issue_link
 from office.accounts import change_account, set_active
 from office.admin.forms import department_choices, with_gone_departments
 from office.admin.lists import Dropdown, ServiceAdmin, column, rendered
-from office.admin.pages import Action, AdminView, Crumb, FormPage, Framed, Text
+from office.admin.pages import Action, AdminView, FormPage, Framed, Text
 from office.models import Actor, User
 from office.refusals import Refusal
 
@@ -51,8 +50,7 @@ class StaffAdmin(ServiceAdmin):
 
 
 class BelowStaff(Framed):
-    def get_crumbs(self) -> Sequence[Crumb]:
-        return [(StaffAdmin.title, reverse("admin:staff"))]
+    parent = StaffAdmin.title, "admin:staff"
 
     def show_link(self, account: User, link: str) -> HttpResponse:
         """In the answer to the POST itself, so that the link is stored nowhere."""
@@ -104,8 +102,7 @@ class Member(OfAccount, BelowStaff, FormPage):
 
     def save(self, form: AccountForm) -> HttpResponse:
         change_account(actor=self.actor, user=self.account, **form.cleaned_data)
-        messages.success(self.request, str(_("Saved.")))
-        return redirect("admin:staff")
+        return self.done(_("Saved."), "admin:staff")
 
 
 class NewLink(OfAccount, BelowStaff):

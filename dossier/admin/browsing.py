@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from dossier import paths
-from dossier.admin.places import PURPOSES, AboutFile, crumbs_above
+from dossier.admin.places import PURPOSES, AboutFile, UnderDossier, crumbs_above
 from dossier.expiry import has_passed, last_valid_day
 from dossier.links.queries import linking_pages
 from dossier.reading import deleted_files, expired_files, files_below, folders_in, get_version, moved_to
@@ -53,12 +53,9 @@ class FolderPage(Page):
         )
 
 
-class SearchPage(Page):
+class SearchPage(UnderDossier, Page):
     template_name = "dossier/search.html"
     title = _("Search the dossier")
-
-    def get_crumbs(self) -> list[Crumb]:
-        return crumbs_above("")
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         query = self.request.GET.get("q", "")
@@ -66,24 +63,18 @@ class SearchPage(Page):
         return super().get_context_data(query=query, results=results, next_cursor=next_cursor)
 
 
-class DeletedFiles(Page):
+class DeletedFiles(UnderDossier, Page):
     template_name = "dossier/deleted.html"
     title = _("Deleted files")
-
-    def get_crumbs(self) -> list[Crumb]:
-        return crumbs_above("")
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         files = deleted_files().select_related("updated_by").order_by("-updated_at")
         return super().get_context_data(page=self.paginate(files))
 
 
-class ExpiredFiles(Page):
+class ExpiredFiles(UnderDossier, Page):
     template_name = "dossier/expired.html"
     title = _("Expired files")
-
-    def get_crumbs(self) -> list[Crumb]:
-        return crumbs_above("")
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         files = expired_files().select_related("entry").defer("body", "entry__terms", "entry__words")

@@ -165,8 +165,7 @@ class MoveFolder(DossierFormPage):
         to, note = form.cleaned_data["to"].strip("/"), form.cleaned_data["note"] or str(_("In the admin"))
         count = move_folder(actor=self.actor, folder=self.kwargs["path"], to=to, note=note)
         message = ngettext("%(count)d file was moved.", "%(count)d files were moved.", count)
-        messages.success(self.request, message % {"count": count})
-        return redirect(folder_url(to))
+        return self.done(message % {"count": count}, folder_url(to))
 
 
 class DeleteFile(FileFormPage):

@@ -8,19 +8,16 @@ from django.utils.translation import gettext_lazy as _
 
 from dossier import bodies
 from dossier.admin.forms import page_meant
-from dossier.admin.places import crumbs_above
+from dossier.admin.places import UnderDossier
 from dossier.links.queries import broken_links
 from dossier.templatetags.dossier import rendered
-from office.admin.pages import AdminView, Crumb, Page
+from office.admin.pages import AdminView, Page
 from office.refusals import Refusal
 
 
-class BrokenLinks(Page):
+class BrokenLinks(UnderDossier, Page):
     template_name = "dossier/broken_links.html"
     title = _("Broken links")
-
-    def get_crumbs(self) -> list[Crumb]:
-        return crumbs_above("")
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         links = broken_links().values("typed", "source__path", "target__path")

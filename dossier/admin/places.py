@@ -36,6 +36,10 @@ def crumbs_above(path: str) -> list[Crumb]:
     ]
 
 
+class UnderDossier(Framed):
+    parent = _("Dossier"), "admin:dossier"
+
+
 class AboutFile(Framed):
     """A page below a file's own. The file may have been deleted."""
 

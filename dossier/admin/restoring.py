@@ -31,8 +31,7 @@ class Restoring(DossierFormPage):
         return self.get_crumbs()[-1][1]
 
     def save(self, form: forms.Form) -> HttpResponse:
-        messages.success(self.request, str(self.perform()))
-        return redirect(self.next_url())
+        return self.done(self.perform(), self.next_url())
 
     def refused(self, form: forms.BaseForm, refusal: Refusal) -> HttpResponse:
         if self.vouchable(refusal):

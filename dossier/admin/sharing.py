@@ -17,7 +17,7 @@ from dossier.reading import find_file
 from dossier.search.results import search_among
 from dossier.sharing.queries import get_shared_file, in_folder, live_shares, shared_files, shares_over
 from dossier.sharing.services import set_shared
-from office.admin.pages import Action, Crumb, Page, Text
+from office.admin.pages import Action, Page, Text
 
 
 class Staff(Reader):
@@ -58,6 +58,7 @@ class SharedFiles(Page):
 class SharedFile(Page):
     template_name = "dossier/sharing/file.html"
     staff_allowed = True
+    parent = SharedFiles.title, "admin:shared_files"
 
     @cached_property
     def file(self) -> File:
@@ -65,9 +66,6 @@ class SharedFile(Page):
 
     def get_title(self) -> Text:
         return self.file.entry.title
-
-    def get_crumbs(self) -> list[Crumb]:
-        return [(SharedFiles.title, reverse("admin:shared_files"))]
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         last_day = last_valid_day(self.file.body)

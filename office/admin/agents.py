@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from office import agents
 from office.admin.forms import AgentForm, LimitedAgentForm, department_choices, with_gone_departments
 from office.admin.lists import Dropdown, ServiceAdmin, column, rendered
-from office.admin.pages import Action, AdminView, Crumb, FormPage, Framed, Text
+from office.admin.pages import Action, AdminView, FormPage, Framed, Text
 from office.departments import department_ids
 from office.models import Agent
 from office.models.actors import Scope
@@ -49,8 +49,7 @@ class AgentAdmin(ServiceAdmin):
 
 
 class BelowAgents(Framed):
-    def get_crumbs(self) -> list[Crumb]:
-        return [(_("Agents"), reverse("admin:agents"))]
+    parent = AgentAdmin.title, "admin:agents"
 
     def show_token(self, agent: Agent, token: str) -> HttpResponse:
         """In the answer to the POST itself: a redirect would have to keep the token somewhere."""
@@ -90,8 +89,7 @@ class ChangeAgent(OneAgent, BelowAgents, FormPage):
 
     def save(self, form: AgentForm) -> HttpResponse:
         agents.change_agent(actor=self.actor, agent=self.agent, **form.access())
-        messages.success(self.request, _("Saved."))
-        return redirect("admin:agents")
+        return self.done(_("Saved."), "admin:agents")
 
 
 class RotateToken(OneAgent, BelowAgents):

@@ -1,6 +1,6 @@
 """The three kinds of admin page. None writes by itself: each calls a service and shows its refusal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.contrib import admin, messages
@@ -24,6 +24,7 @@ from office.screening import GuardRefusal, allow_values
 
 Text = str | Promise
 Crumb = tuple[Text, str]
+Warnings = Iterable[dict[str, str]]
 
 
 class AdminView(View):
@@ -36,13 +37,15 @@ class AdminView(View):
 
 class Framed(ContextMixin, AdminView):
     title: Text = ""
+    # The title and the route of the page that it is under.
+    parent: tuple[Text, str] | None = None
 
     def get_title(self) -> Text:
         return self.title
 
     def get_crumbs(self) -> Sequence[Crumb]:
         """The pages above this one, as (title, URL)."""
-        return []
+        return [(self.parent[0], reverse(self.parent[1]))] if self.parent else []
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         frame = {"title": self.get_title(), "crumbs": self.get_crumbs(), "actor": self.actor}
@@ -64,6 +67,13 @@ class FormPage(Framed, FormView[Any]):
 
     def save(self, form: Any) -> HttpResponse:
         raise NotImplementedError
+
+    def done(self, message: Text, to: Any, *args: Any, warnings: Warnings = ()) -> HttpResponse:
+        """Leads on as `redirect` does, to a page that says what happened."""
+        messages.success(self.request, str(message))
+        for warning in warnings:
+            messages.warning(self.request, warning["message"])
+        return redirect(to, *args)
 
     def form_valid(self, form: BaseForm) -> HttpResponse:
         try:
@@ -106,12 +116,14 @@ class FormPage(Framed, FormView[Any]):
 class Action(AdminView):
     """A button: POST only, then a message on the page that it leads to."""
 
+    next_page = "admin:index"
+
     def perform(self) -> Text:
         """Calls the service, and returns what to tell the user."""
         raise NotImplementedError
 
     def next_url(self) -> str:
-        return reverse("admin:index")
+        return reverse(self.next_page)
 
     def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
         try:

@@ -4,7 +4,6 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -73,14 +72,9 @@ class TaskPage(AboutATask):
         )
 
     def save(self, form: forms.Form) -> HttpResponse:
-        note_task(actor=self.actor, id=self.task.id, note=form.cleaned_data["note"])
-        self.confirm(_("Your note is added."), form.cleaned_data["note"])
-        return redirect(self.task)
-
-    def confirm(self, outcome: Text, typed: str) -> None:
-        messages.success(self.request, str(outcome))
-        for warning in contact_warnings(typed):
-            messages.warning(self.request, warning["message"])
+        note = form.cleaned_data["note"]
+        note_task(actor=self.actor, id=self.task.id, note=note)
+        return self.done(_("Your note is added."), self.task, warnings=contact_warnings(note))
 
 
 class AnswerPage(TaskPage):
@@ -101,10 +95,9 @@ class AnswerPage(TaskPage):
 
     def save(self, form: forms.Form) -> HttpResponse:
         answer_question(actor=self.actor, id=self.task.id, **form.cleaned_data)
-        self.confirm(
-            _("Your answer is saved. The agent will find it in its next briefing."), form["answer"].data
-        )
-        return redirect("admin:index") if "from_home" in self.request.POST else redirect(self.task)
+        message = _("Your answer is saved. The agent will find it in its next briefing.")
+        page = "admin:index" if "from_home" in self.request.POST else self.task
+        return self.done(message, page, warnings=contact_warnings(form["answer"].data))
 
 
 class SchedulePage(AboutATask):
@@ -121,5 +114,4 @@ class SchedulePage(AboutATask):
 
     def save(self, form: ScheduleForm) -> HttpResponse:
         reschedule_task(actor=self.actor, id=self.task.id, **form.cleaned_data)
-        messages.success(self.request, _("The task is saved."))
-        return redirect(self.task)
+        return self.done(_("The task is saved."), self.task)

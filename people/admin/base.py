@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from django.http import HttpRequest
-from django.urls import reverse
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from office.admin.pages import Crumb, Framed
 from office.company import current_company
@@ -16,13 +15,11 @@ from people.queries import get_person
 
 class UnderPeople(Framed):
     staff_allowed = True
+    parent = _("People"), "admin:people"
 
     @cached_property
     def region(self) -> str:
         return current_company().region
-
-    def get_crumbs(self) -> Sequence[Crumb]:
-        return [(_("People"), reverse("admin:people"))]
 
 
 class AboutPerson(UnderPeople):

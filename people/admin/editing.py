@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpResponse
-from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -28,8 +26,7 @@ class AddPerson(UnderPeople, FormPage):
 
     def save(self, form: PersonForm) -> HttpResponse:
         person = create_person(actor=self.actor, **form.details())
-        messages.success(self.request, _("Added to the people list."))
-        return redirect(person)
+        return self.done(_("Added to the people list."), person)
 
 
 class EditPerson(AboutPerson, FormPage):
@@ -45,8 +42,7 @@ class EditPerson(AboutPerson, FormPage):
         update_person(
             actor=self.actor, id=self.person.id, base_version=version, replace=True, **form.details()
         )
-        messages.success(self.request, _("Saved."))
-        return redirect(self.person)
+        return self.done(_("Saved."), self.person)
 
     def refused(self, form: BaseForm, refusal: Refusal) -> HttpResponse:
         """A stale form comes back with what changed meanwhile, and may then be sent again."""

@@ -115,10 +115,8 @@ class Duplicates(UnderPeople, Page):
 
 class MarkDistinct(Action):
     staff_allowed = True
+    next_page = "admin:duplicate_people"
 
     def perform(self) -> str:
         mark_distinct(actor=self.actor, one=self.kwargs["id"], other=self.kwargs["other"])
         return _("Noted: these are two different people.")
-
-    def next_url(self) -> str:
-        return reverse("admin:duplicate_people")

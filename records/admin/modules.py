@@ -3,15 +3,13 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from office.admin.forms import department_choices
-from office.admin.pages import Action, Crumb, FormPage, Page, Text
-from records.admin.base import InModule, modules_crumb
+from office.admin.pages import Action, FormPage, Page, Text
+from records.admin.base import InModule
 from records.archives import archive_records, serials_older_than
 from records.fields import date_fields_of
 from records.formatting import field_label, record_label
@@ -45,9 +43,7 @@ class NewModulePage(FormPage):
     title = _("New module")
     form_class = ModuleForm
     submit_label = _("Create the module")
-
-    def get_crumbs(self) -> list[Crumb]:
-        return [modules_crumb()]
+    parent = ModulesPage.title, "admin:modules"
 
     def get_initial(self) -> dict[str, Any]:
         return {"department": self.request.GET.get("department")}
@@ -67,17 +63,15 @@ class SettingsPage(InModule, FormPage):
 
     def save(self, form: ModuleForm) -> HttpResponse:
         update_module(actor=self.actor, name=self.module.name, **form.cleaned_data)
-        messages.success(self.request, _("The settings are saved."))
-        return redirect("admin:module", self.module.name)
+        return self.done(_("The settings are saved."), "admin:module", self.module.name)
 
 
 class RemoveModule(Action):
+    next_page = "admin:modules"
+
     def perform(self) -> Text:
         remove_module(actor=self.actor, name=self.kwargs["name"])
         return _("The module is removed.")
-
-    def next_url(self) -> str:
-        return reverse("admin:modules")
 
 
 class ArchiveForm(forms.Form):
@@ -110,8 +104,7 @@ class ArchivePage(InModule, FormPage):
         if count and self.request.POST.get("confirmed") != choice:
             return self.render_to_response(self.get_context_data(form=form, count=count, choice=choice))
         archive = archive_records(actor=self.actor, module=self.module.name, **form.cleaned_data)
-        messages.success(self.request, _("The old records are now in this archive."))
-        return redirect("admin:module", archive.name)
+        return self.done(_("The old records are now in this archive."), "admin:module", archive.name)
 
 
 class DeletedPage(InModule, Page):

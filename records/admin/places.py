@@ -4,9 +4,7 @@ import re
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from office.admin.pages import FormPage
@@ -119,5 +117,4 @@ class PlacesPage(InModule, FormPage):
 
     def save(self, form: PlacesForm) -> HttpResponse:
         describe_module(actor=self.actor, name=self.module.name, shape={"capacity": form.capacity()})
-        messages.success(self.request, _("The places are saved."))
-        return redirect("admin:module_places", self.module.name)
+        return self.done(_("The places are saved."), "admin:module_places", self.module.name)

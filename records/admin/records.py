@@ -6,11 +6,9 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
-from django.contrib import messages
 from django.core.paginator import Page as PageOfRows
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -55,10 +53,9 @@ class RecordFormPage(InModule, FormPage):
             form.add_named_field()
             return self.render_to_response(self.get_context_data(form=form))
         record = self.store(form)
-        messages.success(self.request, _("The record is saved."))
-        for warning in warnings_for(record):
-            messages.warning(self.request, warning["message"])
-        return redirect("admin:module", record.module.name)
+        return self.done(
+            _("The record is saved."), "admin:module", record.module.name, warnings=warnings_for(record)
+        )
 
 
 class NewRecordPage(RecordFormPage):

@@ -44,12 +44,10 @@ class OfSite(AdminView):
 
 class SitePage(OfSite, Page):
     template_name = "sites/site.html"
+    parent = SiteList.title, "admin:sites"
 
     def get_title(self) -> Text:
         return self.site.name
-
-    def get_crumbs(self) -> Sequence[Crumb]:
-        return [(SiteList.title, reverse("admin:sites"))]
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         page = self.paginate(self.site.deploys.select_related("actor"), DEPLOYS_A_PAGE)
@@ -70,10 +68,6 @@ class SiteFormPage(OfSite, FormPage):
     def get_crumbs(self) -> Sequence[Crumb]:
         return [(SiteList.title, reverse("admin:sites")), (self.site.name, self.site.get_absolute_url())]
 
-    def done(self, message: Text) -> HttpResponse:
-        messages.success(self.request, str(message))
-        return redirect(self.site)
-
 
 class UploadImages(SiteFormPage):
     title = _("Add images")
@@ -86,7 +80,7 @@ class UploadImages(SiteFormPage):
         deploy_site(
             actor=self.actor, site=self.site.name, files=files, base_version=self.site.version, note=note
         )
-        return self.done(_("Published: %(paths)s") % {"paths": ", ".join(files)})
+        return self.done(_("Published: %(paths)s") % {"paths": ", ".join(files)}, self.site)
 
 
 class ChangeHost(SiteFormPage):
@@ -99,7 +93,7 @@ class ChangeHost(SiteFormPage):
 
     def save(self, form: HostForm) -> HttpResponse:
         site = set_host(actor=self.actor, site=self.site.name, host=form.cleaned_data["host"])
-        return self.done(_("The site’s address is now %(url)s") % {"url": site.url})
+        return self.done(_("The site’s address is now %(url)s") % {"url": site.url}, self.site)
 
 
 class ChooseApproval(SiteFormPage):
@@ -114,8 +108,8 @@ class ChooseApproval(SiteFormPage):
         needs_approval = form.cleaned_data["needs_approval"] == "yes"
         set_needs_approval(actor=self.actor, site=self.site.name, needs_approval=needs_approval)
         if needs_approval:
-            return self.done(_("This site changes only with your yes."))
-        return self.done(_("Your AI’s changes to this site are public at once."))
+            return self.done(_("This site changes only with your yes."), self.site)
+        return self.done(_("Your AI’s changes to this site are public at once."), self.site)
 
 
 class OpenForm(SiteFormPage):
@@ -146,9 +140,11 @@ class OpenForm(SiteFormPage):
         )
         posted_to = live_forms(self.site)
         if opened.module.name in posted_to:
-            return self.done(_("The form is open: visitors can send it."))
+            return self.done(_("The form is open: visitors can send it."), self.site)
         if not (closed := closed_forms(self.site, posted_to)):
-            return self.done(_("The form is open. If it is not on your site yet, ask your AI to add it."))
+            return self.done(
+                _("The form is open. If it is not on your site yet, ask your AI to add it."), self.site
+            )
         message = _(
             "No form on your site sends to “%(module)s”. Visitors are still turned away from: %(closed)s."
         )
