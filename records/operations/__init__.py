@@ -1,0 +1,1 @@
+from records.operations import modules, reading, writing  # noqa: F401
