@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from records.models import Module, Record
 from records.shapes.queries import reader_for, shape_of
+from records.shapes.shape import Shape
 from records.shapes.totals import Totals, total
 
 
@@ -15,6 +16,7 @@ class Balance:
     module: Module
     # None while the module's amounts are in doubt.
     totals: Totals | None
+    shape: Shape
 
 
 def balances_of(records: Iterable[Record]) -> list[Balance]:
@@ -26,9 +28,9 @@ def balances_of(records: Iterable[Record]) -> list[Balance]:
     for module, own in by_module.items():
         shape = shape_of(module)
         if shape.is_money_in_doubt:
-            balances.append(Balance(module, None))
+            balances.append(Balance(module, None, shape))
         elif shape.gives_money:
             totals = total(map(reader_for(shape).read, (record.data for record in own)))
-            if totals.counted.amounts or totals.owed.amounts:
-                balances.append(Balance(module, totals))
+            if totals.counted.amounts or totals.owed.amounts or totals.to_pay.amounts:
+                balances.append(Balance(module, totals, shape))
     return balances

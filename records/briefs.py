@@ -58,7 +58,7 @@ class Brief:
 
     @property
     def tone(self) -> str:
-        return "error" if self.entry.is_cancelled else "warning" if self.entry.is_owed else ""
+        return "error" if self.entry.is_cancelled else "warning" if self.entry.is_unpaid else ""
 
 
 def _short(text: str) -> str:

@@ -18,6 +18,7 @@ from records.shapes.guessing import USUAL_NAMES
 from records.shapes.queries import reader_for, shape_of
 from records.shapes.reader import Reader
 from records.shapes.shape import Described
+from records.shapes.statuses import NO_PAYMENT
 from records.values import as_moment, as_number, has_time, is_number, looks_like_a_date
 
 AMOUNT_WORDS = ("amount", "montant", "total", "price", "prix", "tarif", "cost", "cout", "somme")
@@ -96,6 +97,8 @@ def format_field(data: Data, name: str, reader: Reader | None = None) -> str:
 
 
 def status_label(written: Any) -> str:
+    if written == NO_PAYMENT:
+        return _("No payment noted")
     return Truncator(capfirst(format_value(written).replace("_", " "))).chars(STATUS_LENGTH)
 
 

@@ -141,6 +141,16 @@ class Card:
         """Whatever the period: an old debt is still one."""
         return self.overall.owed
 
+    @property
+    def to_pay(self) -> Sum:
+        return self.overall.to_pay
+
+    @property
+    def counted_without_status(self) -> int:
+        """Beside records that have one."""
+        cells = self._cells(self._prefix(self._today)) if self.shape.status else []
+        return sum(cell.records for cell in cells if not cell.status and cell.sum is not None)
+
     @cached_property
     def undated(self) -> int:
         return sum(cell.records for cell in self._months if not cell.start) if self.shape.date else 0
@@ -208,7 +218,8 @@ class Card:
         uses: Counter[tuple[str, str]] = Counter()
         for cell in self._cells(self._prefix(self._today)):
             if cell.status:
-                uses[cell.status, cell.standing] += cell.records
+                standing = Standing.OWED.value if cell.standing == Standing.TO_PAY else cell.standing
+                uses[cell.status, standing] += cell.records
         tones = cycle(TONES)
         return [
             Status(

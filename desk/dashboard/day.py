@@ -136,7 +136,7 @@ class Diary:
         name = self.status_field(brief.record.data)
         current = status_key(status_text(brief.record.data.get(name)))
         # In a field that also says “unpaid”, checking someone in would write their debt off.
-        keeps_a_debt = brief.entry.is_owed and name in self.shape.fields_for("status")
+        keeps_a_debt = brief.entry.is_unpaid and name in self.shape.fields_for("status")
         return [
             Choice(status, status_key(status) == current)
             for status in self._statuses

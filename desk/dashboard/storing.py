@@ -20,7 +20,7 @@ from records.models import Module
 from records.signals import records_changed
 
 # Raise it when the same records would give other figures.
-EDITION = 5
+EDITION = 6
 PATIENCE_MILLISECONDS = 50
 # Whoever writes this many records at once also works out their figures.
 MANY_RECORDS = 100

@@ -50,7 +50,7 @@ def values_for(record: Record, person: Person | None) -> Values:
         "date": entry.day and dates.format_date(entry.day, "long", locale=language),
         "time": None if entry.time is None else dates.format_time(entry.time, "short", locale=language),
         "status": status_label(reader.written_status(record.data)),
-        "standing": entry.standing.value,
+        "standing": "owed" if entry.is_unpaid else entry.standing.value,
         "today": dates.format_date(timezone.localdate(), "long", locale=language),
         "person": person and _person(person),
         "company": settings_of(current_company()) | _document(COMPANY_FILE),

@@ -30,7 +30,7 @@ QUESTIONS = {
 UNITS = {"main": _("No: 1250 means 1,250.00"), "cents": _("Yes: 1250 means 12.50")}
 STANDINGS = {
     Standing.COUNTED: _("Counts"),
-    Standing.OWED: _("Still to collect"),
+    Standing.OWED: _("Still to collect, or to pay"),
     Standing.CANCELLED: _("Left out of the totals"),
 }
 # A field can have any name, so the choices that name one are marked.
@@ -47,6 +47,11 @@ def question_about(shape: Shape) -> str:
             "“%(column)s” is the whole order’s total, repeated on each of its items, so it can’t be "
             "added up. Choose a column with each item’s own amount, or import one line for each order."
         ) % {"column": field_label(shape.amount or "")}
+    if shape.bare_total:
+        return gettext(
+            "Is “%(column)s” money? If so, choose it as the amount. If it counts hours or anything else, "
+            "choose “No field”."
+        ) % {"column": field_label(shape.bare_total)}
     return str(QUESTIONS[shape.unsure[0]]) if shape.unsure else ""
 
 
@@ -133,6 +138,8 @@ class ShapeForm(forms.Form):
             guess=field_label(current) if current else gettext("no field found"),
             chosen="" if key not in self.described else FIELD + current if current else NONE,
         )
+        if key == "amount" and self.shape.bare_total:
+            self.fields[key].help_text = question_about(self.shape)
         if key == "minus":
             self.fields[key].help_text = gettext("Such as a debit column, or what was refunded.")
 

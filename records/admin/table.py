@@ -46,7 +46,8 @@ PERIODS = {
 PARTS: dict[str, tuple[Text, Callable[[Entry], bool]]] = {
     "counted": (_("Counted in the totals"), lambda entry: entry.counts),
     "owed": (_("Still to collect"), lambda entry: entry.is_owed),
-    "left_out": (_("Left out of the totals"), lambda entry: not (entry.counts or entry.is_owed)),
+    "to_pay": (_("Still to pay"), lambda entry: entry.is_to_pay),
+    "left_out": (_("Left out of the totals"), lambda entry: not (entry.counts or entry.is_unpaid)),
     "no_amount": (_("No amount that can be read"), lambda entry: entry.counts and entry.amount is None),
 }
 

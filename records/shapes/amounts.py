@@ -7,9 +7,17 @@ livraison” merely might be. Where two columns have an equal claim, neither is 
 import re
 from enum import Enum, auto
 
+from office.tables.header_words import names_references
 from records.shapes import orders, stripe
+from records.shapes.reader import as_time_alone
 from records.shapes.shape import Shape
-from records.shapes.statuses import folded_status, status_key
+from records.shapes.statuses import (
+    folded_status,
+    names_a_part,
+    names_a_payment,
+    speaks_of_payment,
+    status_key,
+)
 from records.shapes.survey import Column, Rows, Survey
 from records.values import as_number
 
@@ -32,7 +40,10 @@ def _words(text: str) -> frozenset[str]:
 
 
 _CENTS = _words("cents centimes")
-_NEUTRAL = _CENTS | _words("de d du l la en of operation transaction document eur euro euros usd gbp chf cad")
+_UNITS = _CENTS | _words("eur euro euros usd gbp chf cad")
+_NEUTRAL = _UNITS | _words("de d du l la en of operation transaction document")
+# Hours, points and kilometres have one too.
+_SUMS = _words("total somme")
 _TOTALS = _words("amount montant total somme gross brut ttc")
 # PayPal's French for “gross”.
 _BEFORE_FEES = _words("avant commission")
@@ -41,8 +52,12 @@ _PRICES = _words("price prix tarif cost cout cotisation")
 _MONEY = _TOTALS | _PRICES | _words("ht net fee")
 _THOUSANDS = re.compile("k(?:eur|euros?|usd|gbp|chf|cad)?")
 # What a price may have to be multiplied by.
-_MULTIPLIERS = orders.QUANTITIES | _words("count nombre hours heures stock")
-_NOT_THE_AMOUNT = _MULTIPLIERS | _BALANCES | _words("id tva vat unit unitaire guests participants personnes")
+_HOURS = _words("hours heures")
+_MULTIPLIERS = orders.QUANTITIES | _HOURS | _words("count nombre stock")
+_HEADS = _words("guests participants personnes")
+_TAXES = _words("tva vat")
+_NOT_THE_AMOUNT = _MULTIPLIERS | _HEADS | _BALANCES | _TAXES | _words("id unit unitaire")
+_LARGEST_COUNT = 100
 # Goods and visitors come in and go out too.
 _MOVEMENTS = _words("in entree entrees")
 _DEBITS = _words("debit debits depense depenses expense expenses sortie sorties out withdrawal withdrawals")
@@ -68,6 +83,8 @@ _SIDES = {
 }
 # Money out beside “sale”, and money in where the buyer is a customer.
 _PURCHASES = _words("achat achats purchase")
+_SPENDING = re.compile("depense|expense|fournisseur|supplier")
+_CUSTOMERS = _words("client customer")
 _NUMBERED_CREDIT_NOTE = re.compile(r"(?i)(?:avoir|credit note)\b.{0,12}\d")
 
 
@@ -96,6 +113,62 @@ def guess_amount(survey: Survey, shape: Shape, rows: Rows) -> str | None:
     if any("debit" in column.words for column in debits):
         return None
     return _lone_amount(survey, shape)
+
+
+def is_a_bare_total(survey: Survey, shape: Shape, rows: Rows) -> bool:
+    """“Total” says that something was added up. That it is money has to show elsewhere."""
+    total = survey.columns.get(shape.amount or "")
+    if total is None or not total.words & _SUMS or _is_plainly_money(total) or stripe.is_raw(survey):
+        return False
+    others = [column for column in survey.columns.values() if column is not total]
+    priced = [column for column in others if column.holds_numbers and _is_plainly_money(column)]
+    if shape.currency and not priced:
+        return False
+    clocks = [column for column in others if any(map(as_time_alone, column.texts))]
+    if len(clocks) > 1 or any(column.words & _HOURS for column in (total, *others)):
+        # A timesheet may well have a rate, or say what was paid, and still add up hours.
+        return not orders.is_a_product(survey, total, rows)
+    is_paid = any(speaks_of_payment(text) for column in others for text in (column.name, *column.texts))
+    return not (priced or is_paid or orders.holds_orders(survey))
+
+
+def quantity_beside(survey: Survey, shape: Shape, price: Column) -> str | None:
+    """What a price may have to be multiplied by: a column that is named so, or that counts from one."""
+    if price.words & (_TOTALS - {"ttc"}) and not price.words & {"unit", "unitaire"}:
+        return None
+    size = (shape.capacity or {}).get("size")
+    counts = [
+        column
+        for column in _numeric(survey)
+        if column is not price and set(column.numbers) != {1} and not _is_plainly_money(column)
+    ]
+    named = [each for each in counts if each.name == size or each.words & (_MULTIPLIERS | _HEADS)]
+    counting = [
+        column
+        for column in counts
+        if price.words & _PRICES
+        and not (column.has_fractions or names_references(column.name) or "id" in column.words)
+        and min(column.numbers) == 1
+        and max(column.numbers) <= _LARGEST_COUNT
+    ]
+    return next((column.name for column in (*named, *counting)), None)
+
+
+def is_spending(survey: Survey, shape: Shape, amount: Column, module: str) -> bool:
+    """A list of expenses or of suppliers' bills, with nothing coming in."""
+    if shape.negative_when or not amount.has_positives or amount in _side_columns(survey, _CREDITS):
+        return False
+    if _SPENDING.search(module) or _SPENDING.search(folded_status(amount.name)):
+        return True
+    columns = survey.columns.values()
+    if amount.has_negatives or any(column.words & _CUSTOMERS for column in columns):
+        return False
+    return any(
+        _SPENDING.search(folded_status(column.name))
+        or (column.words <= _KINDS | _NEUTRAL and set(map(_side_of, column.texts)) == {Side.OUT})
+        for column in columns
+        if not column.holds_numbers
+    )
 
 
 def other_amounts(survey: Survey, name: str) -> list[str]:
@@ -204,7 +277,7 @@ def _lone_amount(survey: Survey, shape: Shape) -> str | None:
         possible = likely
     column = survey.columns[_only([column.name for column in possible])]
     may_be_for_one = not column.words & (_TOTALS - {"ttc"}) and any(e.words & _MULTIPLIERS for e in numeric)
-    if may_be_for_one or is_in_thousands(column):
+    if may_be_for_one or is_in_thousands(column) or names_a_part(column.name):
         raise Doubt
     is_of_an_account = _NAMELESS.fullmatch(column.name) or _has_a_balance(survey)
     is_a_statement = is_of_an_account and column.has_negatives and shape.date
@@ -294,6 +367,11 @@ def _has_digits(column: Column) -> bool:
 
 def _look_like_money(columns: list[Column], shape: Shape) -> bool:
     return bool(shape.currency) or any(each.has_fractions or _has_a_currency_sign(each) for each in columns)
+
+
+def _is_plainly_money(column: Column) -> bool:
+    words = _MONEY - _SUMS | _UNITS | _TAXES | _BALANCES
+    return bool(column.words & words) or names_a_payment(column.name) or _has_a_currency_sign(column)
 
 
 def _has_a_currency_sign(column: Column) -> bool:

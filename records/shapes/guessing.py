@@ -11,11 +11,14 @@ from records.shapes.amounts import Doubt
 from records.shapes.reader import Reader, as_time
 from records.shapes.shape import COUNTED, KEYS, Described, Overrides, Shape
 from records.shapes.statuses import (
+    NO_PAYMENT,
     Meaning,
     asks_if_paid,
     folded_status,
     meaning_of,
     meaning_of_answer,
+    notes_the_payment,
+    speaks_of_payment,
     status_key,
     status_text,
 )
@@ -52,7 +55,7 @@ _ASKING_ORDER = (
 )
 
 
-def guess_shape(survey: Survey, described: Described, rows: Rows) -> Shape:
+def guess_shape(survey: Survey, described: Described, rows: Rows, module: str = "") -> Shape:
     shape = Shape(**{key: described[key] for key in KEYS if key in described})
 
     def settle(key: str, guess: Callable[..., Any], *more: Any) -> None:
@@ -66,6 +69,9 @@ def guess_shape(survey: Survey, described: Described, rows: Rows) -> Shape:
     settle("time", _guess_time)
     settle("currency", _guess_currency)
     settle("amount", amounts.guess_amount, rows)
+    if "amount" not in described and amounts.is_a_bare_total(survey, shape, rows):
+        shape.bare_total, shape.amount = shape.amount, None
+        shape.unsure.append("amount")
     if "amount" not in shape.unsure and described.get("amount", "") is not None:
         settle("minus", amounts.guess_minus)
     settle("unit", amounts.guess_unit)
@@ -73,7 +79,11 @@ def guess_shape(survey: Survey, described: Described, rows: Rows) -> Shape:
     settle("negative_when", amounts.guess_negative_when, rows)
     if amount := survey.columns.get(shape.amount or ""):
         shape.in_thousands = "unit" not in described and amounts.is_in_thousands(amount)
-        shape.part_payments = orders.part_payments_in(survey, amount.name, rows)
+        shape.part_payments = orders.part_payments_in(
+            survey, amount.name, rows, has_statuses=bool(shape.status)
+        )
+        shape.quantity = amounts.quantity_beside(survey, shape, amount)
+        shape.is_spending = amounts.is_spending(survey, shape, amount, module)
         shape.is_amount_repeated = orders.is_the_whole_orders(survey, amount, rows)
         shape.unsure += ["amount"] * shape.is_amount_repeated
     shape.spellings = _spellings(survey, shape)
@@ -214,6 +224,8 @@ def _overrides(survey: Survey, shape: Shape, described: Described, rows: Rows) -
         found |= overrides.blanks_in(survey, chosen)
     if shape.amount and not shape.status and "status" not in described:
         found |= _unpaid_invoices(survey)
+    if shape.amount and not stripe.is_raw(survey) and described.get("status", "") is not None:
+        found |= _missing_payments(survey, shape, shape.amount, found, rows)
     if shape.amount:
         documents = {} if stripe.is_raw(survey) else overrides.documents_in(survey)
         found = documents | found | overrides.movements_in(survey, shape.amount, rows)
@@ -227,6 +239,23 @@ def _unpaid_invoices(survey: Survey) -> Overrides:
     if len(paid) != 1 or survey.never_meet(dates):
         return {}
     return overrides.blanks_in(survey, paid[0])
+
+
+def _missing_payments(survey: Survey, shape: Shape, amount: str, found: Overrides, rows: Rows) -> Overrides:
+    """Unless something else says which records are paid."""
+    names = [
+        name
+        for name in survey.samples
+        if notes_the_payment(name) and name not in shape.fields_for("amount") and name != shape.date
+    ]
+    statuses = [column for column in _named(survey, "status") if column.name not in names]
+    if shape.status in survey.columns and shape.status not in names:
+        statuses.append(survey.columns[shape.status])
+    is_told = any(speaks_of_payment(text) for column in statuses for text in column.texts)
+    if not names or is_told or any(False in each.values() for each in found.values()):
+        return {}
+    payment = shape.status if shape.status in names else names[0]
+    return overrides.missing_payments_in(survey, payment, amount, statuses, rows)
 
 
 def _sort_statuses(survey: Survey, shape: Shape, described: Described, rows: Rows) -> None:
@@ -256,7 +285,10 @@ def _sort_statuses(survey: Survey, shape: Shape, described: Described, rows: Row
             doubtful += refunded
     shape.not_counted = [*shape.not_counted, *left_out, *refunded]
     shape.owed = [*shape.owed, *owed]
-    if doubtful and "not_counted" not in described:
+    if "not_counted" in described:
+        # Those who answered before saw no such record, and nothing in it says that it was paid.
+        doubtful = [status for status in doubtful if status == NO_PAYMENT]
+    if doubtful:
         shape.doubtful_statuses = doubtful
         shape.unsure.append("not_counted")
 

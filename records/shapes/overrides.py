@@ -4,11 +4,21 @@ import re
 
 from records.shapes.amounts import kinds_beside_invoices
 from records.shapes.shape import Overrides
-from records.shapes.statuses import Meaning, calls_off, folded_status, meaning_of, meaning_of_answer
+from records.shapes.statuses import (
+    NO_PAYMENT,
+    Meaning,
+    calls_off,
+    folded_status,
+    meaning_of,
+    meaning_of_answer,
+    status_text,
+)
 from records.shapes.survey import Column, Rows, Survey
 from records.values import as_number
 
 _UNCAPTURED = "uncaptured"
+# A missing or empty value, as text.
+_BLANKS = ("None", "")
 # Beside “debit” and “credit”, the mark of a line that moves no money, such as an authorisation.
 _MEMO = "memo"
 # A payment service's transfer to the company's own bank, which would cancel the takings that it carries.
@@ -34,8 +44,25 @@ def flags_in(survey: Survey) -> Overrides:
 def blanks_in(survey: Survey, paid: Column) -> Overrides:
     """Where a column such as “Paid” is only ever ticked or dated, to leave it empty is to say no."""
     is_only_ticked = all(meaning_of_answer(folded_status(each)) is Meaning.SETTLED for each in paid.values)
-    has_blanks = any(paid.name not in layout for layout in survey.layouts)
-    return {paid.name: {"None": False}} if (is_only_ticked or paid.holds_dates) and has_blanks else {}
+    says_no = (is_only_ticked or paid.holds_dates) and survey.has_blanks(paid.name)
+    return {paid.name: dict.fromkeys(_BLANKS, False)} if says_no else {}
+
+
+def missing_payments_in(
+    survey: Survey, payment: str, amount: str, statuses: list[Column], rows: Rows
+) -> Overrides:
+    """Among other answers, an empty one may be a debt, a gift or an oversight: only the owner knows."""
+    column = survey.columns.get(payment)
+    # Among amounts paid, a zero is as good as nothing. Beside 1 alone, it is an answer.
+    has_zeros = column is not None and 0 in column.numbers and max(column.numbers) > 1
+    blanks = {*_BLANKS, *(("0", "0.0") if has_zeros else ())}
+    is_missing = (has_zeros or survey.has_blanks(payment)) and any(
+        str(row.get(payment)) in blanks
+        and as_number(row.get(amount))
+        and not any(calls_off(status_text(row.get(each.name))) for each in statuses)
+        for row in rows()
+    )
+    return {payment: dict.fromkeys(sorted(blanks), NO_PAYMENT)} if is_missing else {}
 
 
 def documents_in(survey: Survey) -> Overrides:

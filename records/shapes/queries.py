@@ -29,7 +29,7 @@ State = tuple[int, str]
 
 def shape_of(module: Module) -> Shape:
     """Shared between callers, so not to be changed."""
-    return _shape(_states(module), compact_json(module.source.shape))
+    return _shape(_states(module), compact_json(module.source.shape), module.source.name)
 
 
 def shape_of_rows(
@@ -41,7 +41,8 @@ def shape_of_rows(
 ) -> Shape:
     """The shape that a module, or a new one, would have once these rows are added and `shape` is set."""
     survey, every_row = _with_rows(module, rows)
-    return guess_shape(survey, _merged(module, shape or {}, forget, survey, every_row), every_row)
+    described = _merged(module, shape or {}, forget, survey, every_row)
+    return guess_shape(survey, described, every_row, module.source.name if module else "")
 
 
 def redescribed(module: Module, shape: Mapping[str, Any], *, forget: Collection[str] = ()) -> Described:
@@ -100,8 +101,9 @@ def _states(module: Module) -> tuple[State, ...]:
 
 
 @lru_cache(maxsize=2 * MOST_MODULES)
-def _shape(states: tuple[State, ...], described: str) -> Shape:
-    return guess_shape(Survey.merged(map(_survey, states)), json.loads(described), lambda: _rows(*states))
+def _shape(states: tuple[State, ...], described: str, module: str) -> Shape:
+    survey = Survey.merged(map(_survey, states))
+    return guess_shape(survey, json.loads(described), lambda: _rows(*states), module)
 
 
 @lru_cache(maxsize=_SURVEYS_KEPT)

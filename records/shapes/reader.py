@@ -14,7 +14,15 @@ from babel.numbers import is_currency
 
 from records.models import Data
 from records.shapes.shape import Shape
-from records.shapes.statuses import Meaning, calls_off, folded_status, meaning_of, status_key, status_text
+from records.shapes.statuses import (
+    NO_PAYMENT,
+    Meaning,
+    calls_off,
+    folded_status,
+    meaning_of,
+    status_key,
+    status_text,
+)
 from records.shapes.stripe import decimals_of
 from records.shapes.zones import as_zone
 from records.values import as_moment, as_number, has_time, is_number
@@ -41,6 +49,8 @@ _FIRST_STAMP, _LAST_STAMP = 10**9, 4 * 10**9
 class Standing(StrEnum):
     COUNTED = "counted"
     OWED = "owed"
+    # Unpaid too, but by the company: never set against what it is owed.
+    TO_PAY = "to_pay"
     # Out of the totals, but still to happen: a draft, or a pending record that nobody owes.
     SET_ASIDE = "set_aside"
     CANCELLED = "cancelled"
@@ -65,6 +75,14 @@ class Entry(NamedTuple):
     @property
     def is_owed(self) -> bool:
         return self.standing is Standing.OWED
+
+    @property
+    def is_to_pay(self) -> bool:
+        return self.standing is Standing.TO_PAY
+
+    @property
+    def is_unpaid(self) -> bool:
+        return self.is_owed or self.is_to_pay
 
     @property
     def is_cancelled(self) -> bool:
@@ -123,8 +141,10 @@ class Reader:
         status = self.written_status(data)
         currency = self.currency(data)
         amount = self._signed_amount(data, currency) if self._gives_money else None
-        judged = self._judge(status if type(status) is str else status_text(status))
-        return Entry(day, hour, amount, currency, *judged)
+        folded, standing = self._judge(status if type(status) is str else status_text(status))
+        if standing is Standing.OWED and (self.shape.is_spending or (amount or 0) < 0):
+            standing = Standing.TO_PAY
+        return Entry(day, hour, amount, currency, folded, standing)
 
     def written_status(self, data: Data) -> Any:
         own = self._status(data)
@@ -132,7 +152,10 @@ class Reader:
             if (status := statuses.get(str(data.get(name)))) is None:
                 continue
             # A kind of record that counts may still be unpaid.
-            if own is not None and self._judge(status_text(status))[1] is Standing.COUNTED:
+            if own not in (None, "") and self._judge(status_text(status))[1] is Standing.COUNTED:
+                continue
+            # Where the record's own status already keeps its money out, it says more than an empty cell.
+            if status == NO_PAYMENT and self._judge(status_text(own))[1] is not Standing.COUNTED:
                 continue
             # A failed charge is uncaptured too, but “failed” says more.
             if calls_off(str(status)) or not calls_off(status_text(own)):
@@ -181,6 +204,7 @@ class Reader:
             standing = Standing.OWED
         elif key in self._not_counted:
             still_stands = meaning_of(text) in (Meaning.OWED, Meaning.DRAFT, Meaning.SETTLED)
+            still_stands |= text == NO_PAYMENT
             standing = Standing.SET_ASIDE if still_stands else Standing.CANCELLED
         return folded_status(text), standing
 

@@ -45,6 +45,12 @@ class Shape:
     is_amount_repeated: bool = False
     # A field that shows some records to be paid in part, which totals don't follow.
     part_payments: str | None = None
+    # The amount is a price, and this field may say how many were sold at it. Totals don't multiply.
+    quantity: str | None = None
+    # The column that would be the amount, if anything showed that it holds money and not hours or points.
+    bare_total: str | None = None
+    # The amounts are what the company spends, written as positive.
+    is_spending: bool = False
 
     @property
     def has_amounts(self) -> bool:
@@ -57,6 +63,10 @@ class Shape:
     @property
     def gives_money(self) -> bool:
         return self.has_amounts and not self.is_money_in_doubt
+
+    @property
+    def has_caveats(self) -> bool:
+        return bool(self.part_payments or self.quantity)
 
     @property
     def money_fields(self) -> list[str]:

@@ -20,6 +20,9 @@ class Meaning(Enum):
     REFUNDED = auto()
 
 
+# The status of a record that has an amount, and nothing in the field that would say how it was paid.
+NO_PAYMENT = "no payment noted"
+
 _AGREEMENT = re.compile(r"(?<=e)e?s?$")
 _REFUNDED = re.compile("refund(?:ed)?|rembourse(?:ment)?")
 _ABOUT_A_REFUND = re.compile("refund|rembours")
@@ -35,8 +38,26 @@ _DONE = re.compile(
 )
 _ATTENDED = re.compile("attended|arrived?|checked|presente?|honore|venue?")
 _OWED = re.compile("unpaid|pending|due?|overdue|late|awaiting|impaye|attente|retard|payer|regler|encaisser")
-_PART = re.compile("deposit|acompte|verse|reste|restant")
+_PART = re.compile("deposit|acompte|arrhe|reste|restant")
+_PAYMENT = re.compile(f"payment|paiement|reglement|{_PAID.pattern}")
+_PAID_OR_OWED = re.compile(f"verse|{_PAID.pattern}|{_OWED.pattern}")
+_HOW = {
+    "mode",
+    "moyen",
+    "method",
+    "type",
+    "par",
+    "by",
+    "via",
+    "with",
+    "status",
+    "statut",
+    "etat",
+    "est",
+    "is",
+}
 _BESIDE_A_PAYMENT = {"amount", "montant", "total", "balance", "solde", "ttc", "eur", "a", "de", "l", "deja"}
+_UN = re.compile("^(?:un|im)")
 _DRAFT = re.compile("draft|brouillon")
 _NOT = {"not", "no", "non", "pas"}
 # “Partly refunded” and “cancellation requested” still stand.
@@ -72,7 +93,28 @@ def asks_if_paid(name: str) -> bool:
 def names_a_payment(name: str) -> bool:
     """A field for what was paid, or for what is left to pay. Not “Frais du port”, nor “Late fee”."""
     stems = [stem for stem in _stems(name) if stem not in _BESIDE_A_PAYMENT]
-    return bool(stems) and all(any(each.fullmatch(stem) for each in (_PAID, _OWED, _PART)) for stem in stems)
+    return names_a_part(name) or (bool(stems) and all(map(_PAID_OR_OWED.fullmatch, stems)))
+
+
+def names_a_part(name: str) -> bool:
+    """“Acompte 30 %”, or “Reste”."""
+    return any(map(_PART.fullmatch, _stems(name)))
+
+
+def names_a_debt(name: str) -> bool:
+    """“Reste à payer”."""
+    return any(map(_OWED.fullmatch, _stems(name)))
+
+
+def notes_the_payment(name: str) -> bool:
+    """A field that is filled in once a record is paid: “Paiement”, “Réglé par” or “Amount paid”."""
+    stems = [stem for stem in _stems(name) if stem not in _BESIDE_A_PAYMENT | _HOW]
+    return len(stems) == 1 and bool(_PAYMENT.fullmatch(stems[0]))
+
+
+def speaks_of_payment(status: str) -> bool:
+    """“Payée”, “unpaid” or “refunded”. Not “confirmed” or “pending”, which are said of anything."""
+    return any(_PAID.fullmatch(_UN.sub("", stem)) or _ABOUT_A_REFUND.search(stem) for stem in _stems(status))
 
 
 def meaning_of_answer(status: str) -> Meaning | None:

@@ -81,6 +81,8 @@ class Survey:
     samples: dict[str, set[Any]] = field(default_factory=dict)
     # The sets of fields that records have.
     layouts: set[frozenset[str]] = field(default_factory=set)
+    # The fields that some record leaves null or empty, or lacks.
+    blanks: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, rows: Iterable[Data]) -> "Survey":
@@ -94,6 +96,7 @@ class Survey:
         whole = cls()
         for survey in surveys:
             whole.layouts |= survey.layouts
+            whole.blanks |= survey.blanks
             for name, values in survey.samples.items():
                 whole.samples.setdefault(name, set()).update(values)
         return whole
@@ -107,11 +110,17 @@ class Survey:
         names = {column.name for column in columns}
         return all(len(names & layout) < 2 for layout in self.layouts)
 
+    def has_blanks(self, name: str) -> bool:
+        return name in self.blanks or any(name not in layout for layout in self.layouts)
+
     def _add(self, chunk: list[Data]) -> None:
         layouts = dict.fromkeys(map(tuple, chunk))
         for name in dict.fromkeys(name for layout in layouts for name in layout):
             if name in self.samples or (len(self.samples) < MOST_COLUMNS and len(name) <= LONGEST_TEXT):
-                _sample(self.samples.setdefault(name, set()), [row.get(name) for row in chunk])
+                values = [row.get(name) for row in chunk]
+                _sample(self.samples.setdefault(name, set()), values)
+                if None in values or "" in values:
+                    self.blanks.add(name)
         if len(self.layouts) < MOST_LAYOUTS:
             self.layouts.update(frozenset(self.samples.keys() & layout) for layout in layouts)
 

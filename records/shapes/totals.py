@@ -37,16 +37,19 @@ class Sum:
 class Totals:
     counted: Sum = field(default_factory=Sum)
     owed: Sum = field(default_factory=Sum)
-    # Neither counted nor owed.
+    to_pay: Sum = field(default_factory=Sum)
+    # Neither counted nor unpaid.
     left_out: Sum = field(default_factory=Sum)
 
     @property
     def records(self) -> int:
-        return self.counted.records + self.owed.records + self.left_out.records
+        return self.counted.records + self.owed.records + self.to_pay.records + self.left_out.records
 
     def sum_for(self, standing: Standing) -> Sum:
         if standing == Standing.COUNTED:
             return self.counted
+        if standing == Standing.TO_PAY:
+            return self.to_pay
         return self.owed if standing == Standing.OWED else self.left_out
 
 

@@ -11,6 +11,7 @@ from records.archives import archive_records
 from tests.desk.dashboard.support import today
 
 PAID, OWED, FAILED = ["paid", "Payé", "payée"], ["pending", "Impayé"], ["failed", "Annulée", "expired"]
+PARTS = ("counted", "owed", "to_pay")
 # Each writes a signed number of cents in its own way.
 WRITINGS = [
     lambda cents: {"amount": cents / 100},
@@ -30,7 +31,7 @@ def ledger(seed):
     chance, write = Random(seed), WRITINGS[seed % len(WRITINGS)]
     rows, right = (
         [],
-        {(period, part): Counter() for period in ("month", "year", "all") for part in ("counted", "owed")},
+        {(period, part): Counter() for period in ("month", "year", "all") for part in PARTS},
     )
     for _row in range(40):
         cents, currency = (
@@ -43,7 +44,8 @@ def ledger(seed):
         periods = {"all": True, "year": day.year == today().year, "month": day >= today().replace(day=1)}
         for period in filter(periods.get, periods):
             if status not in FAILED:
-                right[period, "counted" if status in PAID else "owed"][currency] += Decimal(cents) / 100
+                part = "counted" if status in PAID else "owed" if cents > 0 else "to_pay"
+                right[period, part][currency] += Decimal(cents) / 100
     return rows, right
 
 
@@ -51,7 +53,8 @@ def as_an_agent_adds_up(api, since):
     [shape] = [module["shape"] for module in api.ok("list_modules")["modules"] if not module["archived"]]
     owed = ", ".join(f"'{status}'" for status in shape["owed"])
     totals = {}
-    for part, condition in {"counted": "_counts", "owed": f"_status IN ({owed})"}.items():
+    conditions = ["_counts", f"_status IN ({owed}) AND _amount >= 0", f"_status IN ({owed}) AND _amount < 0"]
+    for part, condition in zip(PARTS, conditions, strict=True):
         sql = f"""SELECT _currency, sum(_amount) FROM payments
                   WHERE {condition} AND _date >= '{since}' GROUP BY _currency"""
         totals[part] = {currency: Decimal(str(sum)) for currency, sum in api.ok("query", sql=sql)["rows"]}
@@ -68,11 +71,9 @@ def test_card_table_and_agent_agree_before_and_after_archiving(seed, add, api, c
         for period, start in starts.items():
             card = cards(period)["payments"]
             for totals in (card.current, owner_client.get(card.period_url).context["totals"]):
-                assert totals.counted.amounts == right[period, "counted"]
-                assert totals.owed.amounts == right[period, "owed"]
-            assert as_an_agent_adds_up(api, start) == {
-                part: right[period, part] for part in ("counted", "owed")
-            }
+                for part in PARTS:
+                    assert getattr(totals, part).amounts == right[period, part]
+            assert as_an_agent_adds_up(api, start) == {part: right[period, part] for part in PARTS}
 
     check()
     for days in (Random(seed).randint(30, 300), -1):

@@ -143,3 +143,48 @@ def test_the_card_and_the_table_say_that_part_payments_are_not_followed(add, hom
     add({"amount": 1000, "amount_paid": 300, "status": "unpaid"})
     for page in (home(), owner_client.get(table)):
         assert "Part payments (“Amount paid”) are not taken into account" in page.text
+
+
+@pytest.mark.parametrize(("answer", "headline"), [("field:total", "€7.50"), ("none", "1")])
+def test_a_bare_total_is_money_only_if_the_owner_says_so(add, home, cards, owner_client, answer, headline):
+    add({"who": "Ana", "total": 7.5})
+    page = home().text
+    assert ("Is “Total” money?" in page, "€" in page) == (True, False)
+
+    owner_client.post(CARD, {"amount": answer})
+
+    assert cards()["payments"].headline == headline
+
+
+def test_the_owner_says_what_a_blank_payment_means(add, cards, owner_client):
+    add({"price": 30, "payment": "card"}, {"price": 20, "payment": ""})
+    [asked] = owner_client.get(CARD).context["form"].first_fields
+    assert asked.label == "Status “No payment noted”"
+
+    owner_client.post(CARD, {asked.name: "owed"})
+
+    assert (cards()["payments"].headline, cards()["payments"].owed.amounts) == ("€30.00", {"EUR": 20})
+
+
+def test_the_card_says_that_a_record_with_no_status_counts(add, home):
+    add({"amount": 30, "status": "paid"}, {"amount": 20})
+
+    assert "1 record has no status, and is counted." in home().text
+
+
+def test_unpaid_expenses_are_to_pay_and_not_to_collect(add, home, cards, owner_client):
+    add({"amount": 30, "status": "unpaid"}, module="expenses")
+
+    page = home().text
+    assert ("Still to pay, apart: €30.00." in page, "Still to collect" in page) == (True, False)
+    table = owner_client.get(cards()["expenses"].table_url, {"show": "to_pay"})
+    assert len(table.context["rows"]) == 1
+
+
+def test_the_card_and_the_table_say_that_a_chosen_price_is_not_multiplied(add, home, owner_client):
+    add({"price": 10, "quantity": 3})
+
+    owner_client.post(CARD, {"amount": "field:price"})
+
+    for page in (home(), owner_client.get(reverse("admin:module", args=["payments"]))):
+        assert "“Price” is not multiplied by “Quantity”" in page.text

@@ -3,8 +3,11 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from records.shapes.guessing import guess_shape
 from records.shapes.queries import shape_of_rows
 from records.shapes.reader import Reader
+from records.shapes.statuses import NO_PAYMENT
+from records.shapes.survey import Survey
 from records.shapes.totals import total
 
 
@@ -160,9 +163,41 @@ RIGHT = {
         ),
         "500",
     ),
+    "hours at a rate": (table("Heures;Taux;Total", (7.5, 40, 300)), "300"),
+    "a total with a currency": (table("Client;Total;Devise", ("Roux", 12, "EUR")), "12"),
+    "a total that is paid": (table("Total;Statut", (12, "Payée")), "12"),
+    "a box left as empty text": (table("Montant;Payé", (100, "x"), (20, "")), "100"),
+    "no payment for what was cancelled": (
+        table("Prix;Statut;Paiement", (30, "Confirmé", "CB"), (20, "Annulé", None)),
+        "30",
+    ),
+    "no method for what is said to be paid": (
+        table("Prix;Statut;Mode de paiement", (30, "Payé", "CB"), (20, "Payé", None)),
+        "50",
+    ),
     "cash in and out": (table("Entrées;Sorties", (30.5, None), (None, 12)), "18.5"),
 }
 UNSURE = {
+    "a timesheet": (table("Date;Salarié;Total", ("2026-03-02", "Ana", 7.5)), "amount"),
+    "a timesheet with a rate": (table("Début;Fin;Tarif;Total", ("9h", "16h30", 20, 7.5)), "amount"),
+    "a timesheet that was paid": (table("Heures;Heures sup;Total;Payé", (7, 2, 9, "oui")), "amount"),
+    "a total of kilometres": (table("Trajet;Total km", ("Caen", 120)), "amount"),
+    "a deposit alone": (table("Acompte;Devise", (30, "EUR")), "amount"),
+    **{
+        f"no payment beside {paid!r} in {name}": (
+            table(f"Montant;Statut;{name}", (30, "Confirmé", paid), (20, "Confirmé", blank)),
+            "not_counted",
+        )
+        for name, paid, blank in [
+            ("Paiement", "payé", None),
+            ("Paiement", "Espèces", None),
+            ("payment_status", "paid", ""),
+            ("Mode de règlement", "CB", ""),
+            ("Payé", "oui", None),
+            ("Montant payé", 30, 0),
+            ("Paiement", "", ""),
+        ]
+    },
     "a quote among invoices": (
         table("Type;Total TTC", ("Facture", 120), ("Avoir", -60), ("Devis", 5000)),
         "not_counted",
@@ -301,12 +336,58 @@ def test_a_chosen_total_is_added_up_unless_it_is_plainly_the_whole_orders(rows, 
         ("Reste à payer", True),
         ("Solde dû", True),
         ("Acompte", True),
+        ("Acompte 30 %", True),
+        ("Arrhes reçues", True),
+        ("Deposit taken", True),
         ("Frais du port", False),
         ("TVA", False),
     ],
 )
 def test_a_part_payment_is_told_from_other_parts_of_an_amount(name, is_one):
     assert shape_of_rows([{"Total TTC": 1000, name: 300}]).part_payments == (name if is_one else None)
+
+
+def test_a_debt_of_the_whole_amount_is_named_where_no_status_tells_it():
+    assert shape_of_rows(table("Total;Reste à payer", (90, 0), (50, 50))).part_payments == "Reste à payer"
+
+
+@pytest.mark.parametrize(
+    ("rows", "quantity"),
+    [
+        (table("Prix;Quantité", (10, 3)), "Quantité"),
+        (table("PU;Qté", (10, 3)), "Qté"),
+        (table("Prix;Personnes", (10, 3)), "Personnes"),
+        (table("Tarif;Nuits", (80, 1), (80, 4)), "Nuits"),
+        (table("Prix;Quantité", (10, 1), (12, 1)), None),
+        (table("Prix;Minutes", (40, 60)), None),
+        (table("Montant;Quantité", (30, 3)), None),
+    ],
+)
+def test_a_price_that_is_not_multiplied_names_its_quantity(rows, quantity):
+    assert shape_of_rows(rows, shape={"amount": next(iter(rows[0]))}).quantity == quantity
+
+
+@pytest.mark.parametrize(
+    ("rows", "owed", "to_pay"),
+    [
+        (table("Montant;Type;Statut", (100, "Recette", "Impayé"), (30, "Dépense", "Impayé")), [100], [-30]),
+        (table("Débit;Crédit;Statut", (None, 100, "Impayé"), (30, None, "Impayé")), [100], [-30]),
+        (table("Montant;Type;Statut", (30, "Dépense", "À payer")), [], [30]),
+        (table("Fournisseur;Montant;Statut", ("Minoterie", 30, "À payer")), [], [30]),
+        (table("Client;Fournisseur;Montant;Statut", ("Roux", "Minoterie", 30, "À payer")), [30], []),
+    ],
+)
+def test_what_the_company_has_to_pay_is_not_set_against_what_it_is_owed(rows, owed, to_pay):
+    totals = total(entries(rows))
+
+    assert ([*totals.owed.amounts.values()], [*totals.to_pay.amounts.values()]) == (owed, to_pay)
+
+
+def test_a_blank_payment_is_asked_about_after_other_answers_and_never_cancels_a_booking():
+    rows = table("Prix;Paiement", (30, "payé"), (20, None))
+
+    assert guess_shape(Survey.of(rows), {"not_counted": ["offert"]}, lambda: rows).unsure == ["not_counted"]
+    assert [entry.standing for entry in entries(rows, not_counted=[NO_PAYMENT])] == ["counted", "set_aside"]
 
 
 def test_a_module_with_no_money_is_asked_nothing_and_only_what_is_called_off_is_cancelled():
