@@ -1,5 +1,6 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from django import forms
@@ -14,18 +15,21 @@ from django.utils.translation import gettext_lazy as _
 
 from desk.activity import removals
 from desk.activity.planning import plan_undo
-from desk.activity.timeline import entries_for, head_of_each_group
+from desk.activity.timeline import acts_in, entries_for
 from desk.activity.undo import all_done_by, one_change, undo
 from dossier.public_contacts import add_public_contacts
 from office.activity import events_for
 from office.admin.pages import Crumb, Page, Text
 from office.models import Actor, Agent, Department, Event
+from office.paging import parse_id
 from office.refusals import Refusal
 from office.registry.subjects import Left, Step, subjects
 from office.screening import GuardRefusal
 
 # Of each kind of thing that an undo would change.
 MOST_SHOWN = 50
+ENTRIES_A_PAGE = 25
+MOST_PAGES = 100_000
 
 
 class Filters(forms.Form):
@@ -36,6 +40,18 @@ class Filters(forms.Form):
         Department.objects.all(), label=_("Department"), empty_label=_("All departments"), required=False
     )
     day = forms.DateField(label=_("Day"), required=False, widget=forms.DateInput({"type": "date"}))
+
+    def clean_day(self) -> tuple[datetime, ...] | None:
+        """Its first and last moments, which the index on `at` can look up, as it can't a date."""
+        if (day := self.cleaned_data["day"]) is None:
+            return None
+        zone = timezone.get_current_timezone()
+        # Where the clocks go back at midnight, a day's last hour comes twice.
+        ends = (time.min, time.max.replace(fold=1))
+        try:
+            return tuple(datetime.combine(day, end, zone).astimezone(UTC) for end in ends)
+        except OverflowError:
+            raise forms.ValidationError(self.fields["day"].error_messages["invalid"]) from None
 
 
 class SinceForm(forms.Form):
@@ -61,7 +77,7 @@ class Timeline(Page):
         filters = Filters(self.request.GET)
         filters.is_valid()
         actor, department, day = map(filters.cleaned_data.get, ("actor", "department", "day"))
-        conditions = {"actor": actor, "department": department and department.id, "at__date": day}
+        conditions = {"actor": actor, "department": department and department.id, "at__range": day}
         events = events_for(self.actor).filter(**{name: value for name, value in conditions.items() if value})
         if not actor:
             events = events.exclude(actor__kind=Actor.Kind.SYSTEM)
@@ -69,10 +85,18 @@ class Timeline(Page):
             # A move is two events, of which a department may see only one.
             events = events.exclude(kind=Event.Kind.FILE, action=Event.Action.MOVED, details__has_key="to")
         group = kwargs.get("group")
-        page = self.paginate(events.filter(group=group) if group else head_of_each_group(events), 25)
-        entries = entries_for(page, among=Event.objects.none() if group else events)
+        ids = events.filter(group=group).values_list("id", flat=True) if group else self._acts_so_far(events)
+        page = self.paginate(ids, ENTRIES_A_PAGE)
+        shown = list(events_for(self.actor).filter(id__in=list(page)))
+        entries = entries_for(shown, among=Event.objects.none() if group else events)
+        kwargs["is_uncounted"] = not group
         kwargs["can_undo_group"] = all(entry.can_undo_group for entry in entries)
         return super().get_context_data(filters=filters, who=actor, page=page, entries=entries, **kwargs)
+
+    def _acts_so_far(self, events: QuerySet[Event]) -> list[int]:
+        """Up to the first of the next page. To count them all would read the whole log."""
+        number = min(parse_id(self.request.GET.get("page", "")) or 1, MOST_PAGES)
+        return list(islice(acts_in(events), number * ENTRIES_A_PAGE + 1))
 
 
 class UndoPage(Page):

@@ -1,13 +1,16 @@
 """Events in the owner's words: a name and a link where the log has an id, and what changed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from uuid import UUID
 
 from django.db.models import Count, Min, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from office.models import Event
 from office.registry.subjects import Difference, subjects
+
+EVENTS_AT_A_TIME = 500
 
 
 @dataclass(frozen=True)
@@ -27,12 +30,24 @@ class Entry:
         return self.event.action != Event.Action.PURGED
 
 
-def head_of_each_group(events: QuerySet[Event]) -> QuerySet[Event]:
-    """Its first event, past the module and the people that were only made for its records."""
+def acts_in(events: QuerySet[Event]) -> Iterator[int]:
+    """The id of one event for each act, newest first. It reads only as far back as it is asked to."""
+    heads: dict[UUID, int] = {}
+    older = events.order_by("-id").values_list("id", "group")
+    rows = list(older[:EVENTS_AT_A_TIME])
+    while rows:
+        if met := {group for _id, group in rows if group and group not in heads}:
+            heads |= _heads(events.filter(group__in=met))
+        yield from (id for id, group in rows if group is None or heads.get(group) == id)
+        is_last = len(rows) < EVENTS_AT_A_TIME
+        rows = [] if is_last else list(older.filter(id__lt=rows[-1][0])[:EVENTS_AT_A_TIME])
+
+
+def _heads(events: QuerySet[Event]) -> dict[UUID, int]:
+    """Each group's first event, past the module and the people that were only made for its records."""
     groundwork = Q(kind__in=[Event.Kind.MODULE, Event.Kind.PERSON]) & ~Q(action=Event.Action.MERGED)
-    groups = events.exclude(group=None).order_by().values("group")
-    heads = groups.annotate(head=Coalesce(Min("id", filter=~groundwork), Min("id"))).values("head")
-    return events.filter(Q(group=None) | Q(id__in=heads))
+    head = Coalesce(Min("id", filter=~groundwork), Min("id"))
+    return dict(events.order_by().values_list("group").annotate(head=head))
 
 
 def entries_for(events: Sequence[Event], *, among: QuerySet[Event]) -> list[Entry]:

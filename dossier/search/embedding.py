@@ -13,6 +13,7 @@ from dossier.models import Embedding, SearchEntry
 from dossier.search.endpoint import Endpoint, EndpointFailed, configured_endpoint
 from dossier.search.passages import passages_of
 from dossier.search.vectors import dimensions_of, packed, signs_of, split
+from office.models import Event
 from office.transactions import writing
 
 logger = logging.getLogger(__name__)
@@ -35,11 +36,15 @@ class _Retry:
 
 # By the digest of a text that failed. It may be the text's fault, so the other files go first.
 _retries: dict[str, _Retry] = {}
+# The state in which no file was last found waiting, if any.
+_finished: list[tuple[object, ...]] = []
 
 
 def embed_files() -> None:
     """Until none waits, or the endpoint fails. One worker does it at a time."""
     if not (endpoint := configured_endpoint()):
+        return
+    if (state := _state(endpoint)) in _finished:
         return
     with (settings.CLASSEUR_HOME / "embedding.lock").open("a") as lock:
         if not locks.lock(lock, locks.LOCK_EX | locks.LOCK_NB):
@@ -51,6 +56,13 @@ def embed_files() -> None:
                 except EndpointFailed as error:
                     _put_off(digest, error)
                     return
+        _finished[:] = [] if _retries else [state]
+
+
+def _state(endpoint: Endpoint) -> tuple[object, ...]:
+    """Spares an idle round a look at each file. A purge can rewrite one with no event, hence the time."""
+    last_event = Event.objects.values_list("id", "at").last()
+    return endpoint.model, endpoint.dimensions, last_event, monotonic() // LONGEST_PAUSE
 
 
 def _waiting(endpoint: Endpoint) -> list[tuple[int, str]]:

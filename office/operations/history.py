@@ -8,9 +8,10 @@ from office.catalogue.answers import ActorSerializer, AnswerSerializer, Paged
 from office.catalogue.arguments import Arguments, Moment, Text, cursor_field
 from office.catalogue.operation import Answer, Operation, register, timestamp
 from office.models import Actor, Event
-from office.paging import newest_first
+from office.paging import LARGEST_ID, newest_first
 
 PAGE_SIZE = 50
+MANY_EVENTS = 2000
 
 
 class HistoryArguments(Arguments):
@@ -45,9 +46,19 @@ def history(
     if record:
         events = events.filter(kind=Event.Kind.RECORD, key=record)
     if since:
-        events = events.filter(at__gt=since)
+        events = events.filter(at__gt=since, id__gte=_floor(since))
     page, next_cursor = newest_first(events, cursor=cursor, size=PAGE_SIZE)
     return {"events": [_event(event) for event in page], "next_cursor": next_cursor}
+
+
+def _floor(since: datetime) -> int:
+    """No later event has a lower id. Without it, a page that stays short is sought through the whole log.
+
+    A clock can be set back, so the lowest id is not always that of the earliest event.
+    """
+    later = Event.objects.filter(at__gt=since).order_by("at")[:MANY_EVENTS]
+    ids = list(later.values_list("id", flat=True))
+    return min(ids, default=LARGEST_ID) if len(ids) < MANY_EVENTS else 0
 
 
 def _event(event: Event) -> Answer:

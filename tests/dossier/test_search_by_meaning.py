@@ -203,3 +203,13 @@ def test_passages_are_short_and_leave_nothing_out(body):
     texts = [passage.text.removeprefix("Title\n") for passage in passages_of("Title", body)]
     assert max(map(len, texts)) <= LENGTH
     assert "".join("".join(texts).split()) == "".join(body.split())
+
+
+def test_an_idle_round_looks_at_no_file(endpoint, write, monkeypatch, django_assert_num_queries):
+    monkeypatch.setattr(embedding, "monotonic", lambda: 0)
+    write("a.md", "kiln")
+    embed_files()
+    embed_files()
+    with django_assert_num_queries(1) as queries:
+        embed_files()
+    assert "dossier_" not in queries[0]["sql"]
