@@ -1,5 +1,5 @@
 """The whole installation in one file, which restores on either database and in any later release.
 
-Format 1 is a zip. `manifest.json` gives the migrations that were applied and, for each table, its columns,
-row count and digest. `tables/<app>.<model>.jsonl` holds one JSON array a row.
+It is a zip. `manifest.json` gives the format, the migrations that were applied and, for each table, its
+columns, row count and digest. Each table is a member with one JSON array a line: see `members.py`.
 """

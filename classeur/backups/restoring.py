@@ -10,41 +10,35 @@ from typing import IO
 
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
-from django.db import IntegrityError, connection
-from django.db.models import Model
+from django.db import DataError, IntegrityError, connection
 from django.utils.translation import gettext as _
+from zstandard import ZstdError
 
 from classeur.backups import schema
-from classeur.backups.rows import Tally, insert
-from classeur.backups.saving import FORMAT, LEFT_OUT, MANIFEST, member_for
+from classeur.backups.members import FORMAT, LONGEST_LINE, Table, count_and_digest, read_member
+from classeur.backups.rows import insert
+from classeur.backups.saving import LEFT_OUT, MANIFEST
 from dossier.transfer.sources import ZIP_ERRORS
 from office.imports import Progress
 from office.models import Actor, Company
 from office.refusals import Refusal
 
-BYTES_A_BATCH = 1024 * 1024
-# Well above the largest row, a deploy's worth of base64.
-LONGEST_LINE = 128 * 1024 * 1024
 _SIGNS_OF_DAMAGE = (
     OSError,
-    KeyError,
+    LookupError,
     TypeError,
     AttributeError,
     RuntimeError,
     ValidationError,
+    DataError,
     IntegrityError,
+    ZstdError,
 )
 
 
 @dataclass(frozen=True)
-class Table:
-    columns: list[str]
-    rows: int
-    digest: str
-
-
-@dataclass(frozen=True)
 class Manifest:
+    format: int
     migrations: set[schema.Migration]
     tables: dict[str, Table]
 
@@ -56,17 +50,23 @@ def restore_backup(path: Path, *, progress: Progress = iter) -> None:
         models = schema.models_at(manifest.migrations)
         if set(models) - LEFT_OUT != set(manifest.tables) - LEFT_OUT:
             raise _damaged()
+        tables = [model._meta.db_table for model in models.values()]
         with schema.changing_schema():
             _check_empty()
+            _check_whole(archive, manifest)
             schema.drop_tables()
             schema.migrate_to(manifest.migrations)
             # The backup has its own copy of any row that a migration makes.
-            _run(connection.ops.sql_flush(no_style(), [model._meta.db_table for model in models.values()]))
+            _run(connection.ops.sql_flush(no_style(), tables))
             with _reading():
                 for label in progress(list(manifest.tables)):
-                    _load(archive.open(member_for(label)), models[label], manifest.tables[label])
+                    lines = read_member(archive, label, manifest.format)
+                    insert(models[label], manifest.tables[label].columns, lines)
                 connection.check_constraints()
             _run(connection.ops.sequence_reset_sql(no_style(), list(models.values())))
+            if connection.vendor == "postgresql":
+                # Its planner would take the tables for empty, until its own next look at them.
+                _run([f"ANALYZE {connection.ops.quote_name(name)}" for name in tables])
             schema.migrate_to_latest()
 
 
@@ -80,7 +80,7 @@ def open_backup(file: IO[bytes]) -> tuple[zipfile.ZipFile, Manifest]:
         tables = {label: Table(**table) for label, table in document["tables"].items()}
     if schema.unknown_among(migrations):
         raise _too_new()
-    return archive, Manifest(migrations, tables)
+    return archive, Manifest(document["format"], migrations, tables)
 
 
 def _check_empty() -> None:
@@ -97,18 +97,13 @@ def _check_empty() -> None:
         raise Refusal("path_conflict", message)
 
 
-def _load(member: IO[bytes], model: type[Model], table: Table) -> None:
-    tally, batch, size = Tally(), [], 0
-    while line := member.readline(LONGEST_LINE):
-        batch.append(json.loads(line))
-        tally.add(batch[-1])
-        size += len(line)
-        if size > BYTES_A_BATCH:
-            insert(model, table.columns, batch)
-            batch, size = [], 0
-    insert(model, table.columns, batch)
-    if (tally.rows, tally.digest) != (table.rows, table.digest):
-        raise _damaged()
+def _check_whole(archive: zipfile.ZipFile, manifest: Manifest) -> None:
+    """First, so that damage is told in seconds, and no damaged row reaches the database."""
+    with _reading():
+        for label, table in manifest.tables.items():
+            lines = read_member(archive, label, manifest.format)
+            if count_and_digest(lines, manifest.format) != (table.rows, table.digest):
+                raise _damaged()
 
 
 def _run(statements: list[str]) -> None:

@@ -1,37 +1,20 @@
 """A table's rows as lines of JSON, the same from either database."""
 
 import base64
-import hashlib
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
 from django.db import connections
-from django.db.models import Field, JSONField, Model
+from django.db.models import BooleanField, CharField, Field, IntegerField, JSONField, Model, TextField
 from django.utils.duration import duration_iso_string
 
-# Few, since one row can hold a whole image.
-ROWS_A_FETCH = 20
-
-
-@dataclass
-class Tally:
-    """Counts and digests rows, whatever order a database gives them or their JSON keys."""
-
-    rows: int = 0
-    total: int = 0
-
-    def add(self, row: Sequence[Any]) -> None:
-        self.rows += 1
-        self.total += int.from_bytes(hashlib.sha256(as_line(row, sort_keys=True)).digest())
-
-    @property
-    def digest(self) -> str:
-        return f"{self.total % 2**256:064x}"
+# These have rows by the hundred thousand, all short. Elsewhere one row can hold a whole image.
+_APPS_OF_SHORT_ROWS = {"office", "people", "records"}
+_SHORT_ROWS_A_FETCH, _LONG_ROWS_A_FETCH = 250, 20
 
 
 def fields_of(model: type[Model]) -> dict[str, Field[Any, Any]]:
@@ -39,30 +22,52 @@ def fields_of(model: type[Model]) -> dict[str, Field[Any, Any]]:
     return {field.attname: field for field in model._meta.local_concrete_fields if not field.generated}
 
 
-def rows_of(model: type[Model], columns: Sequence[str]) -> Iterator[Sequence[Any]]:
-    return model._base_manager.order_by("pk").values_list(*columns).iterator(ROWS_A_FETCH)
+def lines_of(model: type[Model], columns: Sequence[str]) -> Iterator[bytes]:
+    encode = json.JSONEncoder(
+        ensure_ascii=False, check_circular=False, separators=(",", ":"), default=_as_text
+    ).encode
+    size = _SHORT_ROWS_A_FETCH if model._meta.app_label in _APPS_OF_SHORT_ROWS else _LONG_ROWS_A_FETCH
+    for row in model._base_manager.order_by("pk").values_list(*columns).iterator(size):
+        # Half of a surrogate pair is no UTF-8, and comes out as JSON's own escape.
+        yield f"{encode(row)}\n".encode(errors="backslashreplace")
 
 
-def as_line(row: Sequence[Any], *, sort_keys: bool = False) -> bytes:
-    return json.dumps(row, default=_as_text, separators=(",", ":"), sort_keys=sort_keys).encode() + b"\n"
-
-
-def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """In SQL, since saving a model would stamp dates and hash secrets afresh."""
+def insert(model: type[Model], columns: Sequence[str], lines: Iterable[bytes]) -> None:
+    """In SQL, since saving a model would stamp dates and hash secrets afresh. One row is held at a time."""
     connection = connections["default"]
     fields, quote = [fields_of(model)[column] for column in columns], connection.ops.quote_name
-
-    def stored(field: Field[Any, Any], value: Any) -> Any:
-        if not isinstance(field, JSONField):
-            return field.get_db_prep_save(None if value is None else field.to_python(value), connection)
-        return None if value is None and field.null else field.get_db_prep_value(value, connection)
-
-    names, marks = ", ".join(quote(str(field.column)) for field in fields), ", ".join(["%s"] * len(fields))
+    table = f"{quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
+    rows = _stored_rows(fields, lines)
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({marks})",
-            [[stored(*pair) for pair in zip(fields, row, strict=True)] for row in rows],
-        )
+        if connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})", rows)
+
+
+def _stored_rows(fields: Sequence[Field[Any, Any]], lines: Iterable[bytes]) -> Iterator[list[Any]]:
+    readers = {place: _reader(field) for place, field in enumerate(fields) if not _is_plain(field)}
+    for line in lines:
+        row = json.loads(line.decode())
+        for place, read in readers.items():
+            row[place] = read(row[place])
+        yield row
+
+
+def _is_plain(field: Field[Any, Any]) -> bool:
+    """Whether JSON already gives what the database takes."""
+    if target := getattr(field, "target_field", None):
+        return _is_plain(target)
+    return isinstance(field, BooleanField | CharField | IntegerField | TextField)
+
+
+def _reader(field: Field[Any, Any]) -> Callable[[Any], Any]:
+    connection = connections["default"]
+    if isinstance(field, JSONField):
+        return lambda value: None if value is None and field.null else json.dumps(value)
+    return lambda value: None if value is None else field.get_db_prep_save(field.to_python(value), connection)
 
 
 def _as_text(value: Any) -> str:
@@ -70,10 +75,10 @@ def _as_text(value: Any) -> str:
     match value:
         case date() | time():
             return value.isoformat()
+        case UUID() | Decimal():
+            return str(value)
         case timedelta():
             return duration_iso_string(value)
         case bytes() | memoryview():
             return base64.b64encode(value).decode()
-        case UUID() | Decimal():
-            return str(value)
     raise TypeError(f"A backup can't hold a {type(value).__name__}.")

@@ -3,6 +3,7 @@ import zipfile
 
 from django.core.management import call_command
 
+from classeur.backups.members import read_member
 from classeur.backups.saving import MANIFEST
 
 
@@ -12,10 +13,18 @@ def manifest_of(backup):
 
 
 def rows_in(backup, label):
-    columns = manifest_of(backup)["tables"][label]["columns"]
+    manifest = manifest_of(backup)
     with zipfile.ZipFile(backup) as archive:
-        lines = archive.read(f"tables/{label}.jsonl").splitlines()
-    return [dict(zip(columns, json.loads(line), strict=True)) for line in lines]
+        lines = list(read_member(archive, label, manifest["format"]))
+    return [dict(zip(manifest["tables"][label]["columns"], json.loads(line), strict=True)) for line in lines]
+
+
+def tables_in(backup):
+    """Whatever order a database gave the rows or their JSON keys."""
+    return {
+        label: sorted(json.dumps(row, sort_keys=True) for row in rows_in(backup, label))
+        for label in manifest_of(backup)["tables"]
+    }
 
 
 def empty_the_installation():

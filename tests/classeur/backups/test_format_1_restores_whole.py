@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 from django.apps import apps
 
+from classeur.backups.members import count_and_digest
 from classeur.backups.restoring import restore_backup
-from classeur.backups.rows import Tally, rows_of
+from classeur.backups.rows import lines_of
 from dossier.search.entries import entry_for
 from office.commands import needs_migrating
 from tests.classeur.backups.support import manifest_of
@@ -26,10 +27,8 @@ def test_a_backup_of_format_1_is_restored_whole():
     models = {model._meta.label_lower: model for model in apps.get_models(include_auto_created=True)}
     tables = manifest_of(FIXTURE)["tables"]
     for label in tables.keys() - GROWING - {INDEX}:
-        tally = Tally()
-        for row in rows_of(models[label], tables[label]["columns"]):
-            tally.add(row)
-        assert (tally.rows, tally.digest) == (tables[label]["rows"], tables[label]["digest"]), label
+        found = count_and_digest(lines_of(models[label], tables[label]["columns"]), format=1)
+        assert found == (tables[label]["rows"], tables[label]["digest"]), label
     assert tables["dossier.historicalfile"]["rows"] > 0
     entries = models[INDEX].objects.select_related("file")
     assert len(entries) == tables[INDEX]["rows"]

@@ -8,7 +8,7 @@ from oauth2_provider.models import Application
 
 from classeur.backups.restoring import restore_backup
 from classeur.backups.saving import LEFT_OUT, save_backup
-from tests.classeur.backups.support import empty_the_installation, manifest_of
+from tests.classeur.backups.support import empty_the_installation, tables_in
 from tests.support.server import POSTGRESQL, Installation
 
 IMAGE = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
@@ -64,5 +64,5 @@ def test_a_company_moves_to_sqlite_and_back_to_postgresql(api, installation, tmp
     sqlite.run("backup", second)
     installation.run("restore", second)
     installation.run("backup", third)
-    assert manifest_of(first)["tables"] == manifest_of(second)["tables"] == manifest_of(third)["tables"]
+    assert tables_in(first) == tables_in(second) == tables_in(third)
     check_it_works(installation.serve().api(api.token), record)

@@ -1,20 +1,28 @@
+import hashlib
 import json
+import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
+import zstandard
 from django.core.management import CommandError, call_command
 
+from classeur.backups.members import FORMAT
 from classeur.backups.restoring import restore_backup
 from classeur.backups.saving import MANIFEST
 from dossier.reading import get_file
 from office.commands import needs_migrating
 from office.models import Actor
 from office.refusals import Refusal
-from tests.classeur.backups.support import empty_the_installation, manifest_of
+from tests.classeur.backups.support import empty_the_installation, manifest_of, rows_in
+
+USERS = "tables/office.user.jsonl"
+FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "backup-format-1.zip"
 
 
 def altered(backup, name, change):
-    copy = backup.with_name("altered.zip")
+    copy = backup.with_name(f"altered-{backup.name}")
     with zipfile.ZipFile(backup) as source, zipfile.ZipFile(copy, "w") as target:
         for member in source.namelist():
             target.writestr(member, (change if member == name else bytes)(source.read(member)))
@@ -28,13 +36,41 @@ def test_an_installation_with_a_company_is_left_alone(backup, api):
     assert get_file("notes/a.md").body == "Newer"
 
 
-def test_damage_found_in_a_late_table_undoes_the_whole_restore(backup):
-    damaged = altered(backup, "tables/office.user.jsonl", lambda data: data.replace(b"maelle", b"noelle"))
+def check_nothing_is_restored(damaged):
     empty_the_installation()
     with pytest.raises(Refusal, match="damaged"):
         restore_backup(damaged)
     assert not Actor.objects.exists()
     assert not needs_migrating()
+
+
+def renamed(packed):
+    lines = zstandard.ZstdDecompressor().stream_reader(packed).read()
+    return zstandard.compress(lines.replace(b"maelle", b"noelle"))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [renamed, lambda data: data[:-40], lambda data: data[:30] + bytes(8) + data[38:], lambda _data: b""],
+    ids=["changed", "cut short", "garbled", "emptied"],
+)
+def test_a_damaged_table_is_refused(backup, change):
+    check_nothing_is_restored(altered(backup, f"{USERS}.zst", change))
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_changed_table_of_format_1_is_refused(tmp_path):
+    backup = Path(shutil.copy(FORMAT_1, tmp_path))
+    check_nothing_is_restored(altered(backup, USERS, lambda data: data.replace(b"@", b"s@")))
+
+
+@pytest.mark.parametrize("change", [{"actor_id": 9999}, {"last_login": "one day"}, {"email": None}])
+def test_a_row_that_does_not_fit_undoes_the_whole_restore(backup, change):
+    [user], manifest = rows_in(backup, "office.user"), manifest_of(backup)
+    line = json.dumps(list((user | change).values())).encode() + b"\n"
+    manifest["tables"]["office.user"]["digest"] = hashlib.sha256(line).hexdigest()
+    edited = altered(backup, f"{USERS}.zst", lambda _data: zstandard.compress(line))
+    check_nothing_is_restored(altered(edited, MANIFEST, lambda _data: json.dumps(manifest)))
 
 
 def test_what_is_no_whole_backup_is_refused(backup):
@@ -53,7 +89,10 @@ def test_what_is_no_whole_backup_is_refused(backup):
 
 def test_a_backup_from_a_newer_release_is_refused(backup):
     manifest = manifest_of(backup)
-    for change in [{"format": 2}, {"migrations": [*manifest["migrations"], ["dossier", "9999_later"]]}]:
+    for change in [
+        {"format": FORMAT + 1},
+        {"migrations": [*manifest["migrations"], ["dossier", "9999_later"]]},
+    ]:
         text = json.dumps(manifest | change)
         with pytest.raises(Refusal, match="newer release"):
             restore_backup(altered(backup, MANIFEST, lambda _data, text=text: text))

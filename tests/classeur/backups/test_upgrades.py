@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.classeur.backups.support import manifest_of
+from tests.classeur.backups.support import manifest_of, tables_in
 from tests.support.server import POSTGRESQL, Installation
 
 UPGRADE = ["shell", "--no-imports", "-c", "from classeur.upgrade import upgrade; upgrade()"]
@@ -24,7 +24,7 @@ def test_an_older_database_is_backed_up_upgraded_once_and_restorable(backup, ins
     later.run("restore", older)
     later.run("backup", tmp_path / "later.zip")
     assert manifest_of(tmp_path / "later.zip")["migrations"] == manifest_of(backup)["migrations"]
-    assert manifest_of(tmp_path / "later.zip")["tables"] == manifest_of(backup)["tables"]
+    assert tables_in(tmp_path / "later.zip") == tables_in(backup)
 
 
 @pytest.mark.skipif(not POSTGRESQL, reason="Only PostgreSQL is shared by servers.")
