@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from django.db import connection
 
+from classeur.backups import asked  # noqa: F401 (registers its kind of job)
 from classeur.backups.daily import back_up_if_due
 from desk.dashboard.storing import refresh_figures
 from desk.notices.delivery import deliver_due

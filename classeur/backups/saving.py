@@ -25,17 +25,17 @@ MANIFEST = "manifest.json"
 # A session would sign its holder in to the restored copy too; the others are made again.
 LEFT_OUT = {"sessions.session", "office.callcount", "jobs.job", "repeats.sending", "dashboard.storedfigures"}
 
-# Told now and then what share of the rows is written, in percent.
-Report = Callable[[int], object]
+# Told now and then how many rows are written, and of how many.
+Report = Callable[[int, int], object]
 _ROWS_A_REPORT = 5000
 
 
-def save_backup(path: Path, report: Report | None = None) -> None:
+def save_backup(path: Path) -> None:
     if os.path.lexists(path):
         message = _("%(path)s already exists, and a backup replaces nothing. Choose another name.")
         raise Refusal("path_conflict", message % {"path": path})
     with drafting(path) as file:
-        write_backup(file, report)
+        write_backup(file)
 
 
 def write_backup(file: IO[bytes], report: Report | None = None) -> None:
@@ -58,12 +58,12 @@ def _write_tables(
     archive: zipfile.ZipFile, models: dict[str, type[Model]], report: Report | None
 ) -> Iterator[tuple[str, Table]]:
     total = sum(model._base_manager.count() for model in models.values()) if report else 0
-    numbers = itertools.count(1)
+    numbers = itertools.count()
 
     def counted(lines: Iterator[bytes]) -> Iterator[bytes]:
         for line, number in zip(lines, numbers, strict=False):
             if report and number % _ROWS_A_REPORT == 0:
-                report(100 * number // total)
+                report(number, total)
             yield line
 
     for label, model in sorted(models.items()):

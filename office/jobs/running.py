@@ -111,7 +111,7 @@ def stop_jobs_that_hold(is_destroyed: Callable[[Any], bool], *, sparing: Job | N
         if _only_reads(job) or _holds(job, is_destroyed):
             with writing():
                 job.while_running().update(status=Job.Status.STOPPED)
-            for file in job.folder.glob("*.json"):
+            for file in [*job.folder.glob("*.json"), *job.folder.glob("*.zip")]:
                 file.unlink(missing_ok=True)
 
 

@@ -8,7 +8,7 @@ from tests.classeur.backups.support import rows_in
 
 
 @pytest.mark.django_db(transaction=True)
-def test_the_owner_downloads_a_fresh_backup(owner_client):
+def test_a_script_downloads_a_fresh_backup_in_one_request(owner_client):
     response = owner_client.get(reverse("admin:backup_fresh"))
     assert rows_in(io.BytesIO(response.getvalue()), "office.company")[0]["name"] == "Atelier Brumelle"
 
