@@ -4,19 +4,34 @@ import json
 from collections.abc import Iterator
 from datetime import date
 
-from django.db import connection, transaction
+from django.db import connection
 
 from dossier.models import Embedding
 from dossier.paths import HELP_FOLDER
 
 _PAGES_A_MERGE = 200
 _FILE_COUNT = "SELECT files_below FROM dossier_folder WHERE key = ''"
+_VOCABULARY = "CREATE VIRTUAL TABLE IF NOT EXISTS temp.vocabulary USING fts5vocab(main, dossier_search, row)"
+# A shorter stem begins too many others for a scan to pay.
+_SHORTEST_SCANNED = 4
+# Looking a term up costs a seek in each segment of the index, and most of a stem's terms are in no file. One
+# scan of the vocabulary says which are. Terms are lower-case letters and digits, so none is an operator.
 _ON_SQLITE = f"""
-    SELECT (SELECT json_group_array(rowid) FROM dossier_search WHERE dossier_search MATCH asked.value),
-        ({_FILE_COUNT})
+    SELECT (
+        SELECT json_group_array(dossier_search.rowid) FROM (
+            SELECT group_concat(value, ' OR ') AS terms FROM json_each(asked.value)
+            WHERE length(value) <= {_SHORTEST_SCANNED} OR value IN (
+                SELECT term FROM json_each(%s) stem CROSS JOIN vocabulary
+                WHERE term BETWEEN stem.value || 'a' AND stem.value || 'z'
+            )
+        ) known CROSS JOIN dossier_search WHERE known.terms NOT NULL AND dossier_search MATCH known.terms
+    ), ({_FILE_COUNT})
     FROM json_each(%s) asked ORDER BY asked.key
 """
+# The planner takes the table for a small one, not seeing the long texts that it stores apart. Statements sent
+# together are one transaction, and one round trip.
 _ON_POSTGRESQL = f"""
+    SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true);
     SELECT (
         SELECT coalesce(json_agg(file_id)::text, '[]') FROM dossier_searchentry
         WHERE string_to_array(terms, ' ') && string_to_array(asked.value, ' ')
@@ -33,15 +48,14 @@ def files_holding(choices: list[list[str]]) -> tuple[list[list[int]], int]:
     """For each list of terms, the files that have any of them. Then how many files there are in all."""
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
-            # Terms are lower-case letters and digits, so none is an operator.
-            cursor.execute(_ON_SQLITE, [json.dumps([" OR ".join(terms) for terms in choices])])
+            stems = {term[:-1] for terms in choices for term in terms if len(term) > _SHORTEST_SCANNED}
+            cursor.execute(_VOCABULARY)
+            cursor.execute(_ON_SQLITE, [json.dumps(list(stems)), json.dumps(choices)])
         else:
-            with transaction.atomic():
-                # The planner takes the table for a small one, not seeing the long texts that it stores apart.
-                cursor.execute("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
-                cursor.execute(_ON_POSTGRESQL, [[" ".join(terms) for terms in choices]])
+            cursor.execute(_ON_POSTGRESQL, [[" ".join(terms) for terms in choices]])
+            cursor.nextset()
         rows = cursor.fetchall()
-    return [json.loads(ids) for ids, _count in rows], rows[0][1] or 0
+    return json.loads(f"[{','.join(ids for ids, _count in rows)}]"), rows[0][1] or 0
 
 
 def help_and_expired_files(today: date) -> set[int]:

@@ -133,11 +133,13 @@ def _results(
     if not ids:
         return {}
     highlighter = Highlighter(query, matches.rarities)
+    telling_weight = WEAK_COVERAGE * sum(matches.rarities.values())
     results, scores = {}, {}
     for id, path, title, version, updated_at, valid_until, body in _files.all(*ids):
-        place = highlighter.best_place(body) if id in matches.scores else None
+        held = [word for word, holders in matches.holders.items() if id in holders]
+        place = highlighter.best_place(body, held) if held else None
         weight = place.weight if place else 0
-        is_telling = weight >= WEAK_COVERAGE * sum(matches.rarities.values()) or id not in meaning.starts
+        is_telling = weight >= telling_weight or id not in meaning.starts
         hit = place.start if place and is_telling else meaning.starts.get(id, 0)
         results[id] = Result(
             path, title, version, updated_at, has_passed(valid_until), *snippet_at(body, hit)
