@@ -21,9 +21,9 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from benchmarks import batches, files, footprint, jobs, records, servers, undo  # noqa: E402
+from benchmarks import batches, cluster, databases, files, footprint, jobs, records, servers, undo  # noqa: E402
 from benchmarks.measuring import Target, print_table  # noqa: E402
-from tests.support.server import Installation  # noqa: E402
+from tests.support.server import POSTGRESQL, Installation  # noqa: E402
 
 # What measures each part, and what its installations hold.
 PARTS = {
@@ -32,10 +32,11 @@ PARTS = {
     "batches": (batches.and_a_join, [("linked_modules", 2)]),
     "jobs": (jobs.of_a_month, [("bookings", jobs.BOOKINGS)]),
     "undo": (undo.of_an_agents_records, [("spoiled_records", undo.RECORDS)]),
+    "databases": (databases.side_by_side, []),
     "footprint": (footprint.of_the_default_server, [("files", files.SMALL)]),
     "basic-memory": (files.against_basic_memory, [("files", files.SMALL)]),
 }
-USUAL_PARTS = ["files", "records", "footprint"]
+USUAL_PARTS = ["databases", "files", "records", "footprint"]
 # Programs of their own, which print plain lines.
 SCRIPTS = ["erasure", "guard", "people_import", "search", "table_memory"]
 
@@ -46,6 +47,9 @@ def read_options() -> argparse.Namespace:
         "--only", nargs="+", choices=[*PARTS, *SCRIPTS], help=f"by default: {' '.join(USUAL_PARTS)}"
     )
     parser.add_argument("--basic-memory", metavar="PYTHON", help="adds basic-memory, run by this Python 3.12")
+    parser.add_argument(
+        "--postgresql", action="store_true", help="starts a PostgreSQL, and runs every part on it"
+    )
     parser.add_argument("--rounds", type=int, default=200, help="how many times a quick call is timed")
     parser.add_argument("--small", action="store_true", help=f"leaves out the {files.LARGE:,} files")
     parser.add_argument(
@@ -100,6 +104,10 @@ def measure(parts: list[str], options: argparse.Namespace) -> list[Target]:
 def main() -> int:
     """Fails where a target is missed."""
     options = read_options()
+    if options.postgresql and not POSTGRESQL:
+        with cluster.postgresql() as url:
+            again = [sys.executable, "-m", "benchmarks", *sys.argv[1:]]
+            return subprocess.run(again, env=os.environ | {"DATABASE_URL": url}).returncode
     describe_the_machine(options)
     if targets := measure([part for part in options.only if part in PARTS], options):
         heads = ["Measure", "Target", "Measured", "Result"]
