@@ -30,6 +30,7 @@ def run(*, host: str, port: int, workers: int) -> None:
     import_module("classeur.gateway")
     import_module("classeur.jobs")
     import_module("api.mcp.bridge")
+    import_module("api.mcp.shortcut")
     reverse("admin:index")
     # Found by writing a file there, which would fail once the disk is full.
     tempfile.gettempdir()

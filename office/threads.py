@@ -5,6 +5,7 @@ So waiting holds up nobody else, while the requests at work, and their database 
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from queue import SimpleQueue
 
@@ -13,34 +14,54 @@ from django.db import connection
 # Counted from a request's arrival, so that those ahead of it wait no longer than this between them.
 SECONDS_IN_PLACE = 0.25
 
+# Work and when it arrived; or an event, which asks a thread to leave its place to one that had stepped aside.
+Errand = tuple[Callable[[], object], float] | threading.Event
+
 
 class RequestThread(threading.Thread):
     def __init__(self, pool: "RequestPool") -> None:
         super().__init__(name="request", daemon=True)
         self.pool = pool
+        self.inbox: SimpleQueue[Errand] = SimpleQueue()
         self.arrived_at = 0.0
         self.has_written = False
 
     def run(self) -> None:
-        while not isinstance(job := self.pool.jobs.get(), threading.Event):
-            (work, self.arrived_at), self.has_written = job, False
+        while not isinstance(errand := self.pool.take(self.inbox), threading.Event):
+            (work, self.arrived_at), self.has_written = errand, False
             work()
             # An idle thread must not keep the last request in memory.
-            del job, work
-        job.set()
+            del errand, work
+        errand.set()
         connection.close()
 
 
 class RequestPool:
     def __init__(self, size: int) -> None:
-        # An event asks the thread that takes it to leave its place to one that had stepped aside.
-        self.jobs: SimpleQueue[tuple[Callable[[], object], float] | threading.Event] = SimpleQueue()
+        self.lock = threading.Lock()
+        self.waiting: deque[Errand] = deque()
+        self.idle: list[SimpleQueue[Errand]] = []
         for _place in range(size):
             RequestThread(self).start()
 
     def submit(self, work: Callable[[], object]) -> None:
         """`work` must catch its own errors."""
-        self.jobs.put((work, time.monotonic()))
+        self.put((work, time.monotonic()))
+
+    def put(self, errand: Errand) -> None:
+        """The thread that worked last goes first: its connection's cache, and the processor's, are warm."""
+        with self.lock:
+            if self.idle:
+                self.idle.pop().put(errand)
+            else:
+                self.waiting.append(errand)
+
+    def take(self, inbox: SimpleQueue[Errand]) -> Errand:
+        with self.lock:
+            if self.waiting:
+                return self.waiting.popleft()
+            self.idle.append(inbox)
+        return inbox.get()
 
 
 def wait_aside(is_ready: Callable[[float], bool], seconds: float, *, to_write: bool = False) -> bool:
@@ -59,7 +80,7 @@ def wait_aside(is_ready: Callable[[float], bool], seconds: float, *, to_write: b
     RequestThread(thread.pool).start()
     ready = is_ready(seconds - in_place)
     place = threading.Event()
-    thread.pool.jobs.put(place)
+    thread.pool.put(place)
     # Whoever has the writers' turn goes on at once, since all the others wait for it.
     if not (ready and to_write):
         place.wait()

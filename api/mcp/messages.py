@@ -19,6 +19,8 @@ class Message:
     size: int
     # None unless a tool is called.
     arguments: dict[str, Any] | None = None
+    # The envelope of that call, parsed.
+    call: dict[str, Any] | None = None
 
 
 def read_message(request: HttpRequest) -> Message:
@@ -31,6 +33,6 @@ def read_message(request: HttpRequest) -> Message:
         case {"method": "tools/call", "id": _, "params": dict(params)}:
             arguments = params.pop("arguments", None)
             if arguments is None or isinstance(arguments, dict):
-                return Message(json.dumps(posted).encode(), len(body), arguments or {})
+                return Message(json.dumps(posted).encode(), len(body), arguments or {}, posted)
     check_size(len(body), REQUEST_LIMIT)
     return Message(body, len(body))

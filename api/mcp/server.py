@@ -16,6 +16,11 @@ from api.mcp.methods import Question
 from office.refusals import Refusal
 
 Ask = Callable[[Question], Awaitable[dict[str, Any]]]
+SERVER_INFO: dict[str, Any] = {
+    "name": "classeur",
+    "title": "Classeur",
+    "version": settings.SPECTACULAR_SETTINGS["VERSION"],
+}
 METHODS: dict[str, tuple[type[BaseModel], type[BaseModel]]] = {
     "tools/list": (types.PaginatedRequestParams, types.ListToolsResult),
     "tools/call": (types.CallToolRequestParams, types.CallToolResult),
@@ -31,9 +36,7 @@ METHODS: dict[str, tuple[type[BaseModel], type[BaseModel]]] = {
 
 def build_server(ask: Ask) -> Server[Any]:
     server: Server[Any] = Server(
-        "classeur",
-        title="Classeur",
-        version=str(settings.SPECTACULAR_SETTINGS["VERSION"]),
+        **SERVER_INFO,
         # No argument is mirrored in a header. Unless told, the SDK lists every tool on every call.
         get_tool_input_schema=lambda name: None,
     )

@@ -72,10 +72,13 @@ class McpView(AgentView):
     def _relay(self, respond: Callable[[Question], dict[str, Any]]) -> HttpResponse:
         # The SDK takes most of a second to import, which every command would pay if the URLconf did it.
         from api.mcp.bridge import borrowed_bridge
+        from api.mcp.shortcut import answer_tool_call
 
-        envelope = self.message.envelope
+        message = self.message
+        if message.call and (response := answer_tool_call(self.request, message.call, respond)):
+            return response
         with borrowed_bridge() as bridge:
-            return bridge.exchange(self.request, envelope, respond)
+            return bridge.exchange(self.request, message.envelope, respond)
 
 
 def _accepted_origin(request: HttpRequest) -> str | None:

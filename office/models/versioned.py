@@ -1,9 +1,11 @@
 """What files, records and people share: a version number, and a history row for each."""
 
+from functools import cache
 from typing import Any, ClassVar
 
 from django.db import models
 from django.utils import timezone
+from simple_history.manager import HistoryManager
 from simple_history.models import HistoricalRecords
 
 from office.models.actors import Actor
@@ -16,11 +18,21 @@ class Purgeable(models.Model):
         abstract = True
 
 
+class VersionManager(HistoryManager):
+    @classmethod
+    @cache
+    def from_queryset(cls, queryset_class: type, class_name: str | None = None) -> Any:
+        """django-simple-history asks for a new class each time `history` is used: a tenth of a write."""
+        return super().from_queryset(queryset_class, class_name)
+
+
 class VersionHistory(HistoricalRecords):
     """History that points to the actor, and is looked up by version."""
 
     def __init__(self) -> None:
-        super().__init__(bases=[Purgeable], inherit=True, user_model=Actor)  # type: ignore[no-untyped-call]
+        super().__init__(  # type: ignore[no-untyped-call]
+            bases=[Purgeable], inherit=True, user_model=Actor, history_manager=VersionManager
+        )
 
     def get_meta_options(self, model: type[models.Model]) -> dict[str, Any]:
         one_row_a_version = models.UniqueConstraint(

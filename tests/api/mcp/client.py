@@ -14,7 +14,8 @@ REVISIONS = ["2025-11-25", "2026-07-28"]
 class Mcp(Calls):
     def __init__(self, token, revision=REVISIONS[-1]):
         self.revision = revision
-        self.client = Client(headers={"Authorization": f"Bearer {token}", "MCP-Protocol-Version": revision})
+        headers = {"Authorization": f"Bearer {token}", "MCP-Protocol-Version": revision}
+        self.client = Client(headers={**headers, "Accept": "application/json, text/event-stream"})
 
     def post(self, method, params=None, **headers):
         params = dict(params or {})
