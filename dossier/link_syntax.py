@@ -25,6 +25,8 @@ _INLINE = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+# Each kind of link above has one of these, and they are far quicker to look for.
+_SIGNS_OF_A_LINK = ("[", '="', "://")
 _DESTINATIONS = ("bracketed", "bare", "defined", "attribute")
 
 
@@ -49,6 +51,8 @@ class Link:
 
 def links_in(text: str) -> Iterator[Link]:
     """`[label](target)`, `[[name#heading|label]]`, their embeds, definitions, `href="…"`, and addresses."""
+    if not any(sign in text for sign in _SIGNS_OF_A_LINK):
+        return
     for start, end in _prose_of(text):
         for match in _INLINE.finditer(text, start, end):
             is_embed = match[0].startswith("!")

@@ -9,6 +9,7 @@ request, that random token included, so nothing that the server keeps can open i
 
 import hashlib
 import pickle
+import threading
 import time
 from base64 import urlsafe_b64encode
 from collections.abc import Callable
@@ -29,6 +30,7 @@ from django.utils import timezone
 from office.models import Event
 from office.repeats import sendings
 from office.repeats.models import Sending
+from office.threads import wait_aside
 
 # Of a page's token. A script that sends the shorter cookie has no token of its own for each form.
 MASKED_LENGTH = 64
@@ -37,9 +39,9 @@ DOUBLE_TAP = timedelta(seconds=10)
 ANSWER_KEPT = timedelta(minutes=5)
 # As long as a session, in which a forgotten tab can be reloaded.
 SENDING_KEPT = timedelta(days=14)
-# In seconds. A repeat holds one of the server's few threads while it waits.
+# In seconds.
 LONGEST_WAIT = 30.0
-PAUSE = 0.05
+FIRST_PAUSE, LONGEST_PAUSE = 0.04, 0.32
 
 
 @dataclass(frozen=True)
@@ -111,12 +113,14 @@ def _browser(cookies: dict[str, str]) -> list[str]:
 
 
 def _claim_or_wait(key: str) -> Sending | None:
-    deadline = time.monotonic() + LONGEST_WAIT
+    deadline, pause = time.monotonic() + LONGEST_WAIT, FIRST_PAUSE
     while True:
         earlier = sendings.claim(key, lasting=SENDING_KEPT)
         if earlier is None or earlier.answer_expires_at or time.monotonic() > deadline:
             return earlier
-        time.sleep(PAUSE)
+        # The longest pause is spent aside, so that repeats of a slow form don't take all the threads.
+        wait_aside(threading.Event().wait, pause)
+        pause = min(2 * pause, LONGEST_PAUSE)
 
 
 def _answer_again(request: HttpRequest, earlier: Sending, seal: Fernet) -> HttpResponse:
