@@ -1,7 +1,6 @@
 """A draft passes a deploy's checks and changes nothing. Only a yes to its change set publishes it."""
 
 import secrets
-from collections.abc import Mapping, Sequence
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -9,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from approvals.change_sets import policy_awaited_by
 from dossier.sites.checks import checked_name
-from dossier.sites.deploys import Edits, at_base, checked_deploy, entry_to_drop
+from dossier.sites.deploys import SiteChange, at_base, checked_deploy, entry_to_drop
 from office.actors import require_scope
 from office.models import Actor
 from office.models.actors import Scope
@@ -24,22 +23,13 @@ def open_drafts() -> QuerySet[Draft]:
     return Draft.objects.exclude(secret="").filter(at__gt=timezone.now() - DRAFT_LIFE)
 
 
-def make_draft(
-    *,
-    actor: Actor,
-    site: str,
-    files: Mapping[str, object] | None = None,
-    edits: Edits | None = None,
-    remove: Sequence[str] = (),
-    base_version: int,
-    note: str,
-) -> Draft:
+def make_draft(*, actor: Actor, change: SiteChange) -> Draft:
     require_scope(actor, Scope.SITES)
-    name = checked_name(site)
+    name = checked_name(change.site)
     # A draft comes before its change set, whose company.json may be what makes a contact public.
     policy = policy_awaited_by(actor)
     try:
-        checked = checked_deploy(actor, name, files or {}, edits or {}, remove, base_version, note, policy)
+        checked = checked_deploy(actor, change, policy)
     except Refusal as refusal:
         if refusal.code == "contact_found":
             refusal.message += " " + _(
@@ -48,9 +38,9 @@ def make_draft(
             )
         raise
     with writing():
-        found = at_base(name, base_version)
+        found = at_base(name, change.base_version)
         live = {entry.key: entry for entry in found.live_files()} if found.pk else {}
-        dropped = [entry_to_drop(live, path).path for path in dict.fromkeys(remove)]
+        dropped = [entry_to_drop(live, path).path for path in dict.fromkeys(change.remove)]
         if open_drafts().filter(actor=actor).count() >= OPEN_LIMIT:
             message = _("You have %(limit)d drafts. Each is cleared once decided, or after 30 days.")
             raise Refusal("limit_reached", message % {"limit": OPEN_LIMIT}, limit=OPEN_LIMIT)
@@ -58,9 +48,9 @@ def make_draft(
             id=secrets.token_hex(8),
             secret=secrets.token_hex(16),
             site=name,
-            base_version=base_version,
+            base_version=change.base_version,
             actor=actor,
-            note=note,
+            note=change.note,
         )
         for path, body in {**checked, **dict.fromkeys(dropped, "")}.items():
             column = "text" if isinstance(body, str) else "content"

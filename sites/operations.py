@@ -8,8 +8,8 @@ from rest_framework import serializers
 from dossier.models import Site
 from dossier.operations import MOST_EDITS, edits_field
 from dossier.sites.checks import FILES_LIMIT, SIZE_LIMIT
-from dossier.sites.deploys import deploy_site
-from dossier.sites.reading import find_site
+from dossier.sites.deploys import SiteChange, deploy_site
+from dossier.sites.reading import site_or_new
 from office.addresses import absolute_url
 from office.catalogue.answers import AnswerSerializer, WarningSerializer
 from office.catalogue.arguments import Arguments, JsonObject, RawText, Text, Version
@@ -59,9 +59,8 @@ class DeployedSiteSerializer(AnswerSerializer):
 
 def deploy(actor: Actor, draft: bool = False, **arguments: Any) -> Answer:
     if draft:
-        made = make_draft(actor=actor, **arguments)
-        site = find_site(made.site) or Site(name=made.site)
-        answer = _answer(site, False, made.files.values_list("text", flat=True))
+        made = make_draft(actor=actor, change=SiteChange(**arguments))
+        answer = _answer(site_or_new(made.site), False, made.files.values_list("text", flat=True))
         return {**answer, "draft": made.id, "preview_url": made.preview_url}
     deployed = deploy_site(actor=actor, **arguments)
     written = [path.lower() for way in ("files", "edits") for path in arguments.get(way, {})]

@@ -4,7 +4,7 @@ import re
 
 from dossier.models import Site
 from dossier.sites.checks import Body
-from dossier.sites.reading import find_site
+from dossier.sites.reading import site_or_new
 from dossier.sites.serving import Served, live_file
 from sites.draft_pages import DraftPage
 from sites.models import Draft
@@ -12,7 +12,7 @@ from sites.models import Draft
 
 def previewed_file(draft: Draft, path: str) -> Served | None:
     """Where the draft clashes with a later deploy, it shows the draft's side."""
-    site = find_site(draft.site) or Site(name=draft.site)
+    site = site_or_new(draft.site)
     body: Body | None
     if drafted := draft.files.filter(key=path.lower()).first():
         page = DraftPage.of(site, draft.base_version, drafted.path, drafted.body)

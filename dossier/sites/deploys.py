@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -11,7 +11,7 @@ from dossier import bodies, storage
 from dossier.models import Asset, Deploy, Site, SiteFile, TextAsset
 from dossier.sites.checks import Body, check_paths, checked_files, checked_name, naming, screen_deploy
 from dossier.sites.formats import format_of
-from dossier.sites.reading import body_of, find_site, get_site, live_body, live_entry, text_of
+from dossier.sites.reading import body_of, get_site, live_body, live_entry, site_or_new, text_of
 from dossier.storage import Authorship, Content
 from office.activity import checked_note, log_event
 from office.actors import require_owner, require_scope
@@ -23,6 +23,18 @@ from office.transactions import writing
 
 Prepared = Content | Asset | TextAsset
 Edits = Mapping[str, Sequence[bodies.Edit]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SiteChange:
+    """What a deploy or a draft is asked to do."""
+
+    site: str
+    base_version: int
+    note: str
+    files: Mapping[str, object] = field(default_factory=dict)
+    edits: Edits = field(default_factory=dict)
+    remove: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -51,32 +63,25 @@ def deploy_site(
         require_owner(actor)
     name = checked_name(site)
     _require_leave(actor, name)
-    checked = checked_deploy(actor, name, files or {}, edits or {}, remove, base_version, note)
-    prepared = _prepare(Site(name=name), checked)
+    change = SiteChange(
+        site=name, base_version=base_version, note=note, files=files or {}, edits=edits or {}, remove=remove
+    )
+    prepared = _prepare(Site(name=name), checked_deploy(actor, change))
     details = {"approved_by": actor.name} if credit else {}
     with writing():
         _require_leave(actor, name)
         return _publish(credit or actor, at_base(name, base_version), prepared, remove, note, **details)
 
 
-def checked_deploy(
-    actor: Actor,
-    name: str,
-    files: Mapping[str, object],
-    edits: Edits,
-    remove: Sequence[str],
-    base_version: int,
-    note: str,
-    policy: Policy | None = None,
-) -> dict[str, Body]:
+def checked_deploy(actor: Actor, change: SiteChange, policy: Policy | None = None) -> dict[str, Body]:
     """The whole of each file that it writes, past the guard."""
-    checked_note(note)
-    if not (files or edits or remove):
+    checked_note(change.note)
+    if not (change.files or change.edits or change.remove):
         raise invalid_argument("files", _("Give at least one file to publish or to remove."))
-    site = Site(name=name)
-    check_paths(site, [*files, *edits], remove)
-    checked = checked_files({**files, **_edited(name, edits, base_version)})
-    screen_deploy(actor, site, checked, note, policy)
+    site = Site(name=checked_name(change.site))
+    check_paths(site, [*change.files, *change.edits], change.remove)
+    checked = checked_files({**change.files, **_edited(site.name, change.edits, change.base_version)})
+    screen_deploy(actor, site, checked, change.note, policy)
     return checked
 
 
@@ -137,8 +142,7 @@ def _prepare(site: Site, files: Mapping[str, Body]) -> dict[str, Prepared]:
 
 
 def at_base(name: str, base_version: int) -> Site:
-    """Unsaved, for a site that has had no deploy."""
-    site = find_site(name) or Site(name=name)
+    site = site_or_new(name)
     if site.version == base_version:
         return site
     if site.version:

@@ -24,6 +24,11 @@ def find_site(name: str) -> Site | None:
     return Site.objects.filter(name=name.lower()).first() if is_site_name(name) else None
 
 
+def site_or_new(name: str) -> Site:
+    """Unsaved, for a site that has had no deploy."""
+    return find_site(name) or Site(name=name)
+
+
 def get_site(name: str) -> Site:
     if site := find_site(name):
         return site
