@@ -42,7 +42,7 @@ def passages(before: str, after: str) -> list[Passage]:
 def _aligned(old: Nodes, new: Nodes) -> Iterator[tuple[str, bool]]:
     """Each block's HTML, and whether it has changed."""
     old_html, new_html = [_html(node) for node in old], [_html(node) for node in new]
-    for tag, a, b, c, d in Matcher(None, old_html, new_html).get_opcodes():
+    for tag, a, b, c, d in Matcher(old_html, new_html).get_opcodes():
         if tag == "equal":
             yield from ((html, False) for html in new_html[c:d])
         else:
@@ -51,7 +51,7 @@ def _aligned(old: Nodes, new: Nodes) -> Iterator[tuple[str, bool]]:
 
 def _replaced(old: Nodes, new: Nodes) -> Iterator[str]:
     """Blocks that begin alike are taken for one that was changed, and so are those left in equal number."""
-    for _tag, a, b, c, d in Matcher(None, list(map(_opening, old)), list(map(_opening, new))).get_opcodes():
+    for _tag, a, b, c, d in Matcher(list(map(_opening, old)), list(map(_opening, new))).get_opcodes():
         if [node.type for node in old[a:b]] == [node.type for node in new[c:d]]:
             yield from map(_changed, old[a:b], new[c:d])
         else:
@@ -75,7 +75,7 @@ def _changed(old: SyntaxTreeNode, new: SyntaxTreeNode) -> str:
         "".join(after[c:d])
         if tag == "equal"
         else _marked("del", [piece for piece in before[a:b] if piece[0] != "<"]) + _marked("ins", after[c:d])
-        for tag, a, b, c, d in Matcher(None, before, after).get_opcodes()
+        for tag, a, b, c, d in Matcher(before, after).get_opcodes()
     )
 
 

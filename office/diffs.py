@@ -73,7 +73,7 @@ def short_unified_diff(before: str, after: str, *, limit: int) -> str | None:
         return None
     old, new = before.split("\n"), after.split("\n")
     lines = []
-    for hunk in Matcher(None, old, new).get_grouped_opcodes(CONTEXT_LINES):
+    for hunk in Matcher(old, new).get_grouped_opcodes(CONTEXT_LINES):
         (_, a, _, c, _), (_, _, b, _, d) = hunk[0], hunk[-1]
         lines.append(f"@@ -{a + 1},{b - a} +{c + 1},{d - c} @@")
         for tag, a, b, c, d in hunk:
@@ -108,4 +108,4 @@ def _changed_words(before: str, after: str) -> list[Piece]:
 
 def _runs(old: list[str], new: list[str]) -> list[tuple[list[str], list[str]]]:
     """Both sequences cut into matching runs, which are equal or wholly different."""
-    return [(old[a:b], new[c:d]) for _tag, a, b, c, d in Matcher(None, old, new).get_opcodes()]
+    return [(old[a:b], new[c:d]) for _tag, a, b, c, d in Matcher(old, new).get_opcodes()]

@@ -17,8 +17,8 @@ Pair = tuple[int, int]
 class Matcher(difflib.SequenceMatcher[str]):
     """Stands in for difflib's matcher, so that opcodes follow from our matches."""
 
-    def __init__(self, isjunk: object, a: Sequence[str], b: Sequence[str]) -> None:
-        self.old, self.new = a, b
+    def __init__(self, old: Sequence[str], new: Sequence[str]) -> None:
+        self.old, self.new = old, new
         super().__init__()
 
     def get_matching_blocks(self) -> list[difflib.Match]:

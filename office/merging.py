@@ -110,7 +110,7 @@ def _side_by_side(base: list[str], ours: list[str], theirs: list[str]) -> str | 
     changes = sorted(
         (start, end, side[first:last])
         for side in (ours, theirs)
-        for tag, start, end, first, last in Matcher(None, base, side).get_opcodes()
+        for tag, start, end, first, last in Matcher(base, side).get_opcodes()
         if tag != "equal"
     )
     if any(later[0] < earlier[1] or later[:2] == earlier[:2] for earlier, later in pairwise(changes)):
