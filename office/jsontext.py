@@ -29,6 +29,14 @@ def parse_json(text: str | bytes) -> Any:
         raise ValueError("nested too deeply") from None
 
 
+def object_in(text: str) -> dict[str, Any] | None:
+    """None for any text that is not a JSON object."""
+    try:
+        return document if isinstance(document := parse_json(text), dict) else None
+    except ValueError:
+        return None
+
+
 def pretty_json(value: Any) -> str:
     # Half a character can only be stored as the escape that it came as.
     return json.dumps(value, ensure_ascii=False, indent=2).encode(errors="backslashreplace").decode() + "\n"

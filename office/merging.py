@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from office.diffs import LONGEST_NAME_SPLIT, lines_of, words_of
-from office.jsontext import parse_json, pretty_json
+from office.jsontext import object_in, pretty_json
 from office.matching import Matcher, matches
 
 # By a conflict's number: "current", "proposed" or "both". A conflict left out keeps the current side.
@@ -160,22 +160,15 @@ def _by_line(regions: Iterator[list[list[str]]]) -> Iterator[list[list[list[str]
 def merge_json(base: str, current: str, proposed: str, choices: Choices | None = None) -> Merged:
     """Field by field. A text that is no JSON object is merged as text."""
     as_text = merge(base, current, proposed, choices)
-    documents = [_object_in(text) for text in (base or "{}", current, proposed)]
+    documents = [object_in(text) for text in (base or "{}", current, proposed)]
     if None in documents:
         return as_text
     merged = Merged()
     document = _merge_field(merged, choices, "", *documents)
     # Where a text already says the same, its layout stays.
-    same = (text for text in (current, proposed, as_text.text) if _is_same(_object_in(text), document))
+    same = (text for text in (current, proposed, as_text.text) if _is_same(object_in(text), document))
     merged.text = next(same, pretty_json(document))
     return merged
-
-
-def _object_in(text: str) -> dict[str, Any] | None:
-    try:
-        return document if isinstance(document := parse_json(text), dict) else None
-    except ValueError:
-        return None
 
 
 def _merge_field(merged: Merged, choices: Choices | None, name: str, was: Any, ours: Any, theirs: Any) -> Any:

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 from html import unescape
 from typing import Any
 
@@ -17,7 +16,7 @@ from dossier.names import with_labels
 from dossier.templatetags.dossier import rendered
 from dossier.templating.frame import is_too_much_html
 from office.diffs import by_field, word_diff
-from office.jsontext import is_too_deep, parse_json
+from office.jsontext import is_too_deep, object_in
 from office.templatetags.office import reveal
 
 register = template.Library()
@@ -80,16 +79,15 @@ def _hidden_in_markdown(text: str) -> object:
 
 def _as_fields(path: str, before: str, after: str) -> Shown:
     # A merge, or a site's file, may not be valid.
-    with suppress(ValueError):
-        old, new = documents = [parse_json(text or "{}") for text in (before, after)]
-        if all(isinstance(document, dict) and not is_too_deep(document) for document in documents):
-            hides = (
-                _hidden_in_json(before, old) != _hidden_in_json(after, new)
-                or by_field(old) == by_field(new)
-                or _differs_unseen(old, new)
-            )
-            return {"documents": [with_labels(path, old), with_labels(path, new)], "hides_something": hides}
-    return {}
+    old, new = object_in(before or "{}"), object_in(after or "{}")
+    if old is None or new is None or is_too_deep(old) or is_too_deep(new):
+        return {}
+    hides = (
+        _hidden_in_json(before, old) != _hidden_in_json(after, new)
+        or by_field(old) == by_field(new)
+        or _differs_unseen(old, new)
+    )
+    return {"documents": [with_labels(path, old), with_labels(path, new)], "hides_something": hides}
 
 
 def _hidden_in_json(text: str, document: dict[str, Any]) -> object:

@@ -1,7 +1,6 @@
 """A file's text as the admin shows it. Agents write this text, so none of it may run or load anything."""
 
 import re
-from contextlib import suppress
 from typing import Any
 
 from django import template
@@ -14,7 +13,7 @@ from dossier.markdown import is_too_much_work, render_with_anchors, sanitiser
 from dossier.names import with_labels
 from dossier.templating.filling import is_template, template_warnings
 from dossier.templating.frame import as_blank_page, is_too_much_html
-from office.jsontext import is_too_deep, parse_json
+from office.jsontext import is_too_deep, object_in
 
 register = template.Library()
 
@@ -50,11 +49,9 @@ def rendered(path: str, body: str, reader: Reader | None = None) -> dict[str, An
         return {"markdown": markdown(body, path, reader), **_front_matter(body)}
     if is_template(path) and not is_too_much_html(body):
         return {"frame": as_blank_page(body)}
-    if key.endswith(".json"):
-        # A merge, or a site's file, may not be valid.
-        with suppress(ValueError):
-            if isinstance(document := parse_json(body), dict) and not is_too_deep(document):
-                return {"document": with_labels(path, document), "text": body}
+    # A merge, or a site's file, may not be valid.
+    if key.endswith(".json") and (document := object_in(body)) is not None and not is_too_deep(document):
+        return {"document": with_labels(path, document), "text": body}
     return {"text": body}
 
 

@@ -1,6 +1,5 @@
 """A record's form: a field for each of its values, and for those that its module knows."""
 
-from contextlib import suppress
 from datetime import date
 from typing import Any
 
@@ -10,7 +9,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from office.admin.forms import note_field
-from office.jsontext import parse_json
+from office.jsontext import object_in
 from office.text import fold, is_storable
 from people.models import Person
 from records.admin.inputs import INPUTS, Input, TimeInput, input_for, is_one_time
@@ -123,10 +122,5 @@ class ChangeRecordForm(VersionForm, RecordForm):
 
 
 def _posted_layout(text: str) -> dict[str, str]:
-    with suppress(ValueError):
-        layout = parse_json(text)
-        if isinstance(layout, dict) and all(
-            is_storable(name) and str(kind) in INPUTS for name, kind in layout.items()
-        ):
-            return layout
-    return {}
+    layout = object_in(text) or {}
+    return layout if all(is_storable(name) and str(kind) in INPUTS for name, kind in layout.items()) else {}

@@ -12,7 +12,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from office.jsontext import is_too_deep, parse_json
+from office.jsontext import is_too_deep, object_in, parse_json
 from office.refusals import Refusal
 from office.tables import Cell, Row, Table, Value, cell_text, tidy, type_column
 from records.models import Data, compact_json
@@ -76,9 +76,8 @@ class TypesToState:
 
 def stated_types(cell: Cell) -> dict[str, str]:
     """By header."""
-    with suppress(ValueError):
-        if isinstance(types := parse_json(cell_text(cell) or "{}"), dict):
-            return {header: str(kind) for header, kind in types.items()}
+    if (types := object_in(cell_text(cell) or "{}")) is not None:
+        return {header: str(kind) for header, kind in types.items()}
     message = _("The cell “%(column)s” is damaged. Put it back as it was exported, or empty it.")
     raise Refusal("invalid_data", message % {"column": TYPES_HEADER})
 
@@ -119,9 +118,8 @@ def _special_type(value: Any) -> str:
 def _plain_type(value: Any) -> str:
     if not isinstance(value, str):
         return "boolean" if isinstance(value, bool) else "number"
-    return (
-        "" if _ISO_DAY.fullmatch(value) else "text"
-    )  # Excel respells dates, which must then be read as dates
+    # Excel respells dates, which must then be read as dates.
+    return "" if _ISO_DAY.fullmatch(value) else "text"
 
 
 def _kind_read_back(header: str, values: list[Any], region: str) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from office.jsontext import is_too_deep, parse_json
+from office.jsontext import is_too_deep, object_in
 from office.row_reports import secret_problem
 from office.tables import Row, Table, type_column
 from office.tables.dates import is_date
@@ -68,11 +68,8 @@ def _type_dates(name: str, rows: list[RecordRow], region: str) -> str:
 
 
 def _row(number: int, source: str, destination: Destination, ids_are_keys: bool) -> RecordRow:
-    try:
-        given = parse_json(source)
-    except ValueError:
-        given = None
-    if not isinstance(given, dict) or any(map(is_too_deep, given.values())):
+    given = object_in(source)
+    if given is None or any(map(is_too_deep, given.values())):
         return RecordRow(number, _("This line cannot be read: it must hold one whole JSON object."))
     is_record = isinstance(given.get("data"), dict) and given.keys() <= _ENVELOPE
     own = given if is_record else _take_own_values(given, destination, ids_are_keys)
