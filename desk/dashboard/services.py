@@ -37,17 +37,13 @@ def shown_cards(arranged: Mapping[Department, list[CardSettings]]) -> list[CardS
 def set_target(*, actor: Actor, module: str, target: Decimal | None) -> None:
     require_owner(actor)
     with writing():
-        card = settings_of(get_module(module))
-        card.target = target
-        card.save()
+        CardSettings.objects.update_or_create(module=get_module(module), defaults={"target": target})
 
 
 def hide_card(*, actor: Actor, module: str, hidden: bool) -> None:
     require_owner(actor)
     with writing():
-        card = settings_of(get_module(module))
-        card.hidden = hidden
-        card.save()
+        CardSettings.objects.update_or_create(module=get_module(module), defaults={"hidden": hidden})
 
 
 def move_card(*, actor: Actor, module: str, step: int, with_department: bool = False) -> None:
