@@ -4,8 +4,9 @@ import re
 
 import phonenumbers
 
+from office.text import INVISIBLE_MARKS
+
 _TYPED_NUMBER = re.compile(r"\(?\+?[\d\s./()\-\u2010-\u2015\u2212]{6,40}")
-_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _EXTENSION = re.compile(r"(?:x|ext\.?|poste|#) ?\d{1,6}$", re.IGNORECASE)
 # Calling code, and the national forms that the library would only prefix with it, at ten times the cost.
 _PLAIN_FORMS = {
@@ -53,7 +54,7 @@ def parse_phone(text: str, region: str) -> str | None:
     Only the length is judged: the library calls the ranges reserved for fiction invalid,
     and lags behind newly opened ones.
     """
-    typed = _EXTENSION.sub("", _INVISIBLE.sub("", text).strip()).strip(", ").removeprefix("tel:")
+    typed = _EXTENSION.sub("", INVISIBLE_MARKS.sub("", text).strip()).strip(", ").removeprefix("tel:")
     if not _TYPED_NUMBER.fullmatch(typed):
         return None
     dialled = re.sub(r"^00", "+", re.sub(r"[^\d+]", "", typed))

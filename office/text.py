@@ -5,6 +5,8 @@ import unicodedata
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+# Copying an address or a phone number from another program brings these along.
+INVISIBLE_MARKS = re.compile("[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 # Letters that Unicode does not decompose.
 LIGATURES = {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d"}
 _LIGATURE_TABLE = str.maketrans(LIGATURES)

@@ -6,8 +6,9 @@ import unicodedata
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
+from office.text import INVISIBLE_MARKS
+
 MAX_EMAIL_LENGTH = 254
-_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _NAMED = re.compile(r"(?P<name>[^<>]*)<(?P<address>[^<>]*)>")
 
 
@@ -16,7 +17,7 @@ def normalise_email(text: str) -> str | None:
 
     What copying brings along is dropped: spaces round it, "mailto:", and the name in "Ann <ann@example.com>".
     """
-    _name, address = split_name(_INVISIBLE.sub("", text))
+    _name, address = split_name(INVISIBLE_MARKS.sub("", text))
     address = unicodedata.normalize("NFC", address).lower().removeprefix("mailto:")
     if len(address) > MAX_EMAIL_LENGTH or '"' in address or "." not in address.rpartition("@")[2]:
         return None
