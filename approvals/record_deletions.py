@@ -24,7 +24,7 @@ from records.formatting import labelled_values
 from records.models import Module, Record
 from records.modules import require_writable
 from records.reading import get_record
-from records.services import delete_record
+from records.services import Id, delete_records
 from records.shapes.queries import readers_for
 from records.storing import require_version
 
@@ -146,8 +146,8 @@ class RecordsReview:
 
     def apply(self, owner: Actor, choices: Mapping[str, str]) -> None:
         note, agent = self.proposal.note, self.proposal.proposed_by
-        for record in self.unchanged:
-            delete_record(actor=owner, id=record.id, base_version=record.version, note=note, credit=agent)
+        versions: dict[Id, int] = {record.id: record.version for record in self.unchanged}
+        delete_records(actor=owner, versions=versions, note=note, credit=agent)
         self.proposal.edited = self.stale
 
 

@@ -9,6 +9,7 @@ from uuid import UUID, uuid4
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from office import bulk
 from office.models import Actor, Event
 from office.refusals import invalid_argument
 from office.registry.subjects import subjects
@@ -39,7 +40,7 @@ def batched_events() -> Iterator[list[Event]]:
         yield events
     finally:
         _batch.reset(token)
-    Event.objects.bulk_create(events)
+    bulk.insert(events)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from office.activity import batched_events, log_event
+from office.bulk import save_versions
 from office.models import Actor, Event
 from office.refusals import Refusal
 from office.registry.versions import Facts
@@ -50,12 +51,9 @@ def write_versions(changes: Sequence[Change], *, actor: Actor, note: str = "") -
         change.person.next_version(actor=actor, note=note)
     new = [change.person for change in changes if change.person.version == 1]
     known = [change.person for change in changes if change.person.version > 1]
+    save_versions([*known, *new])
     # The known first: one of them may give up an e-mail address that a newcomer takes.
-    for person in known:
-        person.save()
     renew_lookups(known)
-    Person.objects.bulk_create(new)
-    Person.history.bulk_history_create(new)
     add_lookups(new)
     with batched_events():
         for change in changes:

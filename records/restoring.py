@@ -7,6 +7,7 @@ from typing import Any
 
 from office.activity import batched_events
 from office.actors import require_owner
+from office.bulk import save_versions
 from office.models import Actor, Event
 from office.transactions import writing
 from records.content import Content
@@ -14,7 +15,7 @@ from records.models import Module, Record
 from records.modules import bring_back_module, mark_changed, require_room, require_writable
 from records.places.checks import Move, require_places
 from records.reading import no_such_record
-from records.storing import differs, log_record, require_free_keys, require_version, save_versions
+from records.storing import differs, log_record, require_free_keys, require_version
 
 
 @dataclass(frozen=True)

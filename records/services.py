@@ -7,8 +7,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from office.activity import checked_note
+from office.activity import batched_events, checked_note
 from office.actors import require_owner, require_scope
+from office.bulk import save_versions
 from office.models import Actor, Event
 from office.models.actors import Scope
 from office.refusals import invalid_argument
@@ -16,7 +17,7 @@ from office.screening import screen_secrets
 from office.transactions import writing
 from people.matching import Matcher, sought_person
 from people.models import Person
-from records.content import Content, checked_content, merged
+from records.content import Content, checked_content, merged, parse_uuid
 from records.models import Data, Record
 from records.modules import (
     mark_changed,
@@ -24,7 +25,7 @@ from records.modules import (
     require_writable,
 )
 from records.protection import task_that_allows_deleting
-from records.reading import get_record, record_at
+from records.reading import get_record, no_such_record, record_at
 from records.restoring import Restoration, restore_records
 from records.storing import (
     Addition,
@@ -105,19 +106,35 @@ def delete_record(
     *, actor: Actor, id: Id, base_version: int, note: str = "", credit: Actor | None = None
 ) -> Record:
     """`credit` is the agent that history names, when the owner approves its proposal."""
+    return delete_records(actor=actor, versions={id: base_version}, note=note, credit=credit)[0]
+
+
+def delete_records(
+    *, actor: Actor, versions: Mapping[Id, int], note: str = "", credit: Actor | None = None
+) -> list[Record]:
+    """All or none. `versions` has the base version of each id."""
     if credit or not actor.is_agent:
         require_owner(actor)
+    require_scope(actor, Scope.RECORDS)
     screen_secrets(actor=actor, place="", parts={"note": checked_note(note, required=False)})
-    with writing():
-        record = _record_to_change(actor, id)
-        details = {"approved_by": actor.name} if credit else {}
-        if actor.is_agent:
-            details["task"] = task_that_allows_deleting(actor, record)
-        require_version(record, base_version)
-        record.deleted = True
-        _save_version(credit or actor, record, Event.Action.DELETED, note, **details)
-        mark_changed(record.module)
-    return record
+    with writing(), batched_events():
+        live = Record.objects.filter(deleted=False).select_related("module")
+        found = live.in_bulk(set(map(parse_uuid, versions)) - {None})
+        for id, base_version in versions.items():
+            if (record := found.get(parse_uuid(id))) is None:
+                raise no_such_record()
+            require_writable(actor, record.module)
+            details = {"approved_by": actor.name} if credit else {}
+            if actor.is_agent:
+                details["task"] = task_that_allows_deleting(actor, record)
+            require_version(record, base_version)
+            record.deleted = True
+            _stage_version(credit or actor, record, Event.Action.DELETED, note, **details)
+        records = list(found.values())
+        save_versions(records)
+        for module in {record.module for record in records}:
+            mark_changed(module)
+    return records
 
 
 def restore_record(
@@ -142,14 +159,14 @@ def relink_records(*, actor: Actor, person: Person, to: Person | None, note: str
     if actor.kind != Actor.Kind.STAFF:
         require_owner(actor)
     screen_secrets(actor=actor, place="", parts={"note": checked_note(note, required=False)})
-    with writing():
+    with writing(), batched_events():
         records = list(Record.objects.filter(person=person).select_related("module"))
-        for record in records:
+        live = [record for record in records if not record.deleted]
+        for record in live:
             record.person = to
-            if record.deleted:
-                Record.objects.filter(id=record.id).update(person=to)
-            else:
-                _save_version(actor, record, Event.Action.CHANGED, note)
+            _stage_version(actor, record, Event.Action.CHANGED, note)
+        save_versions(live)
+        Record.objects.filter(person=person, deleted=True).update(person=to)
         for module in {record.module for record in records}:
             mark_changed(module)
     return len(records)
@@ -162,7 +179,6 @@ def _record_to_change(actor: Actor, id: Id) -> Record:
     return record
 
 
-def _save_version(actor: Actor, record: Record, action: str, note: str, **details: Any) -> None:
+def _stage_version(actor: Actor, record: Record, action: str, note: str, **details: Any) -> None:
     record.next_version(actor=actor, note=note)
-    record.save()
     log_record(actor, record, action, note, **details)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from office.activity import batched_events, log_event
 from office.actors import require_owner, require_scope
+from office.bulk import save_versions
 from office.models import Actor, Event
 from office.models.actors import Scope
 from office.refusals import Refusal, invalid_argument
@@ -119,16 +120,6 @@ def duplicate_key(holder: uuid.UUID, version: int) -> Refusal:
     return Refusal("duplicate_key", message, id=str(holder), current_version=version)
 
 
-def save_versions(records: Sequence[Record]) -> None:
-    """For stored records, after their `next_version`."""
-    # An upsert, as `bulk_update` builds a CASE for each field of each row.
-    fields = ["data", "key", "person", "written_by", "deleted", "version", "updated_at"]
-    Record.objects.bulk_create(
-        records, batch_size=500, update_conflicts=True, unique_fields=["id"], update_fields=fields
-    )
-    Record.history.bulk_history_create(records, batch_size=500, update=True)
-
-
 def log_record(
     actor: Actor, record: Record, action: str, note: str, *, needs_review: bool = False, **details: Any
 ) -> None:
@@ -189,8 +180,7 @@ def _change(actor: Actor, changes: Iterable[tuple[Record, Change]]) -> None:
         needs_review = removes_what_a_person_wrote(actor, record, content)
         _fill(actor, record, content)
         log_record(actor, record, Event.Action.CHANGED, content.note, needs_review=needs_review)
-    if changed:
-        save_versions([record for record, _content in changed])
+    save_versions([record for record, _content in changed])
 
 
 def _add(actor: Actor, module: Module, additions: Sequence[Addition]) -> list[Record]:
@@ -206,6 +196,5 @@ def _add(actor: Actor, module: Module, additions: Sequence[Addition]) -> list[Re
         _fill(actor, record, addition.content)
         record.created_at = record.updated_at
         records.append(record)
-    Record.objects.bulk_create(records, batch_size=500)
-    Record.history.bulk_history_create(records, batch_size=500)
+    save_versions(records)
     return records

@@ -23,7 +23,7 @@ from office.models import Task
 from office.screening import contact_warnings
 from office.task_threads import threads_of
 from office.tasks import DETAILS_LIMIT, TITLE_LIMIT, Status, create_task, find_tasks, release_task, status_of
-from office.transactions import writing
+from office.transactions import in_turns
 
 
 def with_status(tasks: Iterable[Any]) -> list[Task]:
@@ -74,10 +74,8 @@ class TaskAdmin(ServiceAdmin):
 
     @admin.action(description=_("Finish the ticked tasks"))
     def finish(self, request: HttpRequest, selection: QuerySet[Task]) -> None:
-        with writing():
-            ids = ids_to_change(selection.filter(done_at=None))
-            for id in ids:
-                release_task(actor=actor_of(request), id=id, done=True)
+        ids = ids_to_change(selection.filter(done_at=None))
+        in_turns(release_task(actor=actor_of(request), id=id, done=True) for id in ids)
         outcome = ngettext("%(count)d task finished.", "%(count)d tasks finished.", len(ids))
         messages.success(request, outcome % {"count": len(ids)})
 
