@@ -8,15 +8,20 @@ from contextlib import nullcontext
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from approvals.change_sets import policy_after
+from approvals.items import ItemsReview
 from approvals.kinds import KINDS, Review
 from approvals.models import Proposal
 from approvals.proposing import already_decided, close, get_proposal
 from approvals.rewording import reword
+from dossier.bodies import BODY_LIMIT
+from dossier.storage import Content
 from office.activity import NOTE_LIMIT, grouped_events
 from office.actors import require_owner
 from office.models import Actor
 from office.refusals import Refusal, invalid_argument
-from office.screening import screen
+from office.rehearsal import rehearsing
+from office.screening import findings_in, screen
 from office.text import is_storable
 from office.transactions import writing
 
@@ -63,7 +68,20 @@ def approve(
             raise Refusal("stale_version", message)
         review.apply(actor, choices or {})
 
-    return _decide(actor, id, Proposal.Status.APPROVED, reply, apply)
+    require_owner(actor)
+    with rehearsing():
+        _rehearse(get_proposal(id))
+        return _decide(actor, id, Proposal.Status.APPROVED, reply, apply)
+
+
+def _rehearse(proposal: Proposal) -> None:
+    if proposal.is_pending and isinstance(review := review_of(proposal), ItemsReview):
+        policy = policy_after(proposal)
+        for item in review.items:
+            findings_in(texts := item.texts, policy)
+            for path, text in texts.items():
+                if len(text) <= BODY_LIMIT:
+                    Content.of(path, text)
 
 
 def approve_edited(*, actor: Actor, id: str | int, body: str, base_version: int, reply: str = "") -> Proposal:

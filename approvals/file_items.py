@@ -25,6 +25,7 @@ from office.jsontext import parse_json
 from office.merging import Choices, Conflict, Merged, merge, merge_json
 from office.models import Actor
 from office.refusals import Refusal, invalid_argument
+from office.rehearsal import rehearsed
 from office.screening import company_policy
 
 # Past this many conflicts in a file, one answer settles them all.
@@ -214,6 +215,10 @@ class FileItem(Item):
     def shown(self) -> object:
         return [self.file.current_version, self.after, self.proposed]
 
+    @property
+    def texts(self) -> dict[str, str]:
+        return {} if self.change.delete else {self.change.paths[-1]: self.after}
+
     @cached_property
     def newly_allowed(self) -> list[str]:
         """The contacts that the guard would let into every file after this change of `company.json`."""
@@ -270,4 +275,5 @@ class FileItem(Item):
             text = self.proposed if choices.get(0) == "proposed" else ""
             return Merged(text, [Conflict("", self.proposed, can_keep_both=False)])
         by_format = merge_json if self.file.key.endswith(".json") else merge
-        return by_format(self.base, self.file.body, self.proposed, choices)
+        texts = self.base, self.file.body, self.proposed
+        return by_format(*texts, choices) if choices else rehearsed(by_format, *texts)

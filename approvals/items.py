@@ -75,6 +75,11 @@ class Item(ABC):
     def shown(self) -> object:
         """JSON that differs whenever the page would promise something else."""
 
+    @property
+    @abstractmethod
+    def texts(self) -> dict[str, str]:
+        """By path, what a yes is likely to write. The guard and search read it before the transaction."""
+
     @abstractmethod
     def apply(self, owner: Actor, choices: Mapping[str, str]) -> None:
         """Runs inside the yes's transaction. `choices` holds the page's fields named “choice-…”."""

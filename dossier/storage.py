@@ -18,6 +18,7 @@ from office.activity import log_event
 from office.department_changes import name_department, set_department_removed
 from office.models import Actor, Department, Event
 from office.refusals import Refusal
+from office.rehearsal import rehearsed
 
 FILES_LIMIT = 100_000
 
@@ -34,6 +35,10 @@ class Content:
 
     @classmethod
     def of(cls, path: str, body: str) -> "Content":
+        return rehearsed(cls._derived, path, body)
+
+    @classmethod
+    def _derived(cls, path: str, body: str) -> "Content":
         description = description_of(body) if is_skill(path) else ""
         return cls(body, description, entry_for(path, body), links_of(path, body), names_of(path, body))
 

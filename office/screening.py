@@ -10,6 +10,7 @@ from office.company import current_company
 from office.guard import KIND_LABELS, Finding, Policy, scan, scan_secrets
 from office.models import Actor, AllowedValue, BlockedWrite, Company
 from office.refusals import Refusal, warning
+from office.rehearsal import rehearsed
 from office.transactions import writing
 
 MOST_FINDINGS = 50
@@ -71,7 +72,9 @@ def findings_in(
     parts: Mapping[str, str], policy: Policy, scanner: Scanner = scan
 ) -> list[tuple[str, Finding]]:
     """What the guard has against these named texts, less the values that the owner allowed."""
-    found = [(part, finding) for part, text in parts.items() if text for finding in scanner(text, policy)]
+    found = [
+        (part, each) for part, text in parts.items() if text for each in rehearsed(scanner, text, policy)
+    ]
     if not any(finding.is_secret for _part, finding in found):
         return found
     allowed = set(AllowedValue.objects.values_list("fingerprint", flat=True))

@@ -35,10 +35,11 @@ def writing(*, wait: float = SECONDS_TO_WAIT) -> Iterator[None]:
     """One transaction with no other writer beside it. May be nested. With no turn in time, it's an outage."""
     deadline = time.monotonic() + wait
     with ExitStack() as turn:
-        if not connection.in_atomic_block:
+        held = turn.enter_context(ExitStack())
+        if is_outermost := not connection.in_atomic_block:
             if not wait_aside(lambda seconds: _turn.acquire(timeout=seconds), wait, to_write=True):
                 raise OperationalError("Another writer has kept the turn for too long.")
-            turn.callback(_turn.release)
+            held.callback(_turn.release)
         if connection.vendor == "postgresql":
             turn.enter_context(transaction.atomic())
             with connection.cursor() as cursor:
@@ -47,6 +48,9 @@ def writing(*, wait: float = SECONDS_TO_WAIT) -> Iterator[None]:
             turn.enter_context(transaction.atomic())
         else:
             _begin_on_sqlite(turn, deadline)
+        if is_outermost:
+            # Ahead of the work that waits for the commit, which must hold up nobody.
+            transaction.on_commit(held.close)
         _found_taken.clear()
         yield
 

@@ -1,5 +1,6 @@
 """Saves many records in one call. Each row is stored, or refused as it would be alone."""
 
+import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,12 +10,15 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from office.activity import checked_note, grouped_events
+from office.actors import require_scope
 from office.models import Actor
+from office.models.actors import Scope
 from office.refusals import Refusal, invalid_argument
+from office.rehearsal import rehearsing
 from office.screening import screen_secrets
-from office.transactions import writing
+from office.transactions import SECONDS_A_TURN, SECONDS_BETWEEN_TURNS, is_outage, writing
 from people.matching import Matcher, Sought, sought_person
-from records.content import checked_content, parse_uuid
+from records.content import checked_content, parse_uuid, rehearse_guard
 from records.models import Data, Record, compact_json
 from records.modules import module_name, require_writable
 from records.reading import no_such_record
@@ -68,11 +72,11 @@ def save_records(
         raise invalid_argument("rows", _("Send 1 to %(limit)d rows.") % {"limit": MOST_ROWS})
     module_name(module)
     screen_secrets(actor=actor, place=module, parts={"note": checked_note(note, required=False)})
-    # The rows' checks run inside the transaction, since they depend on the records and people that exist.
-    with writing(), grouped_events():
-        require_importable(actor=actor, module=module, department=department)
-        batch = _Batch(actor, module, department, note)
-        batch.save(rows, read_row)
+    require_scope(actor, Scope.RECORDS)
+    batch = _Batch(actor, module, department, note)
+    with rehearsing(), grouped_events():
+        batch.read(rows, read_row)
+        batch.save()
     return batch.saved
 
 
@@ -82,18 +86,44 @@ class _Batch:
         self.name = module_name(module)
         self.saved = Saved()
         self.sought: dict[int, Sought] = {}
+        self.waiting: dict[int, Row] = {}
 
-    def save(self, given: Sequence[Any], read_row: Callable[[Any], Row]) -> None:
-        rows = {}
+    def read(self, given: Sequence[Any], read_row: Callable[[Any], Row]) -> None:
         for number, each in enumerate(given):
             with self._refusing(number):
                 row = read_row(each)
                 if sought := sought_person(self.actor, row.person):
                     self.sought[number] = sought
-                rows[number] = row
-        self.matcher = Matcher(self.sought.values())
-        while rows:
-            rows = self._save_each_record_once(rows)
+                rehearse_guard(row.data)
+                self.waiting[number] = row
+
+    def save(self) -> None:
+        """One turn, unless rows come back to the same record so often that others would wait."""
+        stored = None
+        while self.waiting:
+            try:
+                self._take_a_turn()
+            except Exception as error:
+                if stored is None or not (isinstance(error, Refusal) or is_outage(error)):
+                    raise
+                # Earlier rows are stored, and the answer must say so.
+                self.saved, left = stored
+                busy = Refusal("unavailable", _("Classeur was too busy to save this row. Send it again."))
+                self.saved.refused |= dict.fromkeys(left, error if isinstance(error, Refusal) else busy)
+                return
+            if self.waiting:
+                stored = Saved(*map(dict, vars(self.saved).values())), self.waiting
+                time.sleep(SECONDS_BETWEEN_TURNS)
+
+    def _take_a_turn(self) -> None:
+        # The rows' checks run inside it, since they depend on the records and people that exist.
+        with writing():
+            require_importable(actor=self.actor, module=self.module, department=self.department)
+            self.matcher = Matcher(self.sought.values())
+            self.waiting = self._save_each_record_once(self.waiting)
+            ends = time.monotonic() + SECONDS_A_TURN
+            while self.waiting and time.monotonic() < ends:
+                self.waiting = self._save_each_record_once(self.waiting)
 
     def _save_each_record_once(self, rows: dict[int, Row]) -> dict[int, Row]:
         """Gives back the rows about a record that an earlier one writes: they must see what it left."""

@@ -4,16 +4,18 @@ import math
 import sys
 import uuid
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from office.activity import checked_note
+from office.guard import Policy, scan_secrets
 from office.jsontext import NESTING_LIMIT, is_too_deep
 from office.models import Actor
 from office.refusals import Refusal, invalid_argument
-from office.screening import screen_secrets
+from office.screening import findings_in, screen_secrets
 from office.text import is_storable
 from records.models import KEY_LIMIT, Data, compact_json
 
@@ -49,6 +51,13 @@ def checked_content(
     parts = {"module": module, "key": key, "data": as_lines(data), "note": note}
     screen_secrets(actor=actor, place=module, parts=parts)
     return Content(data, key, person_id, note)
+
+
+def rehearse_guard(data: Data) -> None:
+    """Inside `rehearsing()`, `checked_content` then has the guard's answer at once."""
+    with suppress(Refusal):
+        _check_data(data)
+        findings_in({"data": as_lines(data)}, Policy(), scan_secrets)
 
 
 def merged(data: Data, patch: Data) -> Data:

@@ -126,6 +126,13 @@ class DraftItem(Item):
         pages = [[row.page.path, digest(row.page.after), digest(row.page.proposed)] for row in self.rows]
         return [self.site.version, self.draft.is_open, pages]
 
+    @property
+    def texts(self) -> dict[str, str]:
+        pages = (row.page for row in self.rows)
+        return {
+            f"{self.site.folder}/{page.path}": page.after for page in pages if isinstance(page.after, str)
+        }
+
     def apply(self, owner: Actor, choices: Mapping[str, str]) -> None:
         settled = [(row.page, row.settled(choices)) for row in self.rows]
         self.proposal.edited |= any(body != page.proposed for page, body in settled)

@@ -1,12 +1,12 @@
 from uuid import uuid4
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 
 from office.models import BlockedWrite, Event
 from people.models import Person
-from records import modules
+from records import batches, modules
 from records.models import Module, Record
 from records.services import create_record
 from tests.desk.activity.undoing import undo_now
@@ -213,3 +213,34 @@ def test_details_need_the_people_scope_and_a_refused_record_adds_nobody(api, mak
     )
     api.refused("department_required", "create_record", **record)
     assert not Person.objects.exists()
+
+
+@pytest.fixture
+def shortest_turns(monkeypatch):
+    monkeypatch.setattr(batches, "SECONDS_A_TURN", 0)
+    monkeypatch.setattr(batches, "SECONDS_BETWEEN_TURNS", 0)
+
+
+def changes_of_one_record(count):
+    return [{"key": "k", "base_version": n or None, "data": {"n": n}} for n in range(count)]
+
+
+def test_many_changes_to_one_record_keep_their_order_over_several_turns(save, shortest_turns):
+    answer = save(*changes_of_one_record(4))
+    assert (answer["created"], answer["updated"]) == (1, 3)
+    assert [row.data["n"] for row in Record.history.order_by("version")] == [0, 1, 2, 3]
+
+
+def test_rows_that_an_outage_cuts_off_are_named_and_the_others_counted(save, shortest_turns, monkeypatch):
+    store = batches._Batch._store
+
+    def store_then_fail(batch, writes):
+        store(batch, writes)
+        if writes[0][0] == 2:
+            raise OperationalError
+
+    monkeypatch.setattr(batches._Batch, "_store", store_then_fail)
+    answer = save(*changes_of_one_record(4))
+    assert (answer["created"], answer["updated"]) == (1, 1)
+    assert codes(answer) == {2: "unavailable", 3: "unavailable"}
+    assert Record.objects.get().data == {"n": 1}
