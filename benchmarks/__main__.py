@@ -21,7 +21,18 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from benchmarks import batches, cluster, databases, files, footprint, jobs, records, servers, undo  # noqa: E402
+from benchmarks import (
+    batches,
+    bulk_writes,
+    cluster,
+    databases,
+    files,
+    footprint,
+    jobs,
+    records,
+    servers,
+    undo,
+)
 from benchmarks.measuring import Target, print_table  # noqa: E402
 from tests.support.server import POSTGRESQL, Installation  # noqa: E402
 
@@ -32,6 +43,7 @@ PARTS = {
     "batches": (batches.and_a_join, [("linked_modules", 2)]),
     "jobs": (jobs.of_a_month, [("bookings", jobs.BOOKINGS)]),
     "undo": (undo.of_an_agents_records, [("spoiled_records", undo.RECORDS)]),
+    "bulk-writes": (bulk_writes.while_an_agent_writes, [("bookings", 1)]),
     "databases": (databases.side_by_side, []),
     "footprint": (footprint.of_the_default_server, [("files", files.SMALL)]),
     "basic-memory": (files.against_basic_memory, [("files", files.SMALL)]),
@@ -51,7 +63,9 @@ def read_options() -> argparse.Namespace:
         "--postgresql", action="store_true", help="starts a PostgreSQL, and runs every part on it"
     )
     parser.add_argument("--rounds", type=int, default=200, help="how many times a quick call is timed")
-    parser.add_argument("--small", action="store_true", help=f"leaves out the {files.LARGE:,} files")
+    parser.add_argument(
+        "--small", action="store_true", help=f"leaves out the {files.LARGE:,} files, and imports fewer people"
+    )
     parser.add_argument(
         "--mode", choices=["auto", "legacy"], default="auto", help="legacy calls Classeur on MCP 2025-11-25"
     )

@@ -1,0 +1,159 @@
+"""Imports and other bulk writes at their limits, while an agent writes ten times a second."""
+
+import csv
+import io
+import re
+import threading
+import time
+import zipfile
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from benchmarks import servers
+from benchmarks.corpus import Note, payments
+from benchmarks.measuring import Target, print_table, progress
+from benchmarks.people_import import write_file
+from records.models import MODULE_CAPACITY
+from tests.faults.support import Owner, form_of, send
+from tests.support.server import Installation
+
+PEOPLE = 100_000
+FILES = 500
+CHANGES = 50
+
+
+class Company:
+    def __init__(self, installation: Installation, token: str) -> None:
+        self.installation = installation
+        server = installation.serve()
+        self.api, self.owner = server.api(token), Owner(server).sign_in()
+        # Of each piece of work: its seconds, and those of the agent's longest write meanwhile.
+        self.timings: dict[str, tuple[float, float]] = {}
+
+    @contextmanager
+    def timing(self, name: str) -> Iterator[None]:
+        progress(f"Timing {name}")
+        waits, finished = [], threading.Event()
+
+        def write_meanwhile() -> None:
+            while not (waits and finished.wait(0.1)):
+                began = time.perf_counter()
+                # One that is given up as unavailable counts for as long as it waited.
+                self.api.call("save_person", name=f"Walk-in {len(self.timings)} {len(waits)}")
+                waits.append(time.perf_counter() - began)
+
+        writer, began = threading.Thread(target=write_meanwhile), time.perf_counter()
+        writer.start()
+        try:
+            yield
+        finally:
+            seconds = time.perf_counter() - began
+            finished.set()
+            writer.join()
+        self.timings[name] = seconds, max(waits)
+
+    def submit(self, url: str, expected: str, **fields: Any) -> Any:
+        page = self.owner.follow(self.owner.post(url, **fields))
+        assert expected in page.text, page.text
+        return page
+
+    def file(self, name: str) -> Path:
+        return self.installation.home.with_name(name)
+
+
+def people(company: Company, count: int) -> None:
+    write_file(file := company.file("people.csv"), count)
+    with company.timing(f"{count:,} people: preview"):
+        preview = company.owner.follow(
+            company.owner.upload("/admin/people/import/", "a.csv", file.read_bytes())
+        )
+    with company.timing(f"{count:,} people: import"):
+        company.submit(preview.url, f"<strong>{count}</strong> added", **form_of(preview), confirm="")
+    ids = company.installation.column("SELECT id FROM people_person LIMIT 990")
+    with company.timing("a tag for 990 people"):
+        # Django refuses a form with more fields.
+        ticked = "&".join(f"_selected_action={id}" for id in ids)
+        body = company.owner.form(action="add_tags", tags="vip") + f"&{ticked}"
+        answer = send(company.owner.server, "POST", "/admin/people/", body, company.owner.headers())
+    assert company.api.ok("find_people", tag="vip")["total"] == 990, answer.text
+
+
+def records(company: Company) -> None:
+    def table(more: int) -> bytes:
+        rows = [
+            {"id": f"F{n}", "email": f"client{n}@example.com", **row, "amount": row["amount"] + more}
+            for n, row in enumerate(payments(0, MODULE_CAPACITY))
+        ]
+        writer = csv.DictWriter(text := io.StringIO(), rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+        return text.getvalue().encode()
+
+    owner, size = company.owner, f"{MODULE_CAPACITY:,}"
+    preview = owner.follow(
+        owner.upload("/admin/records/import/", "a.csv", table(0), name="Paid", department="finance")
+    )
+    with company.timing(f"{size} new records, linked to people: preview"):
+        preview = company.submit(preview.url, "someone on the list", **form_of(preview), link_by="email")
+    with company.timing(f"{size} new records, linked to people: import"):
+        added = f"<strong>{MODULE_CAPACITY}</strong> added"
+        company.submit(preview.url, added, **form_of(preview), link_by="email", confirm="")
+    (file := company.file("paid.csv")).write_bytes(table(1))
+    with company.timing(f"{size} changed records, by command"):
+        done = company.installation.run("import_records", "paid", file, "--overwrite")
+    assert f"{MODULE_CAPACITY} changed" in done.stdout
+    choice = {"before": "2100-01-01", "confirmed": f"{MODULE_CAPACITY} 2100-01-01 "}
+    with company.timing(f"archiving {size} records"):
+        company.submit("/admin/records/in/paid/archive/", "now in this archive", **choice)
+    assert company.api.ok("find_records", module="paid")["total"] == 0
+    rows = [{"key": "count", "base_version": n, "data": {"n": n}} for n in range(500)]
+    with company.timing("500 changes to one record, in a batch"):
+        assert not company.api.ok("save_records", module="counts", department="finance", rows=rows)["refused"]
+
+
+def files(company: Company) -> None:
+    owner = company.owner
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for note in map(Note, range(FILES)):
+            archive.writestr(f"imported/{note.name}.md", note.body())
+    with company.timing(f"a zip of {FILES} notes: preview"):
+        preview = owner.follow(owner.upload("/admin/dossier/import/", "notes.zip", data.getvalue()))
+    with company.timing(f"a zip of {FILES} notes: import"):
+        [fingerprint] = re.findall(r'name="fingerprint" value="(\w+)"', preview.text)
+        company.submit(preview.url, f"<strong>{FILES}</strong> added", fingerprint=fingerprint)
+    with company.timing(f"moving a folder of {FILES} notes"):
+        owner.follow(owner.post("/admin/dossier/move-folder/imported/", to="moved"))
+    assert company.installation.column("SELECT files_below FROM dossier_folder WHERE key = 'moved'") == [
+        FILES
+    ]
+
+
+def all_or_none(company: Company) -> None:
+    text = "".join(Note(number).body() for number in range(100))
+    changes = [
+        {"path": f"large/{n}.md", "base_version": 0, "body": text[n * 2000 :][:190_000]}
+        for n in range(CHANGES)
+    ]
+    proposal = company.api.ok("propose", kind="change_set", changes=changes, note="Benchmark")
+    with company.timing(f"a yes to {CHANGES} files of 190,000 characters"):
+        company.owner.decide(proposal)
+    assert company.api.ok("read", path="large/0.md")["version"] == 1
+    for site, length in (("small", 4000), ("large", 55_000)):
+        pages = {f"page-{n}.html": text[n * 500 :][:length] for n in range(FILES)}
+        with company.timing(f"a deploy of {FILES} pages of {length:,} characters"):
+            company.api.ok("deploy_site", site=site, files=pages, base_version=0, note="Benchmark")
+
+
+async def while_an_agent_writes(filled: list[servers.Filled], options: Namespace) -> list[Target]:
+    company = Company(*filled[0])
+    people(company, PEOPLE // 20 if options.small else PEOPLE)
+    for part in (records, files, all_or_none):
+        part(company)
+    rows = [[name, f"{seconds:.1f}", f"{wait:.2f}"] for name, (seconds, wait) in company.timings.items()]
+    print_table("Bulk writes, in seconds.", ["Work", "Duration", "Longest write meanwhile"], rows)
+    return [
+        Target(f"a write during {name}", wait, 1, " s") for name, (_took, wait) in company.timings.items()
+    ]
