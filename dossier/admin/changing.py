@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
+from uuid import UUID
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
@@ -22,15 +23,17 @@ from dossier.admin.forms import (
 from dossier.admin.places import AboutFile, crumbs_above, folder_url
 from dossier.bodies import normalised
 from dossier.checks import Change
-from dossier.folders import move_folder
+from dossier.folders import MOVE, is_long_to_move, move_folder, start_moving_folder
 from dossier.links.queries import linking_pages
 from dossier.paths import COMPANY_FILE, is_essential, is_well_formed
 from dossier.public_contacts import add_public_contacts, with_public_contacts
 from dossier.reading import files_below
 from dossier.services import Saved, apply_change
 from dossier.storage import row_for
-from office.admin.pages import Crumb, FormPage
+from office.admin.pages import AdminView, Crumb, FormPage
 from office.guard import Finding
+from office.jobs.models import Job
+from office.jobs.pages import get_job
 from office.refusals import Refusal, invalid_argument
 
 
@@ -163,9 +166,23 @@ class MoveFolder(DossierFormPage):
 
     def save(self, form: MoveFolderForm) -> HttpResponse:
         to, note = form.cleaned_data["to"].strip("/"), form.cleaned_data["note"] or str(_("In the admin"))
-        count = move_folder(actor=self.actor, folder=self.kwargs["path"], to=to, note=note)
-        message = ngettext("%(count)d file was moved.", "%(count)d files were moved.", count)
-        return self.done(message % {"count": count}, folder_url(to))
+        move = {"actor": self.actor, "folder": self.kwargs["path"], "to": to, "note": note}
+        if is_long_to_move(self.kwargs["path"]):
+            return redirect(start_moving_folder(**move))
+        return self.done(_moved(move_folder(**move)), folder_url(to))
+
+
+class FolderMoved(AdminView):
+    """Where the job that moved a folder ends."""
+
+    def get(self, request: HttpRequest, job: UUID) -> HttpResponse:
+        result = get_job(self.actor, job, kind=MOVE.name, status=Job.Status.DONE).read_result()
+        messages.success(request, _moved(result["count"]))
+        return redirect(folder_url(result["to"]))
+
+
+def _moved(count: int) -> str:
+    return ngettext("%(count)d file was moved.", "%(count)d files were moved.", count) % {"count": count}
 
 
 class DeleteFile(FileFormPage):

@@ -9,6 +9,7 @@ urlpatterns = [
     path("dossier/expired/", browsing.ExpiredFiles.as_view(), name="expired_files"),
     path("dossier/broken-links/", links.BrokenLinks.as_view(), name="broken_links"),
     path("dossier/preview/", links.Preview.as_view(), name="file_preview"),
+    path("dossier/folder-moved/<uuid:job>/", changing.FolderMoved.as_view(), name="folder_moved"),
     path("dossier/move-folder/<path:path>/", changing.MoveFolder.as_view(), name="folder_move"),
     path("dossier/folder/<path:path>/", browsing.FolderPage.as_view(), name="folder"),
     path("dossier/file/<path:path>", browsing.FilePage.as_view(), name="file"),

@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from dossier.checks import Change
-from dossier.folders import move_folder
+from dossier.folders import move_folder, start_moving_folder
 from dossier.reading import find_file
 from dossier.services import apply_change, restore_file, write_file
 from dossier.sharing.queries import shared_files
@@ -121,15 +121,18 @@ def test_a_restored_file_is_shared_again_but_not_a_new_one_in_its_place(owner, p
     assert shared() == []
 
 
-def test_a_folder_stays_shared_through_renames_but_never_opens_one_that_it_joins(owner, put, share, change):
+@pytest.mark.parametrize("move", [move_folder, start_moving_folder])
+def test_a_folder_stays_shared_through_renames_but_never_opens_one_that_it_joins(
+    owner, put, share, change, move
+):
     put("desk/in/a.md")
     put("hr/in/pay.md")
     share("desk/in")
     change("desk/in/a.md", to="desk/in/b.md")
-    move_folder(actor=owner, folder="desk", to="counter", note="Test")
+    move(actor=owner, folder="desk", to="counter", note="Test")
     put("desk/in/private.md")
     assert shared() == ["counter/in/b.md"]
-    move_folder(actor=owner, folder="counter", to="hr", note="Test")
+    move(actor=owner, folder="counter", to="hr", note="Test")
     assert shared() == []
 
 

@@ -1,17 +1,21 @@
 from importlib import import_module
+from unittest.mock import patch
 
 import pytest
 from django.apps import apps
+from django.db import OperationalError
 from django.urls import reverse
 
 from approvals.items import items_of
 from approvals.models import Proposal
 from desk.activity.timeline import head_of_each_group
 from dossier import folders
-from dossier.folders import move_folder
+from dossier.folders import move_folder, start_moving_folder
 from dossier.models import Forward, PageLink, PageName
 from dossier.reading import deleted_files, files_below, find_file
 from dossier.services import write_file
+from office import transactions
+from office.jobs.running import run_jobs
 from office.models import Event
 from office.refusals import Refusal
 
@@ -114,8 +118,13 @@ def notes(write):
     write("notes/deep/b.md", "[a](../a.md)")
 
 
-def test_a_folder_moves_as_one_act_and_is_undone_as_one(api, owner_client, notes, undo_last):
-    owner_client.post(reverse("admin:folder_move", args=["notes"]), {"to": "old/Notes/"})
+@pytest.mark.parametrize("at_once", [2, 0], ids=["in the request", "as a job"])
+def test_a_folder_moves_as_one_act_and_is_undone_as_one(
+    api, owner_client, notes, undo_last, monkeypatch, at_once
+):
+    monkeypatch.setattr(folders, "MOST_FILES_AT_ONCE", at_once)
+    page = owner_client.post(reverse("admin:folder_move", args=["notes"]), {"to": "old/Notes/"}, follow=True)
+    assert "2 files were moved." in page.text
     assert {file.path: file.body for file in files_below("old")} == {
         "old/Notes/a.md": "[b](deep/b.md) [top](../../top.md)",
         "old/Notes/deep/b.md": "[a](../a.md)",
@@ -142,6 +151,25 @@ def test_a_folder_that_cannot_move_whole_stays_whole(owner, write, notes, to):
     with pytest.raises(Refusal):
         move_folder(actor=owner, folder="notes", to=to, note="Test")
     assert (len(paths_in("notes")), Event.objects.count()) == (2, events)
+
+
+def test_a_job_moves_nothing_unless_every_file_can_move(owner, write, notes):
+    write("taken/deep/b.md")
+    job = start_moving_folder(actor=owner, folder="notes", to="taken", note="Test")
+    assert "Nothing was moved, because of notes/deep/b.md" in job.read_result()
+    assert len(paths_in("notes")) == 2
+
+
+def test_a_job_that_was_cut_off_moves_the_rest_as_it_now_is(api, owner, notes, jobs_wait, monkeypatch):
+    monkeypatch.setattr(transactions, "SECONDS_A_TURN", 0)
+    job = start_moving_folder(actor=owner, folder="notes", to="old/notes", note="Test")
+    with patch.object(folders, "_carry", side_effect=OperationalError), pytest.raises(OperationalError):
+        run_jobs()
+    assert paths_in("old") == ["old/notes/a.md"]
+    api.ok("write", path="notes/deep/b.md", body="[top](../../top.md)", base_version=1, note="Test")
+    run_jobs()
+    assert (paths_in("notes"), job.read_result()["count"]) == ([], 2)
+    assert find_file("old/notes/deep/b.md").body == "[top](../../../top.md)"
 
 
 def test_only_the_owner_moves_a_folder_and_within_the_limit(api, owner, notes, monkeypatch):
