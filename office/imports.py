@@ -1,6 +1,6 @@
 """What every import has in common: its report."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -46,3 +46,19 @@ class ImportReport:
             **counts,
             "refused": len(self.refused),
         }
+
+
+def stored_report(report: ImportReport) -> dict[str, Any]:
+    """As JSON, for the job of a table's import."""
+    counts = {name: getattr(report, name) for name in ("added", "changed", "unchanged")}
+    return counts | {"refused": list(map(vars, report.refused)), "notices": report.notices}
+
+
+def read_report(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of the report that was stored."""
+    return {
+        **{name: stored[name] for name in ("added", "changed", "unchanged")},
+        "dry_run": False,
+        "refused": [LeftOut(**entry) for entry in stored["refused"]],
+        "skipped": [Notice(_("File"), notice) for notice in stored["notices"]],
+    }

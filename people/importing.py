@@ -6,8 +6,8 @@ Classeur's own exports carry, or with `overwrite`, which never turns one person 
 """
 
 import time
-from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from itertools import islice
 from uuid import UUID
@@ -60,22 +60,17 @@ def import_people(
     progress: Progress = iter,
 ) -> PeopleReport:
     require_scope(actor, Scope.PEOPLE)
-    run = _Import(actor=actor, file=file, dry_run=dry_run, overwrite=overwrite)
+    run = PeopleImport(actor=actor, file=file, dry_run=dry_run, overwrite=overwrite)
     rows = iter(progress(file.rows))
     while batch := list(islice(rows, ROWS_A_TRANSACTION)):
         run.take(batch)
-    run.report.refused = refused_lines(run.refused)
-    if file.has_cards:
-        cards = {row.line: (row, place) for place, row in enumerate(file.rows, 1)}
-        run.report.refused = [
-            LeftOut(card_name(*cards[line]), why, line) for line, why in sorted(run.refused)
-        ]
-    return run.report
+    return run.finish()
 
 
-class _Import:
+class PeopleImport:
     def __init__(self, *, actor: Actor, file: PeopleFile, dry_run: bool, overwrite: bool) -> None:
         self.actor = actor
+        self.file = file
         self.overwrite = overwrite
         self.region = current_company().region
         self.report = PeopleReport(dry_run, skipped=file_notices(file.notices))
@@ -92,13 +87,15 @@ class _Import:
         self.added: set[UUID] = set()
         self.seconds_held = 0.0
 
-    def take(self, batch: Sequence[PersonRow]) -> None:
+    def take(
+        self, batch: Sequence[PersonRow], turn: Callable[[], AbstractContextManager[None]] = writing
+    ) -> None:
         began = time.monotonic()
         checked = list(self._checked(batch))
         if self.seconds_held > SECONDS_A_TURN:  # checking alone may end before a waiting writer tries again
             time.sleep(max(0, began + SECONDS_BETWEEN_TURNS - time.monotonic()))
             self.seconds_held = 0
-        with nullcontext() if self.report.dry_run else writing():
+        with nullcontext() if self.report.dry_run else turn():
             began = time.monotonic()
             # A dry run remembers what it would have written. A real one looks again, since others write too.
             if not self.report.dry_run:
@@ -115,6 +112,15 @@ class _Import:
                 write_versions(list(self.changes.values()), actor=self.actor, note=_("Imported from a file"))
                 self.seconds_held += time.monotonic() - began
             self.changes = {}
+
+    def finish(self) -> PeopleReport:
+        self.report.refused = refused_lines(self.refused)
+        if self.file.has_cards:
+            cards = {row.line: (row, place) for place, row in enumerate(self.file.rows, 1)}
+            self.report.refused = [
+                LeftOut(card_name(*cards[line]), why, line) for line, why in sorted(self.refused)
+            ]
+        return self.report
 
     def _checked(self, batch: Sequence[PersonRow]) -> Iterable[tuple[PersonRow, Details]]:
         for row in batch:

@@ -30,6 +30,7 @@ from dossier.transfer.importing import (
 from dossier.transfer.planning import Options, Step, plan_import
 from office.admin.encoding_choice import ChoosesEncoding
 from office.admin.pages import AdminView, Crumb, FormPage, Page
+from office.admin.slow_pages import SlowWhenLarge
 from office.admin.uploads import drop_upload, get_upload, keep_upload
 from office.company import current_company
 from office.jobs.models import Job
@@ -61,7 +62,7 @@ class Upload(FormPage):
         return redirect("admin:dossier_import_preview", upload)
 
 
-class Preview(ChoosesEncoding, Page):
+class Preview(ChoosesEncoding, SlowWhenLarge, Page):
     template_name = "dossier/transfer/import.html"
     title = _("Import files")
 

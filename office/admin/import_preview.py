@@ -14,12 +14,16 @@ from django.utils.translation import gettext_lazy as _
 
 from office.admin.encoding_choice import ChoosesEncoding
 from office.admin.pages import FormPage
+from office.admin.slow_pages import SlowWhenLarge
 from office.admin.uploads import drop_upload, get_upload
 from office.imports import ImportReport
+from office.jobs.models import Job
 from office.refusals import Refusal
 from office.row_reports import secret_problem
 from office.tables import is_workbook, sheet_names
 
+# Up to here, an import ends within a few seconds.
+MOST_ROWS_AT_ONCE = 1000
 ROWS_SHOWN = 5
 _ROWS_LOOKED_AT = 100
 
@@ -64,7 +68,7 @@ class ChoicesForm(forms.Form):
         return [self.cleaned_data.get(f"column_{index}", guess) for index, guess in enumerate(self.guesses)]
 
 
-class ImportPreview(ChoosesEncoding, FormPage, Generic[File]):
+class ImportPreview(ChoosesEncoding, SlowWhenLarge, FormPage, Generic[File]):
     """Imports only with the choices whose counts were shown; other choices give a new preview."""
 
     title = _("Check before importing")
@@ -76,6 +80,9 @@ class ImportPreview(ChoosesEncoding, FormPage, Generic[File]):
         raise NotImplementedError
 
     def run(self, file: File, *, overwrite: bool, dry_run: bool) -> ImportReport:
+        raise NotImplementedError
+
+    def start(self, file: File, *, overwrite: bool) -> Job:
         raise NotImplementedError
 
     def shown(self, row: Any) -> Any:
@@ -111,9 +118,9 @@ class ImportPreview(ChoosesEncoding, FormPage, Generic[File]):
     def guessed(self) -> File:
         return self.read(self.uploaded, None)
 
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+    def answer(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         try:
-            return super().dispatch(request, *args, **kwargs)
+            return super().answer(request, *args, **kwargs)
         except Refusal as refusal:
             if refusal.code == "forbidden":
                 raise
@@ -138,12 +145,17 @@ class ImportPreview(ChoosesEncoding, FormPage, Generic[File]):
         was_previewed = form.cleaned_data["previewed"] == self.fingerprint(file, overwrite)
         if "confirm" not in self.request.POST or not was_previewed:
             return self.preview(form, file, overwrite=overwrite)
-        report = self.run(file, overwrite=overwrite, dry_run=False)
+        response: HttpResponse
+        if len(file.rows) > MOST_ROWS_AT_ONCE:
+            response = redirect(self.start(file, overwrite=overwrite))
+        else:
+            report = self.run(file, overwrite=overwrite, dry_run=False)
+            self.template_name = self.finished_template_name
+            response = self.render_to_response(
+                self.get_context_data(form=form, title=_("Import finished"), report=report)
+            )
         drop_upload(actor=self.actor, id=self.kwargs["upload"])
-        self.template_name = self.finished_template_name
-        return self.render_to_response(
-            self.get_context_data(form=form, title=_("Import finished"), report=report)
-        )
+        return response
 
     def preview(self, form: forms.BaseForm, file: File, *, overwrite: bool) -> HttpResponse:
         report = self.run(file, overwrite=overwrite, dry_run=True)

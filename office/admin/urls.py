@@ -1,9 +1,10 @@
 from django.urls import path
 
-from office.admin import agents, task_page, tasks
+from office.admin import agents, slow_pages, task_page, tasks
 from office.models import Agent, Task
 
 urlpatterns = [
+    path("jobs/<uuid:id>/answer/", slow_pages.Answer.as_view(), name="job_answer"),
     path("tasks/", tasks.TaskAdmin.as_view(Task), name="tasks"),
     path("tasks/new/", tasks.NewTaskPage.as_view(), name="task_new"),
     path("tasks/<int:id>/", task_page.TaskPage.as_view(), name="task"),

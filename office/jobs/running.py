@@ -120,10 +120,10 @@ def _only_reads(job: Job) -> bool:
 
 
 def _holds(job: Job, is_destroyed: Callable[[Any], bool]) -> bool:
-    for read in (job.read_arguments, job.read_result):
+    for file in job.folder.glob("*.json"):
         # A file that a crash cut short is no JSON.
-        with suppress(Refusal, ValueError):
-            if is_destroyed(read()):
+        with suppress(FileNotFoundError, ValueError):
+            if is_destroyed(json.loads(file.read_bytes())):
                 return True
     return False
 

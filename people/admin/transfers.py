@@ -12,11 +12,15 @@ from django.utils.translation import gettext_lazy
 from office.admin.import_preview import ImportPreview
 from office.admin.pages import FormPage, Page
 from office.admin.uploads import keep_upload
-from office.imports import ImportReport
+from office.imports import ImportReport, read_report
+from office.jobs.models import Job
+from office.jobs.pages import get_job
 from people.admin.base import UnderPeople
 from people.admin.forms import ImportForm, UploadForm
 from people.exporting import export_people
 from people.formats import CONTENT_TYPES, PeopleFile, read_people
+from people.import_job import IMPORT, start_people_import
+from people.import_report import PeopleReport, Remark
 from people.importing import import_people
 from people.queries import search_people
 
@@ -45,7 +49,24 @@ class Preview(UnderPeople, ImportPreview[PeopleFile]):
         )
 
     def run(self, file: PeopleFile, *, overwrite: bool, dry_run: bool) -> ImportReport:
-        return import_people(actor=self.actor, file=file, overwrite=overwrite, dry_run=dry_run)
+        return import_people(
+            actor=self.actor, file=file, overwrite=overwrite, dry_run=dry_run, progress=self.progress
+        )
+
+    def start(self, file: PeopleFile, *, overwrite: bool) -> Job:
+        return start_people_import(actor=self.actor, file=file, overwrite=overwrite)
+
+
+class Report(UnderPeople, Page):
+    """Of an import that ran as a job."""
+
+    title = gettext_lazy("Import finished")
+    template_name = Preview.finished_template_name
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        stored = get_job(self.actor, kwargs["job"], kind=IMPORT.name, status=Job.Status.DONE).read_result()
+        remarks = [Remark(**remark) for remark in stored["remarks"]]
+        return super().get_context_data(report=PeopleReport(**read_report(stored), remarks=remarks))
 
 
 class Export(UnderPeople, Page):

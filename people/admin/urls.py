@@ -10,6 +10,7 @@ urlpatterns = [
     path("people/export/", transfers.Export.as_view(), name="export_people"),
     path("people/import/", transfers.Upload.as_view(), name="import_people"),
     path("people/import/<uuid:upload>/", transfers.Preview.as_view(), name="preview_people_import"),
+    path("people/import/<uuid:job>/report/", transfers.Report.as_view(), name="people_import_report"),
     path("people/suggestions/<int:id>/", editing.SettleSuggestion.as_view(), name="settle_suggestion"),
     path("people/<uuid:id>/edit/", editing.EditPerson.as_view(), name="edit_person"),
     path("people/<uuid:id>/history/", editing.PersonHistory.as_view(), name="person_history"),

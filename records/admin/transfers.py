@@ -14,8 +14,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from office.admin.import_preview import ImportPreview
-from office.admin.pages import Crumb, FormPage
+from office.admin.pages import Crumb, FormPage, Page
 from office.admin.uploads import keep_upload
+from office.imports import ImportReport, read_report
+from office.jobs.models import Job
+from office.jobs.pages import get_job
 from office.models.actors import Scope
 from office.refusals import Refusal
 from office.screening import screen_secrets
@@ -31,6 +34,7 @@ from records.shapes.reader import Reader
 from records.shapes.services import describe_module
 from records.transfer.exporting import CONTENT_TYPES, exported
 from records.transfer.files import RecordsFile, read_records
+from records.transfer.import_job import IMPORT, start_records_import
 from records.transfer.importing import RecordsReport, import_records, require_importable
 from records.transfer.rows import RecordRow
 
@@ -104,9 +108,7 @@ class Preview(ImportPreview[RecordsFile]):
         return find_module(self.name)
 
     def get_crumbs(self) -> list[Crumb]:
-        if (module := self.module) is None:
-            return [modules_crumb()]
-        return [modules_crumb(), (module.label, reverse("admin:module", args=[module.name]))]
+        return _crumbs_to(self.module)
 
     def get_form_kwargs(self) -> dict[str, Any]:
         require_importable(actor=self.actor, module=self.name, department=self.department)
@@ -168,21 +170,28 @@ class Preview(ImportPreview[RecordsFile]):
     def run(self, file: RecordsFile, *, overwrite: bool, dry_run: bool) -> RecordsReport:
         if dry_run and self.rehearsal:
             return self.rehearsal
+        options = self.options_with(overwrite)
         report = import_records(
-            actor=self.actor,
-            module=self.name,
-            department=self.department,
-            file=file,
-            overwrite=overwrite,
-            dry_run=dry_run,
-            link_by=self.link_by,
-            add_people=self.add_people,
+            actor=self.actor, file=file, dry_run=dry_run, progress=self.progress, **options
         )
         if dry_run:
             self.rehearsal = report
         elif self.answers != Answers():
             self.describe()
         return report
+
+    def start(self, file: RecordsFile, *, overwrite: bool) -> Job:
+        options = self.options_with(overwrite) | vars(self.answers)
+        return start_records_import(actor=self.actor, file=file, **options)
+
+    def options_with(self, overwrite: bool) -> dict[str, Any]:
+        return {
+            "module": self.name,
+            "department": self.department,
+            "overwrite": overwrite,
+            "link_by": self.link_by,
+            "add_people": self.add_people,
+        }
 
     def describe(self) -> None:
         try:
@@ -191,6 +200,27 @@ class Preview(ImportPreview[RecordsFile]):
             )
         except Refusal as refusal:  # the records are in, and the page must say so
             messages.error(self.request, refusal.message)
+
+
+class Report(Page):
+    """Of an import that ran as a job."""
+
+    staff_allowed = True
+    title = gettext_lazy("Import finished")
+    template_name = Preview.finished_template_name
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        stored = get_job(self.actor, kwargs["job"], kind=IMPORT.name, status=Job.Status.DONE).read_result()
+        if stored["problem"]:
+            messages.error(self.request, stored["problem"])
+        report = ImportReport(**read_report(stored))
+        return super().get_context_data(report=report, crumbs=_crumbs_to(find_module(stored["module"])))
+
+
+def _crumbs_to(module: Module | None) -> list[Crumb]:
+    if module is None:
+        return [modules_crumb()]
+    return [modules_crumb(), (module.label, reverse("admin:module", args=[module.name]))]
 
 
 def _asked_with(outcome: Outcome) -> str:
@@ -220,6 +250,7 @@ class Export(InModule):
 urlpatterns: list[URLPattern] = [
     path("records/import/", UploadAnywhere.as_view(), name="records_import"),
     path("records/import/<uuid:upload>/", Preview.as_view(), name="records_import_preview"),
+    path("records/import/<uuid:job>/report/", Report.as_view(), name="records_import_report"),
     path("records/in/<str:name>/import/", UploadIntoModule.as_view(), name="module_import"),
     path("records/in/<str:name>/export/", Export.as_view(), name="module_export"),
 ]

@@ -1,6 +1,6 @@
 """The module that a file goes into, as it was at one moment."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 from uuid import UUID, uuid5
 
@@ -8,8 +8,11 @@ from django.utils.translation import gettext as _
 
 from office.refusals import Refusal
 from records.fields import fields_of
-from records.models import MODULE_CAPACITY, Record
+from records.models import MODULE_CAPACITY, Data, Record
 from records.modules import find_module, module_name
+from records.transfer.rows import canonical
+
+_MOST_COMPARED = 500
 
 
 class Destination:
@@ -51,6 +54,19 @@ class Destination:
     def is_current(self) -> bool:
         now = find_module(self.name)
         return (now and now.revision) == (self.module and self.module.revision)
+
+    def was_written_to(self, names: Container[UUID | str], new_data: Iterable[Data]) -> bool:
+        """Whether a write since that moment met one of these ids or keys, or stored the same data."""
+        now = Record.objects.filter(module__name=self.name, deleted=False)
+        then = {(record.id, record.version) for record in self.by_id.values()}
+        written = {id for id, _version in then ^ set(now.values_list("id", "version"))}
+        if len(written) > _MOST_COMPARED or any(id in names for id in written):
+            return True
+        records = now.filter(id__in=written)
+        theirs = {canonical(record.data) for record in records}
+        return any(record.key in names for record in records) or not theirs.isdisjoint(
+            map(canonical, new_data)
+        )
 
     def id_of_copy(self, id: UUID) -> UUID:
         """For a row whose id is taken elsewhere. Always the same, so that the next import finds the copy."""

@@ -1,6 +1,7 @@
 """Importing records."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 
 from django.db import transaction
@@ -11,6 +12,7 @@ from office.actors import require_scope
 from office.imports import ImportReport, Progress
 from office.models import Actor
 from office.models.actors import Scope
+from office.refusals import Refusal
 from office.row_reports import file_notices, refused_lines
 from office.transactions import writing
 from people.formats import PeopleFile, PersonRow
@@ -25,6 +27,7 @@ from records.transfer.linking import Links, find_links
 from records.transfer.planning import Plan
 
 _LINES_NAMED = 10
+_MOST_ATTEMPTS = 4
 
 
 @dataclass
@@ -57,8 +60,12 @@ def import_records(
     progress: Progress = iter,
     link_by: Sequence[str] = (),
     add_people: bool = False,
+    turn: Callable[[RecordsReport], AbstractContextManager[None]] = lambda report: writing(),
 ) -> RecordsReport:
-    """`link_by` names the fields that say who a record is about. `add_people` adds those not listed."""
+    """`link_by` names the fields that say who a record is about. `add_people` adds those not listed.
+
+    The records are stored in one `turn`, with which a job commits their report.
+    """
     require_importable(actor=actor, module=module, department=department)
 
     def planned() -> tuple[Plan, Links]:
@@ -71,18 +78,45 @@ def import_records(
     if add_people and not dry_run and (strangers := _strangers(plan, links)):
         import_people(actor=actor, file=PeopleFile(strangers))
         plan, links = planned()
-    if not dry_run and (plan.additions or plan.changes):
-        with writing():
-            # Someone wrote meanwhile: perhaps this very import, sent twice.
-            if not plan.destination.is_current():
-                plan, links = planned()
-            store_records(
-                actor=actor,
-                module=module,
-                department=department,
-                additions=[plan.additions[line] for line in sorted(plan.additions)],
-                changes=list(plan.changes.values()),
-            )
+    for attempt in range(_MOST_ATTEMPTS):
+        if attempt:
+            plan, links = planned()
+        report = _report(plan, links, file, dry_run)
+        if dry_run or not (plan.additions or plan.changes):
+            return report
+        with suppress(_Overtaken), turn(report):
+            _store(plan, department)
+            return report
+    message = _("Nothing was imported: these records kept changing meanwhile. Try again.")
+    raise Refusal("stale_version", message)
+
+
+class _Overtaken(Exception):
+    """Someone wrote meanwhile: perhaps this very import, sent twice. Planning again needs no turn."""
+
+
+def _store(plan: Plan, department: str) -> None:
+    additions = [plan.additions[line] for line in sorted(plan.additions)]
+    is_current = plan.destination.is_current()
+    if not is_current and plan.destination.was_written_to(
+        plan.lines, (each.content.data for each in additions)
+    ):
+        raise _Overtaken
+    try:
+        store_records(
+            actor=plan.actor,
+            module=plan.module,
+            department=department,
+            additions=additions,
+            changes=list(plan.changes.values()),
+        )
+    except Refusal:
+        if is_current:
+            raise
+        raise _Overtaken from None
+
+
+def _report(plan: Plan, links: Links, file: RecordsFile, dry_run: bool) -> RecordsReport:
     return RecordsReport(
         dry_run,
         added=len(plan.additions),

@@ -32,7 +32,7 @@ PEOPLE_PAGES = {
 LISTS_OF_THEIR_OWN = {"index", "today", "today_status", "modules", "records_import", "records_import_preview"}
 PAGES_OF_ONE_MODULE = {"module", "record", "record_new", "module_import", "module_export", "task"}
 PAGES_OF_ONE_MODULE |= {"record_templates", "record_document", "record_print"}
-PAGES_OF_THEIR_OWN_WORK = {"job"}
+PAGES_OF_THEIR_OWN_WORK = {"job", "job_answer", "people_import_report", "records_import_report"}
 SHARED_PAGES = {"shared_files", "shared_file"}
 FORM = {"decision": "yes", "base_version": 1, "body": "Changed", "name": "Changed", "understood": "on"}
 

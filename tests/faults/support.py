@@ -1,5 +1,6 @@
 import http.client
 import json
+import re
 import socket
 import time
 from collections import Counter
@@ -34,7 +35,7 @@ def send(server, method, url, body=None, headers=None):
     try:
         connection.request(method, url, body, headers or {})
         response = connection.getresponse()
-        response.text = response.read().decode()
+        response.url, response.text = url, response.read().decode()
         return response
     finally:
         connection.close()
@@ -46,6 +47,12 @@ def half_sent(port, method, url, headers, part):
     connection = socket.create_connection(("127.0.0.1", port), timeout=60)
     connection.sendall("\r\n".join([*lines, "", ""]).encode() + part)
     return connection
+
+
+def form_of(page):
+    """What an import's preview sends if nothing is touched, but for its token."""
+    hidden = re.findall(r'<input type="hidden" name="(previewed|answers)" value="([^"]*)"', page.text)
+    return dict(hidden + re.findall(r'(?s)<select name="(column_\d+)".*?value="([^"]*)" selected', page.text))
 
 
 def bearer(token):
@@ -101,8 +108,15 @@ class Owner:
     def post(self, url, **fields):
         return send(self.server, "POST", url, self.form(**fields), self.headers())
 
-    def upload(self, url, name, content, sent=bytes):
-        fields = {"csrfmiddlewaretoken": self.csrf_token(), "file": ContentFile(content, name)}
+    def follow(self, response):
+        """To the page that it ends on, past any job's progress."""
+        while response.status == 302 or "Refresh" in response.headers:
+            time.sleep(0.2 * (response.status != 302))
+            response = self.get(response.headers["Location"] or response.url)
+        return response
+
+    def upload(self, url, name, content, /, sent=bytes, **fields):
+        fields |= {"csrfmiddlewaretoken": self.csrf_token(), "file": ContentFile(content, name)}
         headers = {**self.headers(), "Content-Type": MULTIPART_CONTENT}
         return send(self.server, "POST", url, sent(encode_multipart(BOUNDARY, fields)), headers)
 
