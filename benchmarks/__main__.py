@@ -21,7 +21,7 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from benchmarks import (
+from benchmarks import (  # noqa: E402
     batches,
     bulk_writes,
     cluster,

@@ -44,6 +44,8 @@ class SlowWhenLarge(AdminView):
                 return HttpResponse(_answer_of(self.actor, UUID(id))["page"])
         if not self._is_large():
             return self.answer(request, *args, **kwargs)
+        # The server empties its own once it has answered.
+        request.META = dict(request.META)
         answered: Future[tuple[HttpResponse, Told]] = Future()
 
         def work(job: Job) -> dict[str, Any]:
