@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from approvals.items import items_of
 from approvals.models import Proposal
-from desk.activity.timeline import head_of_each_group
+from desk.activity.timeline import acts_in
 from dossier import folders
 from dossier.folders import move_folder, start_moving_folder
 from dossier.models import Forward, PageLink, PageName
@@ -130,7 +130,7 @@ def test_a_folder_moves_as_one_act_and_is_undone_as_one(
         "old/Notes/deep/b.md": "[a](../a.md)",
     }
     assert api.ok("read", path="old/notes/a.md")["linked_from"] == ["old/Notes/deep/b.md"]
-    assert head_of_each_group(Event.objects.filter(action="moved")).count() == 1
+    assert len(list(acts_in(Event.objects.filter(action="moved")))) == 1
     undo_last()
     assert (paths_in("old"), list(deleted_files())) == ([], [])
     assert find_file("notes/a.md").body == "[b](deep/b.md) [top](../top.md)"
