@@ -1,6 +1,6 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Self, cast
 
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -10,7 +10,8 @@ from dossier.checks import Change, check_body
 from dossier.departments import remove_department
 from dossier.folders import move_folder
 from dossier.links.index import forward_back
-from dossier.models import Deploy, Embedding, File, Folder, PageLink, PageName, SearchEntry, Share
+from dossier.links.resolving import KEYS_A_QUERY
+from dossier.models import Deploy, Embedding, File, Folder, Forward, PageLink, PageName, SearchEntry, Share
 from dossier.models.imports import Imported
 from dossier.paths import COMPANY_FILE, department_of, folders_above, is_site_path
 from dossier.reading import files_below, get_row, live_files
@@ -24,7 +25,7 @@ from office.merging import merge, merge_json
 from office.models import Actor, Department, Event
 from office.refusals import Refusal
 from office.registry.removable import RemovableSubject
-from office.registry.subjects import Left, Parts, Scanned, Step, Subject, Target, Turn
+from office.registry.subjects import Left, Parts, Scanned, Step, Subject, Target, Turn, in_chunks
 from office.registry.text import Holds, declare_text, exempt
 from office.registry.versions import VersionedSubject, merge_texts
 from office.screening import company_policy
@@ -43,6 +44,8 @@ class FileSubject(VersionedSubject):
         self.can_be_undone = not is_site_path(row.key)
         # The path to go back to, where an undo takes back a change of case.
         self.former_spelling = ""
+        # The key that it was moved to, where an undo takes back that move.
+        self.left_for = ""
 
     def url_at(self, version: int) -> str:
         return reverse("admin:file_version", args=[version, self.row.path])
@@ -52,6 +55,8 @@ class FileSubject(VersionedSubject):
 
     def plan_undo(self, events: Sequence[Event]) -> tuple[Step | None, Left | None]:
         step, left = super().plan_undo(events)
+        if events and events[-1].version == self.row.version:
+            self.left_for = events[-1].details.get("to", "").lower()
         respelled = [event for event in events if event.details.get("from", "").lower() == event.key]
         stays = not (self.row.deleted or (step and step.deletes))
         is_as_left = (
@@ -59,6 +64,18 @@ class FileSubject(VersionedSubject):
         )
         self.former_spelling = respelled[0].details["from"] if is_as_left else ""
         return step or (Step(self, self.row.path, self.former_spelling) if is_as_left else None), left
+
+    @classmethod
+    def obstacles(cls, steps: Sequence[Step], not_taken: Sequence[Step]) -> Iterator[tuple[Step, str]]:
+        """A file that has moved on would be there twice, if it also came back."""
+        moved = {step.subject.row.id: step for step in steps if cast(Self, step.subject).left_for}
+        listed = {step.subject.row.key for step in (*steps, *not_taken) if step.deletes}
+        for ids in in_chunks(list(moved), KEYS_A_QUERY):
+            forwards = Forward.objects.filter(source__in=ids, target__deleted=False)
+            for id, key, path in forwards.values_list("source", "target__key", "target__path"):
+                if key != cast(Self, moved[id].subject).left_for and key not in listed:
+                    reason = _("It was moved again since, to %(path)s. Undo that move first.")
+                    yield moved[id], reason % {"path": path}
 
     def policy_after(self, step: Step) -> Policy | None:
         if self.row.key == COMPANY_FILE and not step.deletes:
