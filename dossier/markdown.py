@@ -2,10 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import nh3
+from django.utils.html import escape, format_html
+from django.utils.translation import gettext
 from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
 
 from office.text import fold
 
@@ -22,8 +29,30 @@ _MARK = re.compile(r"[\n\r\[*_~`<>&\\]|[-+.)](?<!\w[-+.)])[ \t]|\d[.)][ \t]")
 parser = (
     MarkdownIt("commonmark", {"html": False, "breaks": True, "tasklists": True})
     .enable(["table", "strikethrough"])
-    .disable(["image", "reference"])
+    .disable("reference")
 )
+
+
+def _image_as_a_link(renderer: RendererHTML, tokens: Sequence[Token], index: int, *context: Any) -> str:
+    image = tokens[index]
+    label = renderer.renderInlineAsText(image.children, *context) or gettext("Image")
+    # Links don't nest, and the one around it is where its author meant the reader to go.
+    if image.meta.get("is_in_a_link"):
+        return escape(label)
+    return format_html('<a href="{}">{}</a>', image.attrGet("src"), label)
+
+
+def _mark_linked_images(state: StateCore) -> None:
+    for block in state.tokens:
+        depth = 0
+        for token in block.children or ():
+            depth += token.nesting if token.tag == "a" else 0
+            if token.type == "image":
+                token.meta["is_in_a_link"] = depth > 0
+
+
+parser.core.ruler.push("linked_images", _mark_linked_images)
+parser.add_render_rule("image", _image_as_a_link)
 
 
 def _unless_broken(_tag: str, name: str, value: str) -> str | None:

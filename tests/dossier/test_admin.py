@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from django.urls import reverse
 
 from dossier.reading import find_file, get_row
 from dossier.services import write_file
+from dossier.templatetags.dossier import markdown
 
 
 def url(name, *args):
@@ -98,3 +101,18 @@ def test_rendered_markdown_runs_and_loads_nothing(owner_client, write):
     article = owner_client.get(url("file", "a.md")).text.partition("<article")[2].partition("</article>")[0]
     assert "<strong>Bold</strong>" in article
     assert not any(markup in article for markup in ("<b ", "<img", 'href="javascript'))
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("See ![the oven](https://example.com/a.png)!", "See [the oven → https://example.com/a.png]!"),
+        ("![](https://example.com/a.png)", "[Image → https://example.com/a.png]"),
+        ("[![a <b>](https://example.com/a.png)](https://example.com)", "[a &lt;b&gt; → https://example.com]"),
+        (r"Hurry\![now](https://example.com)", "Hurry![now → https://example.com]"),
+    ],
+)
+def test_an_image_shows_as_one_link_with_no_stray_mark(db, typed, shown):
+    html = re.sub(r'<a href="(.*?)".*?>(.*?)</a>', r"[\2 → \1]", markdown(typed))
+
+    assert f"<p>{shown}</p>" in html
