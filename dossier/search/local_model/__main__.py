@@ -1,9 +1,10 @@
-"""Serves a model on the loopback address, prints the port, and ends when its standard input closes."""
+"""Serves a model on the socket that it inherits, and ends when its standard input closes."""
 
 import json
 import os
 import secrets
 import signal
+import socket
 import sys
 import threading
 import time
@@ -19,7 +20,6 @@ SECONDS_BETWEEN_TRIES = 60
 
 
 class ModelServer(ThreadingHTTPServer):
-    request_queue_size = 64
     encoder: "Encoder | None" = None
 
     def load(self, model: str) -> None:
@@ -79,8 +79,9 @@ class Embeddings(BaseHTTPRequestHandler):
 def main() -> None:
     # Ctrl-C is the parent's to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    server = ModelServer(("127.0.0.1", 0), Embeddings)
-    print(server.server_port, flush=True)
+    listener = socket.socket(fileno=int(sys.argv[1]))
+    server = ModelServer(listener.getsockname(), Embeddings, bind_and_activate=False)
+    server.socket = listener
     threading.Thread(target=server.serve_forever, daemon=True).start()
     threading.Thread(target=server.load, args=[os.environ["CLASSEUR_EMBEDDINGS_MODEL"]], daemon=True).start()
     sys.stdin.read()

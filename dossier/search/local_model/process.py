@@ -1,18 +1,26 @@
 """Starts the local model beside the workers, and makes it their endpoint."""
 
+import logging
 import os
 import secrets
+import socket
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+from time import monotonic
+from typing import Self
 
 from django.conf import settings
 
+logger = logging.getLogger(__name__)
+
 DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 LIBRARIES = ("huggingface_hub", "ml_dtypes", "numpy", "safetensors", "sentencepiece")
+FIRST_PAUSE, LONGEST_PAUSE = 1, 60
 # One core for each request, so that indexing leaves the others to searches and to the workers.
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OMP_NUM_THREADS"), "1")
 
@@ -36,19 +44,54 @@ def serving_local_model() -> Iterator[None]:
         **chosen,
         "PYTHONPATH": source,
     }
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", "dossier.search.local_model"],
-        env=environment,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-    ) as process:
-        assert process.stdout
-        chosen["CLASSEUR_EMBEDDINGS_URL"] = f"http://127.0.0.1:{int(process.stdout.readline())}/v1"
+    with LocalModel(environment) as model:
+        chosen["CLASSEUR_EMBEDDINGS_URL"] = model.url
         # The environment for workers that are spawned, the settings for those that are forked.
         os.environ.update(chosen)
         for name, value in chosen.items():
             setattr(settings, name, value)
-        try:
-            yield
-        finally:
-            process.terminate()
+        yield
+
+
+class LocalModel:
+    """Keeps its process running. The socket is ours, so the address that the workers know outlives it."""
+
+    def __init__(self, environment: dict[str, str]) -> None:
+        self._environment = environment
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}/v1"
+        self._stopping, self._starting = threading.Event(), threading.Lock()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+
+    def __enter__(self) -> Self:
+        self.process = self._start()
+        self._watcher.start()
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        with self._starting:
+            self._stopping.set()
+            self.process.terminate()
+        self._watcher.join()
+        self._listener.close()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        descriptor = self._listener.fileno()
+        command = [sys.executable, "-P", "-m", "dossier.search.local_model", str(descriptor)]
+        return subprocess.Popen(command, env=self._environment, stdin=subprocess.PIPE, pass_fds=[descriptor])
+
+    def _watch(self) -> None:
+        pause = 0
+        while True:
+            began = monotonic()
+            with self.process as process:
+                code = process.wait()
+            # One that keeps dying, for want of memory perhaps, must not keep the machine busy loading it.
+            has_lasted = monotonic() - began > LONGEST_PAUSE
+            pause = FIRST_PAUSE if has_lasted or not pause else min(2 * pause, LONGEST_PAUSE)
+            self._stopping.wait(pause)
+            with self._starting:
+                if self._stopping.is_set():
+                    return
+                logger.warning("The local model’s process ended with code %s, and is started again.", code)
+                self.process = self._start()
