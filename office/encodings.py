@@ -1,5 +1,7 @@
 """Turn the bytes of an imported file into text."""
 
+from typing import NamedTuple
+
 from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -18,12 +20,29 @@ ENCODING_LABELS = {
 _TOLD_UNAIDED = ["utf_8", "utf_16", "utf_32", "cp1252", "mac_roman"]
 
 
-def decode_text(data: bytes, encoding: str = "") -> str:
+class Decoded(NamedTuple):
+    text: str
+    # The encoding, where nobody chose it and it is no UTF. Nearly any bytes fit those, so it may be wrong.
+    assumed: str = ""
+
+    @property
+    def notices(self) -> list[str]:
+        return [assumed_encoding_notice(self.assumed)] if self.assumed else []
+
+
+def assumed_encoding_notice(encoding: str) -> str:
+    return _(
+        "Text that is not UTF-8 was read as %(label)s (%(name)s). If its accents are wrong, choose another "
+        "encoding: in the preview, or with --encoding (mac_roman for Macintosh, cp850 for MS-DOS)."
+    ) % {"label": ENCODING_LABELS[encoding], "name": encoding}
+
+
+def decode(data: bytes, encoding: str = "") -> Decoded:
     """The text without its BOM. Raises `invalid_argument` for a wrong `encoding`, else `invalid_data`."""
-    text = _decode_as(data, encoding) if encoding else _decode_unaided(data)
-    if text is None or "\0" in text:
+    decoded = Decoded(_decode_as(data, encoding)) if encoding else _decode_unaided(data)
+    if decoded is None or "\0" in decoded.text:
         raise Refusal("invalid_data", _("This is not a text file, or it must be saved again as UTF-8."))
-    return text
+    return decoded
 
 
 def check_encoding(encoding: str) -> None:
@@ -34,13 +53,15 @@ def check_encoding(encoding: str) -> None:
         raise invalid_argument("encoding", message) from None
 
 
-def _decode_unaided(data: bytes) -> str | None:
+def _decode_unaided(data: bytes) -> Decoded | None:
     # With no sample to score, the first encoding that fits every byte wins. Scores take amounts such as
     # "12,50 €" for noise, and then misread sound UTF-8 and Windows files.
     match = from_bytes(
         data, cp_isolation=_TOLD_UNAIDED, steps=1, chunk_size=0, preemptive_behaviour=False
     ).best()
-    return None if match is None else str(match)
+    if match is None:
+        return None
+    return Decoded(str(match), "" if match.encoding.startswith("utf") else match.encoding)
 
 
 def _decode_as(data: bytes, encoding: str) -> str:

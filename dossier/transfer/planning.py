@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 from pathlib import Path
 
 from django.utils.translation import gettext as _
@@ -20,14 +21,15 @@ from dossier.transfer.naming import Arrival, place, with_title, without_ids
 from dossier.transfer.relinking import Relinker
 from dossier.transfer.sources import Entry, check_total_size, entries_of, hidden_part, unwrapped
 from dossier.transfer.staleness import Provenance, is_imported_already, is_unedited_download, why_stale
-from office.encodings import check_encoding, decode_text
-from office.imports import LeftOut
+from office.encodings import Decoded, assumed_encoding_notice, check_encoding, decode
+from office.imports import LeftOut, Notice
 from office.refusals import Refusal
 from office.screening import GuardRefusal, company_policy, describe, findings_in
 
 # The longest body at four bytes a character, with room for a BOM.
 BYTES_LIMIT = 4 * bodies.BODY_LIMIT + 4
 LONGEST_NAME_SHOWN = 300
+_FILES_NAMED = 10
 _BACKUPS_MANIFEST = "manifest.json"
 
 
@@ -90,6 +92,12 @@ def left_out(path: str, reason: str) -> LeftOut:
     return LeftOut(_shown(without_ids(path)), reason)
 
 
+def _encoding_notice(encoding: str, names: list[str]) -> Notice:
+    shown = ", ".join(_shown(without_ids(name)) for name in names[:_FILES_NAMED])
+    more = "…" * (len(names) > _FILES_NAMED)
+    return Notice(_("File"), f"{assumed_encoding_notice(encoding)} ({shown}{more})")
+
+
 def _shown(path: str) -> str:
     """Names the file, unless the guard objects to that very name."""
     name = path.encode(errors="replace").decode()
@@ -107,6 +115,8 @@ class _Planner:
         self.provenance = _read_manifest(entries, self.plan)
         self.in_names: dict[str, list[Flagged]] = {}
         self.decided: set[str] = set()
+        # By encoding, the files that were read in it for want of a choice.
+        self.assumed: dict[str, list[str]] = {}
         self.seen = [str(options.overwrite is True), options.encoding]
         if not (wanted := _without_clutter(entries, self.plan)):
             raise Refusal("invalid_body", _("There is no file to import here."))
@@ -124,6 +134,7 @@ class _Planner:
                 self.plan.refused.append(left_out(arrival.name, _reason(refusal)))
         # Pages first: a few hundred images would hide them.
         self.plan.refused += misnamed
+        self.plan.skipped += starmap(_encoding_notice, self.assumed.items())
         self.plan.flagged = list(self.screening.flagged.values())
         self.plan.fingerprint = digest("\n".join(self.seen).encode())
 
@@ -141,7 +152,9 @@ class _Planner:
     def _plan(self, arrival: Arrival) -> None:
         file = row_for(arrival.path)
         exported = self.provenance.files.get(file.key)
-        text = _text_of(arrival.entry, exported, self.options.encoding)
+        text, assumed = _text_of(arrival.entry, exported, self.options.encoding)
+        if assumed:
+            self.assumed.setdefault(assumed, []).append(arrival.name)
         sealed = seal(bodies.normalised(text))
         # Where a flagged name goes depends on the choices.
         replaced = "" if self.in_names[arrival.entry.path] else file.current_version
@@ -273,7 +286,7 @@ def _check_entry(entry: Entry) -> None:
         raise Refusal("invalid_path", _("The dossier holds only text: .md, .txt and .json files."))
 
 
-def _text_of(entry: Entry, exported: Exported | None, encoding: str) -> str:
+def _text_of(entry: Entry, exported: Exported | None, encoding: str) -> Decoded:
     data = entry.read(BYTES_LIMIT)
     if not data:
         raise Refusal("invalid_body", _("This file is empty."))
@@ -283,5 +296,5 @@ def _text_of(entry: Entry, exported: Exported | None, encoding: str) -> str:
     if exported and exported.sha256 == digest(data):
         # An export wrote this as UTF-8, and a leading BOM is then part of the text.
         with suppress(UnicodeDecodeError):
-            return data.decode()
-    return decode_text(data, encoding)
+            return Decoded(data.decode())
+    return decode(data, encoding)

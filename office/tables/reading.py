@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from django.utils.translation import gettext as _
 
-from office.encodings import decode_text
+from office.encodings import decode
 from office.refusals import Refusal, invalid_argument
-from office.tables.cells import Table
+from office.tables.cells import Row, Table
 from office.tables.delimited import count_rows, read_delimited
 from office.tables.layout import filled_rows, lay_out
 from office.tables.limits import check_rough_row_count, check_size
@@ -37,7 +37,7 @@ def read_table(
         raise invalid_argument("sheet", _("Only a workbook has sheets."))
     else:
         check_rows(count_rows(data))
-        rows, notices = list(filled_rows(read_delimited(_table_text(decode_text(data, encoding))))), []
+        rows, notices = _read_text(data, encoding)
     if not rows:
         raise Refusal("invalid_data", _("This file is empty."))
     if rows[0].problem:
@@ -51,6 +51,11 @@ def read_table(
 def without_fence(text: str) -> str:
     """What was pasted from a chat with an AI. Its lines keep their numbers."""
     return fenced[1] + fenced[2] if (fenced := _CODE_FENCE.fullmatch(text)) else text
+
+
+def _read_text(data: bytes, encoding: str) -> tuple[list[Row], list[str]]:
+    decoded = decode(data, encoding)
+    return list(filled_rows(read_delimited(_table_text(decoded.text)))), decoded.notices
 
 
 def _table_text(text: str) -> str:

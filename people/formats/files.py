@@ -1,12 +1,13 @@
 """Choose the format of a file of people."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import PurePath
 
 from django.utils.translation import gettext as _
 
 from office import tables
-from office.encodings import decode_text
+from office.encodings import Decoded, decode
 from office.refusals import invalid_argument
 from office.tables.delimited import count_rows
 from office.tables.limits import check_rough_row_count
@@ -29,11 +30,12 @@ def read_people(
         return PeopleFile([], notices=[_("This file is empty.")])
     if not tables.is_workbook(data) and b"VCARD" not in data[:200].replace(b"\0", b"").upper():
         check_rough_row_count(count_rows(data))  # decoding would copy the whole file
-    text = "" if tables.is_workbook(data) else decode_text(data, encoding)
-    if text.lstrip()[:20].upper().replace(" ", "").startswith("BEGIN:VCARD"):
+    decoded = Decoded("") if tables.is_workbook(data) else decode(data, encoding)
+    if decoded.text.lstrip()[:20].upper().replace(" ", "").startswith("BEGIN:VCARD"):
         from people.formats.vcards import people_from_vcards  # vobject is slow to import
 
-        return people_from_vcards(text, region=region, encoding=encoding)
+        file = people_from_vcards(decoded.text, region=region, encoding=encoding)
+        return replace(file, notices=file.notices + decoded.notices)
     table = tables.read_table(
         data, encoding=encoding, sheet=sheet, is_header=lambda header: field_named(header) is not None
     )

@@ -1,13 +1,13 @@
 """Reads a file of records, whatever its format."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from django.utils.translation import gettext as _
 
 from office.company import current_company
-from office.encodings import decode_text
+from office.encodings import decode
 from office.tables import Table, check_size, is_workbook, read_table
 from office.tables.delimited import count_rows
 from office.tables.limits import MIB, check_rough_row_count
@@ -45,9 +45,11 @@ def read_records(
     check_rows = partial(_check_rows, module, len(data))
     if not (is_workbook(data) or sheet):
         check_rows(objects + 1 if (objects := count_objects(data)) else count_rows(data))
-        if is_json(text := without_fence(decode_text(data, encoding))):
-            return _from_json(text, Destination(module))
-        del text
+        decoded = decode(data, encoding)
+        if is_json(text := without_fence(decoded.text)):
+            file = _from_json(text, Destination(module))
+            return replace(file, notices=file.notices + decoded.notices)
+        del decoded, text
     table = read_table(data, encoding=encoding, sheet=sheet, check_rows=check_rows)
     check_headers(table)
     return _from_table(table, mapping, Destination(module))

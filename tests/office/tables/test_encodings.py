@@ -1,6 +1,6 @@
 import pytest
 
-from office.encodings import decode_text
+from office.encodings import decode
 from office.refusals import Refusal
 
 TEXT = "Prénom;Ville\r\nHélène;« CRÉÉ\u00a0» à l’Haÿ, 12 €\r\n"
@@ -8,7 +8,7 @@ TEXT = "Prénom;Ville\r\nHélène;« CRÉÉ\u00a0» à l’Haÿ, 12 €\r\n"
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "mac_roman"])
 def test_every_usual_encoding_gives_the_same_text(encoding):
-    assert decode_text(TEXT.encode(encoding)) == TEXT
+    assert decode(TEXT.encode(encoding)).text == TEXT
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
@@ -27,16 +27,16 @@ def test_every_usual_encoding_gives_the_same_text(encoding):
     ],
 )
 def test_short_or_odd_text_is_not_taken_for_another_encoding(text, encoding):
-    assert decode_text(text.encode(encoding)) == text
+    assert decode(text.encode(encoding)).text == text
 
 
 @pytest.mark.parametrize("encoding", ["cp850", "mac_roman", "utf-16-le", "utf-16-be"])
 def test_a_named_encoding_is_followed(encoding):
-    assert decode_text("Zoé;Besançon".encode(encoding), encoding) == "Zoé;Besançon"
+    assert decode("Zoé;Besançon".encode(encoding), encoding).text == "Zoé;Besançon"
 
 
 def test_a_bom_is_dropped_under_a_named_encoding():
-    assert decode_text(TEXT.encode("utf-8-sig"), "utf-8") == TEXT
+    assert decode(TEXT.encode("utf-8-sig"), "utf-8").text == TEXT
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_a_bom_is_dropped_under_a_named_encoding():
 )
 def test_an_unknown_or_wrong_encoding_is_refused(encoding, cause):
     with pytest.raises(Refusal, match=cause):
-        decode_text(TEXT.encode("cp1252"), encoding)
+        decode(TEXT.encode("cp1252"), encoding)
 
 
 @pytest.mark.parametrize(
@@ -54,4 +54,20 @@ def test_an_unknown_or_wrong_encoding_is_refused(encoding, cause):
 )
 def test_binary_files_are_not_text(data):
     with pytest.raises(Refusal, match="not a text file"):
-        decode_text(data)
+        decode(data)
+
+
+@pytest.mark.parametrize(
+    ("data", "chosen", "assumed"),
+    [
+        (b"plain", "", ""),
+        ("Zoé".encode(), "", ""),
+        ("Zoé".encode("utf-16"), "", ""),
+        ("Zoé".encode("cp850"), "cp850", ""),
+        ("Zoé".encode("cp850"), "", "cp1252"),
+        ("Zoé".encode() + "Zoé".encode("cp1252"), "", "cp1252"),
+        ("Hélène".encode("mac_roman"), "", "mac_roman"),
+    ],
+)
+def test_an_encoding_that_was_only_assumed_is_named(data, chosen, assumed):
+    assert decode(data, chosen).assumed == assumed
