@@ -6,6 +6,7 @@ Apprise is imported on first use: its plugins weigh on every worker, and many co
 import logging
 import re
 import smtplib
+import ssl
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +29,8 @@ FILE_OPTIONS = {"template", "keyfile", "subfile", "pgp", "pgpkey", "pgppub", "pg
 for library in ("apprise", "urllib3"):
     logging.getLogger(library).addHandler(logging.NullHandler())
     logging.getLogger(library).propagate = False
+# Apprise tells why a connection failed only at this level.
+logging.getLogger("apprise").setLevel(logging.DEBUG)
 
 
 @dataclass(frozen=True)
@@ -63,12 +66,15 @@ def _send_by_apprise(address: str, notice: Notice) -> Failure | None:
     from apprise import Apprise, NotifyFormat
 
     # Saying that it is text makes Apprise escape it for the services that read HTML or Markdown.
-    with Apprise(apprise_service(address)).notify(
+    with Apprise(apprise_service(address), log_level=logging.DEBUG).notify(
         title=notice.title, body=notice.body, body_format=NotifyFormat.TEXT, timeout=APPRISE_SECONDS
     ) as result:
         if result:
             return None
-        answered = any(re.search(r"error=\d{3}", entry.message) for entry in result.logs())
+        entries = list(result.logs())
+    if any(re.match("Socket Exception: .*CERTIFICATE_VERIFY_FAILED", entry.message) for entry in entries):
+        return Failure.UNTRUSTED
+    answered = any(entry.level != "DEBUG" and re.search(r"error=\d{3}", entry.message) for entry in entries)
     return Failure.REFUSED if answered else Failure.UNREACHABLE
 
 
@@ -83,6 +89,11 @@ def _send_by_mail(address: str, notice: Notice) -> Failure | None:
         return Failure.MAIL_SIGN_IN
     except (smtplib.SMTPResponseException, smtplib.SMTPRecipientsRefused):
         return Failure.REFUSED
+    except ssl.SSLCertVerificationError:
+        return Failure.UNTRUSTED
+    # smtplib can't sign in with a password that has an accent.
+    except (ssl.SSLError, smtplib.SMTPNotSupportedError, UnicodeError):
+        return Failure.MAIL_SETTINGS
     except OSError:
         return Failure.UNREACHABLE
     return None

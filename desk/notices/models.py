@@ -8,6 +8,14 @@ class Failure(models.TextChoices):
 
     NO_MAIL_SERVER = "no_mail_server", _("This Classeur has no mail server.")
     MAIL_SIGN_IN = "mail_sign_in", _("The mail server refused Classeur’s user name or password.")
+    MAIL_SETTINGS = (
+        "mail_settings",
+        _("Classeur’s mail settings don’t suit this mail server. Check the port, encryption and password."),
+    )
+    UNTRUSTED = (
+        "untrusted",
+        _("The service’s certificate is unknown, expired or made for another name, so nothing was sent."),
+    )
     UNREACHABLE = "unreachable", _("The service could not be reached.")
     REFUSED = "refused", _("The service refused the notice. Check the address.")
 

@@ -53,7 +53,7 @@ def mail_link(*, email: str) -> None:
     body = render_to_string("signin/reset_mail.txt", {"link": _make_link(user, MAILED_LINK_LASTS)})
     try:
         send_mail(_("Choose a new password for Classeur"), body.lstrip(), None, [user.email])
-    except OSError as error:
+    except (OSError, UnicodeError) as error:
         logger.error(
             "A password link could not be mailed (%s). Check CLASSEUR_MAIL_URL.", type(error).__name__
         )
