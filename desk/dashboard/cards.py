@@ -1,10 +1,9 @@
 """A module's card: its figures for one period, in the reader's words."""
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 from itertools import cycle
@@ -15,20 +14,20 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from desk.dashboard.charts import Bar, bars_of, short_month
+from desk.dashboard.agenda import Agenda, load_records
+from desk.dashboard.charts import Bar, bars_of
 from desk.dashboard.figures import Cell, Figures
 from desk.dashboard.models import CardSettings
 from desk.dashboard.storing import current_figures
 from office.models import Company
 from records.admin.shape_form import question_about
-from records.formatting import field_label, format_money, format_number, record_label, status_label
-from records.models import Module, Record
-from records.shapes.queries import holds_bookings, reader_for
-from records.shapes.reader import Reader, Standing
+from records.formatting import field_label, format_money, format_number, status_label
+from records.models import Module
+from records.shapes.queries import reader_for
+from records.shapes.reader import Standing
 from records.shapes.shape import Shape
 from records.shapes.totals import Sum, Totals
 from records.templatetags.records import money
-from records.values import looks_like_a_date
 
 PERIODS = {
     "month": gettext_lazy("This month"),
@@ -38,8 +37,6 @@ PERIODS = {
 # Under this many records, a chart says less than a line.
 FEWEST_CHARTED = 10
 STATUSES_SHOWN = 6
-UPCOMING_SHOWN = 5
-TODAY_SHOWN = 5
 TONES = ("first", "second", "third", "fourth", "fifth")
 
 
@@ -52,18 +49,6 @@ class Status:
 
 
 @dataclass(frozen=True)
-class Dated:
-    record: Record
-    label: str
-    day: date
-    time: time | None
-
-    @property
-    def month(self) -> str:
-        return short_month(self.day)
-
-
-@dataclass(frozen=True)
 class Progress:
     percent: int
     target: str
@@ -71,13 +56,9 @@ class Progress:
 
 def cards_for(settings: Sequence[CardSettings], company: Company, period: str) -> list["Card"]:
     """In two queries however many there are, once their figures are stored."""
-    records: dict[int, Record] = {}
     figures = current_figures([each.module for each in settings], company)
-    cards = [Card(each, own, company, period, records) for each, own in zip(settings, figures, strict=True)]
-    serials = {serial for card in cards for serial in card.serials_shown}
-    quoted = Record.objects.filter(serial__in=serials).select_related("person")
-    needed = ("serial", "data", "person__name", "person__emails", "person__phones")
-    records.update((record.serial, record) for record in quoted.only(*needed))
+    cards = [Card(each, own, company, period) for each, own in zip(settings, figures, strict=True)]
+    load_records([card.agenda for card in cards])
     return cards
 
 
@@ -87,8 +68,6 @@ class Card:
     figures: Figures
     company: Company
     asked_period: str
-    # By serial, the records that the page lists.
-    records: Mapping[int, Record]
 
     @property
     def module(self) -> Module:
@@ -97,6 +76,10 @@ class Card:
     @cached_property
     def shape(self) -> Shape:
         return Shape(**self.figures["shape"])
+
+    @cached_property
+    def agenda(self) -> Agenda:
+        return Agenda(self.module, self.figures, reader_for(self.shape, self.company), self._today)
 
     @cached_property
     def question(self) -> str:
@@ -250,54 +233,12 @@ class Card:
         return ", ".join(status.label for status in self.statuses if status.tone == "left-out")
 
     @cached_property
-    def todays_serials(self) -> list[int]:
-        """Today's bookings, those already over included."""
-        if not holds_bookings(self.module):
-            return []
-        return self.figures["serials"][self._first_on(self._today) : self._first_on(self._tomorrow)]
-
-    @cached_property
-    def ahead(self) -> list[int]:
-        """The serials from tomorrow on."""
-        return self.figures["serials"][self._first_on(self._tomorrow) :]
-
-    @property
-    def serials_shown(self) -> list[int]:
-        return [*self._next_today, *self.ahead[:UPCOMING_SHOWN]]
-
-    @property
-    def today(self) -> list[Dated]:
-        return self._dated(self._next_today)
-
-    @cached_property
-    def upcoming(self) -> list[Dated]:
-        return self._dated(self.ahead[:UPCOMING_SHOWN])
-
-    @cached_property
-    def _next_today(self) -> list[int]:
-        """On a busy day, those that are over give way to those to come."""
-        over = bisect_left(self.figures["ends"], timezone.now().timestamp()) - self._first_on(self._today)
-        return self.todays_serials[: max(over, 0) + TODAY_SHOWN][-TODAY_SHOWN:]
-
-    @cached_property
     def _today(self) -> date:
         return timezone.localdate(timezone=ZoneInfo(self.company.timezone))
-
-    @property
-    def _tomorrow(self) -> date:
-        return self._today + timedelta(days=1)
 
     @cached_property
     def _months(self) -> list[Cell]:
         return [Cell(*cell) for cell in self.figures["months"]]
-
-    @cached_property
-    def _reader(self) -> Reader:
-        return reader_for(self.shape, self.company)
-
-    def _first_on(self, day: date) -> int:
-        midnight = datetime.combine(day, time.min, ZoneInfo(self.company.timezone))
-        return bisect_left(self.figures["ends"], midnight.timestamp())
 
     def _prefix(self, day: date) -> str:
         """What the ISO days of this day's period start with."""
@@ -318,20 +259,3 @@ class Card:
 
     def _format(self, value: Decimal) -> str:
         return format_money(value, self.currency) if self.shape.gives_money else format_number(value)
-
-    def _dated(self, serials: list[int]) -> list[Dated]:
-        records = [self.records[serial] for serial in serials if serial in self.records]
-        return [
-            Dated(record, self._label(record), entry.day, entry.time)
-            for record in records
-            if (entry := self._reader.read(record.data)).day
-        ]
-
-    def _label(self, record: Record) -> str:
-        times = self.shape.fields_for("time")
-        undated = {
-            name: value
-            for name, value in record.data.items()
-            if not (looks_like_a_date(value) or name in times)
-        }
-        return record_label(Record(data=undated))

@@ -6,7 +6,8 @@ from datetime import time, timedelta
 
 from django.utils import timezone
 
-from desk.dashboard.cards import TODAY_SHOWN, Card, Dated
+from desk.dashboard.agenda import TODAY_SHOWN, Dated
+from desk.dashboard.cards import Card
 from office.models import Actor, Event
 from records.formatting import record_label
 from records.models import Module, Record
@@ -20,11 +21,7 @@ MOST_REQUESTS = 10_000
 @dataclass(frozen=True)
 class Today:
     bookings: list[Dated]
-    cards: list[Card]
-
-    @property
-    def count(self) -> int:
-        return sum(len(card.todays_serials) for card in self.cards)
+    count: int
 
 
 @dataclass(frozen=True)
@@ -38,11 +35,12 @@ class Requests:
 
 
 def todays_bookings(cards: Sequence[Card]) -> Today:
-    busy = [card for card in cards if card.todays_serials]
-    bookings = sorted((each for card in busy for each in card.today), key=lambda each: each.time or time.max)
+    agendas = [card.agenda for card in cards]
+    bookings = sorted((each for one in agendas for each in one.today), key=lambda each: each.time or time.max)
     now = timezone.localtime().time()
     over = sum((each.time or time.max) < now for each in bookings)
-    return Today(bookings[: over + TODAY_SHOWN][-TODAY_SHOWN:], busy)
+    count = sum(len(agenda.todays_serials) for agenda in agendas)
+    return Today(bookings[: over + TODAY_SHOWN][-TODAY_SHOWN:], count)
 
 
 def new_requests() -> Requests:

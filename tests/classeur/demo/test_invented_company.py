@@ -38,8 +38,8 @@ def test_it_is_a_company_at_work(db, client, language, fiction):
     home = client.get("/admin/").context
     bookings, payments, _expenses = (card for section in home["with_cards"] for card in section.cards)
     assert (home["steps_left"], home["warnings"], home["quiet"]) == ([], [], [])
-    assert all(each.record.person for each in bookings.upcoming)
-    assert len(bookings.upcoming) == 5
+    assert all(each.record.person for each in bookings.agenda.upcoming)
+    assert len(bookings.agenda.upcoming) == 5
     assert len(home["owing_cards"]) == 2
     files = live_files().exclude(path__startswith="skills/")
     assert [file.path for file in files if any(prompt in file.body for prompt in PROMPTS)] == []

@@ -97,14 +97,14 @@ def test_bookings_to_come_are_listed_soonest_first(add, cards):
         module="Réservations",
     )
 
-    assert [each.label for each in cards()["reservations"].upcoming] == ["Earlier", "Later"]
-    assert [each.label for each in cards()["reservations"].today] == ["Today"]
+    assert [each.label for each in cards()["reservations"].agenda.upcoming] == ["Earlier", "Later"]
+    assert [each.label for each in cards()["reservations"].agenda.today] == ["Today"]
 
 
 def test_a_payment_made_today_is_not_to_come(add, cards):
     add({"amount": 1, "date": in_days(0)})
 
-    assert cards()["payments"].upcoming == []
+    assert cards()["payments"].agenda.upcoming == []
 
 
 def test_amounts_with_no_currency_follow_the_company(add, cards, owner):
@@ -182,5 +182,5 @@ def test_neither_guests_nor_unit_prices_are_added_up_as_money(add, cards):
 def test_a_booking_has_its_time_however_it_is_written(add, cards, field, written, time):
     add({"date": in_days(2), "end_time": "23:00", field: written}, module="bookings")
 
-    [booking] = cards()["bookings"].upcoming
+    [booking] = cards()["bookings"].agenda.upcoming
     assert f"{booking.time:%H:%M}" == time
