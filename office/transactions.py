@@ -72,7 +72,7 @@ def _begin_on_sqlite(turn: ExitStack, deadline: float) -> None:
     while True:
         left = _milliseconds_until(deadline)
         try:
-            with _busy_timeout(min(left, _MILLISECONDS_A_SPELL)):
+            with busy_timeout(min(left, _MILLISECONDS_A_SPELL)):
                 turn.enter_context(transaction.atomic())
             return
         except OperationalError as error:
@@ -88,7 +88,8 @@ def _milliseconds_until(deadline: float) -> int:
 
 
 @contextmanager
-def _busy_timeout(milliseconds: int) -> Iterator[None]:
+def busy_timeout(milliseconds: int) -> Iterator[None]:
+    """How long SQLite waits for another writer."""
     connection.ensure_connection()
     sqlite = connection.connection
     [usual] = sqlite.execute("PRAGMA busy_timeout").fetchone()
@@ -130,7 +131,7 @@ def flush_deleted_text() -> bool:
         if not _turn.acquire(timeout=SECONDS_TO_WAIT):
             return False
         try:
-            with _busy_timeout(_MILLISECONDS_FOR_READERS):
+            with busy_timeout(_MILLISECONDS_FOR_READERS):
                 return not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
         finally:
             _turn.release()

@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,7 @@ from desk.dashboard.models import StoredFigures
 from desk.dashboard.services import arrangement, settings_of, shown_cards
 from office.company import current_company, find_company
 from office.models import Company
+from office.transactions import busy_timeout
 from records.models import Module
 from records.signals import records_changed
 
@@ -33,8 +34,9 @@ def current_figures(modules: Sequence[Module], company: Company) -> list[Figures
         if row is None or row.basis != basis:
             stored[module.id] = StoredFigures(module=module, basis=basis, figures=figures_of(module, company))
     if fresh := [row for row in stored.values() if row._state.adding]:
+        patience = busy_timeout(PATIENCE_MILLISECONDS) if connection.vendor == "sqlite" else nullcontext()
         # A full disk or a long import only means that the next visit works them out again.
-        with suppress(DatabaseError), _impatience(), transaction.atomic():
+        with suppress(DatabaseError), patience, transaction.atomic():
             _store(fresh)
     return [stored[module.id].figures for module in modules]
 
@@ -84,18 +86,3 @@ def _basis(module: Module, company: Company) -> str:
     revisions = sorted(each.revision for each in module.with_archives())
     parts = [EDITION, revisions, module.shape, company.timezone, company.currency]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
-
-
-@contextmanager
-def _impatience() -> Iterator[None]:
-    """SQLite would otherwise have the page wait for whoever is writing."""
-    if connection.vendor != "sqlite":
-        yield
-        return
-    with connection.cursor() as cursor:
-        [usual] = cursor.execute("PRAGMA busy_timeout").fetchone()
-        cursor.execute(f"PRAGMA busy_timeout = {PATIENCE_MILLISECONDS}")
-        try:
-            yield
-        finally:
-            cursor.execute(f"PRAGMA busy_timeout = {usual}")
