@@ -8,7 +8,6 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -18,7 +17,7 @@ from django.utils.translation import ngettext, pgettext_lazy
 from office.admin.access import actor_of
 from office.admin.forms import department_choices
 from office.admin.lists import Dropdown, ServiceAdmin, column, ids_to_change, rendered
-from office.admin.pages import Action, Crumb, FormPage, Text
+from office.admin.pages import Action, FormPage, Text
 from office.models import Task
 from office.screening import contact_warnings
 from office.task_threads import threads_of
@@ -113,9 +112,7 @@ class NewTaskPage(FormPage):
     title = _("New task")
     form_class = TaskForm
     submit_label = _("Create the task")
-
-    def get_crumbs(self) -> list[Crumb]:
-        return [(_("Tasks"), reverse("admin:tasks"))]
+    parent = TaskAdmin.title, "admin:tasks"
 
     def get_initial(self) -> dict[str, Any]:
         return {"department": self.request.GET.get("department")}
@@ -123,12 +120,10 @@ class NewTaskPage(FormPage):
     def save(self, form: TaskForm) -> HttpResponse:
         task = create_task(actor=self.actor, **form.cleaned_data)
         if find_tasks(status=Status.OPEN).contains(task):
-            messages.success(self.request, _("The task is created. An agent can now take it."))
+            message = _("The task is created. An agent can now take it.")
         else:
-            messages.success(self.request, _("The task is created. Agents will be offered it on its day."))
-        for warning in contact_warnings(task.title, task.details):
-            messages.warning(self.request, warning["message"])
-        return redirect("admin:tasks")
+            message = _("The task is created. Agents will be offered it on its day.")
+        return self.done(message, "admin:tasks", warnings=contact_warnings(task.title, task.details))
 
 
 class ReleaseTask(Action):
