@@ -132,11 +132,7 @@ class FileItem(Item):
     @cached_property
     def stale(self) -> bool:
         has_moved_on = self.file.current_version != self.change.base_version
-        return self.proposal.is_pending and (has_moved_on or self._is_blocked)
-
-    @property
-    def _is_blocked(self) -> bool:
-        return is_blocked(self.change)
+        return self.proposal.is_pending and (has_moved_on or is_blocked(self.change))
 
     @cached_property
     def base(self) -> str:
@@ -194,7 +190,7 @@ class FileItem(Item):
 
     @property
     def can_approve(self) -> bool:
-        return not (self.change.removes_path and (self.file.deleted or self._is_blocked))
+        return not (self.change.removes_path and (self.file.deleted or is_blocked(self.change)))
 
     @property
     def can_reword(self) -> bool:

@@ -15,7 +15,7 @@ from approvals.items import Item
 from dossier.models import Site
 from dossier.sites.checks import Body, screen_deploy
 from dossier.sites.deploys import deploy_site
-from dossier.sites.reading import changes_in, find_site
+from dossier.sites.reading import changes_in, site_or_new
 from office.actors import require_scope
 from office.catalogue.arguments import Arguments, Text
 from office.guard import Policy
@@ -65,7 +65,7 @@ class DraftItem(Item):
 
     @cached_property
     def site(self) -> Site:
-        return find_site(self.draft.site) or Site(name=self.draft.site)
+        return site_or_new(self.draft.site)
 
     @property
     def places(self) -> list[str]:
