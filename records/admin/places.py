@@ -65,14 +65,10 @@ class PlacesForm(forms.Form):
             for name, label in labels.items()
             if name not in columns or columns[name].numbers or name == capacity.get("size")
         ]
-        choices: dict[str, list[Any]] = {
-            "per": list(labels.items()),
-            "size": [("", _("Always one")), *sizes],
-            "by": [("", "—"), *labels.items()],
-        }
-        for name, offered in choices.items():
-            field: Any = self.fields[name]
-            field.choices = offered
+        fields: dict[str, Any] = self.fields
+        fields["per"].choices = list(labels.items())
+        fields["size"].choices = [("", _("Always one")), *sizes]
+        fields["by"].choices = [("", "—"), *labels.items()]
 
     def clean_exceptions(self) -> dict[str, int]:
         exceptions = {}
