@@ -159,6 +159,11 @@ def _notices(plan: Plan, links: Links) -> Iterator[str]:
             "In “%(column)s”, a spreadsheet seems to have respelled some values (%(lines)s), such as "
             "01400 as 1400. They stay as they were. To change one on purpose, edit its record."
         ) % {"column": field_label(name), "lines": _named(lines)}
+    if plan.possible_doubles:
+        yield _(
+            "A new row is nearly the same as a record that this file no longer has. If it corrects that "
+            "record, delete the old one, or it will count twice (%(lines)s)."
+        ) % {"lines": _named(plan.possible_doubles)}
     if links.doubtful:
         yield _("A row that could be several people is linked to nobody (%(lines)s).") % {
             "lines": _named(links.doubtful)

@@ -25,7 +25,7 @@ from records.places.checks import Move, refused_moves
 from records.reading import ROWS_AT_A_TIME
 from records.storing import Addition, Change
 from records.transfer.destination import Destination, no_room
-from records.transfer.edits import edited_records
+from records.transfer.edits import edited_records, possible_doubles
 from records.transfer.erased import agrees_but_for_the_marks, erased_lines, was_erased
 from records.transfer.reused_ids import KeyClashes
 from records.transfer.rows import RecordRow
@@ -74,6 +74,8 @@ class Plan:
             self._is_settled(row, self._edit if row.line in self.edited else self._add)
             self._require_room()
         self._refuse_what_overfills()
+        added = [row for row in left if row.line in self.additions]
+        self.possible_doubles = possible_doubles(added, self.destination, self.lines)
 
     @cached_property
     def twins(self) -> Twins:

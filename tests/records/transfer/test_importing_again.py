@@ -207,6 +207,7 @@ def test_rows_are_linked_by_name_address_or_phone_but_never_to_a_namesake(load, 
 
 INVOICES = "N° facture;Date;Client;Total;Payée;Payée le\n"
 UNPAID, PAID = "F-1;15/01/2026;Roux;120;non;\n", "F-1;15/01/2026;Roux;120;oui;20/02/2026\n"
+DAYS = ("15/", "20/", "21/")
 OTHER = "F-2;16/01/2026;Morvan;60;oui;16/01/2026\n"
 
 
@@ -216,6 +217,7 @@ OTHER = "F-2;16/01/2026;Morvan;60;oui;16/01/2026\n"
         (INVOICES + UNPAID + OTHER, INVOICES + OTHER + PAID),
         (running(3, keyed=False), running(3, keyed=False).replace("40,00", "45,00")),
         (running(3, keyed=False), running(3, keyed=False).replace("Ana Roux", "Anna Roux")),
+        *((running(3, keyed=False), running(3, keyed=False).replace(day, "02/")) for day in DAYS),
     ],
 )
 def test_an_edited_row_of_a_running_file_is_stale_and_never_added_twice(load, stored, before, after):
@@ -242,6 +244,32 @@ def test_a_row_that_only_looks_like_a_record_is_added(load, after):
     report = load(INVOICES + after, overwrite=True)
 
     assert (report.added, report.changed) == (1, 0)
+
+
+def test_a_row_that_moved_with_its_new_date_is_added_with_a_warning(load):
+    load(running(3, keyed=False))
+    header, first, *others = running(3, keyed=False).splitlines()
+
+    report = load("\n".join([header, *others, first.replace("15/01", "15/04")]))
+
+    assert counts(report) == (1, 0, 2, 0)
+    assert "it will count twice (line 4)" in notices(report)
+
+
+def test_a_new_month_replaces_no_rent_that_has_left_the_file(load, stored):
+    def statement(*months):
+        return "Date;Libellé;Montant\n" + "".join(f"15/0{month}/2026;Loyer;-800\n" for month in months)
+
+    for months in [(2, 1), (3, 2, 1), (4, 3, 2)]:
+        load(statement(*months), overwrite=True)
+
+    assert len(stored()) == 4
+
+
+def test_a_new_row_beside_its_look_alike_gets_no_warning(load):
+    load(running(2, keyed=False))
+
+    assert notices(load(running(2, keyed=False) + "\n" + ROWS[0].replace("15/01", "15/04"))) == ""
 
 
 def test_an_edited_row_does_not_bring_an_erased_person_back(load, owner, api):
