@@ -19,6 +19,7 @@ from dossier.admin.forms import (
     NewFileForm,
     as_typed,
     page_meant,
+    where_typed,
 )
 from dossier.admin.places import AboutFile, crumbs_above, folder_url
 from dossier.bodies import normalised
@@ -35,6 +36,7 @@ from office.guard import Finding
 from office.jobs.models import Job
 from office.jobs.pages import get_job
 from office.refusals import Refusal, invalid_argument
+from office.screening import GuardRefusal
 
 
 class DossierFormPage(FormPage):
@@ -79,10 +81,13 @@ class NewFile(DossierFormPage):
 
     def save(self, form: NewFileForm) -> HttpResponse:
         given = form.cleaned_data
-        path, body = page_meant(given["path"], given["title"], normalised(given["body"]))
+        typed = normalised(given["body"])
+        path, body = page_meant(given["path"], given["title"], typed)
         change = Change(path=path, body=body, base_version=0)
         try:
             return redirect(self.apply(form, change).file)
+        except GuardRefusal as refusal:
+            raise GuardRefusal([where_typed(*found, typed, body) for found in refusal.found]) from None
         except Refusal as refusal:
             if refusal.code != "stale_version":
                 raise

@@ -1,4 +1,5 @@
 import posixpath
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -10,6 +11,7 @@ from dossier.reading import find_row, moved_to
 from dossier.respelling import free_path, respelled_name, respelled_path
 from dossier.titles import TITLE_LIMIT, title_of
 from office.admin.forms import note_field
+from office.guard import Finding
 
 
 def body_field() -> forms.CharField:
@@ -58,6 +60,17 @@ def page_meant(path: str, title: str, body: str) -> tuple[str, str]:
         text = without_front_matter(body)
         body = f"{body.removesuffix(text)}# {title}\n\n{text}"
     return path, body
+
+
+def where_typed(part: str, finding: Finding, typed: str, meant: str) -> tuple[str, Finding]:
+    """A finding's place in the form, whose text lacks the heading that `page_meant` adds."""
+    added = meant.count("\n") - typed.count("\n")
+    heading = typed.removesuffix(without_front_matter(typed)).count("\n") + 1
+    if part != "body" or not added or finding.line < heading:
+        return part, finding
+    if finding.line == heading:
+        return str(_("Title")), replace(finding, line=1)
+    return part, replace(finding, line=finding.line - added)
 
 
 def _is_in_use(path: str) -> bool:

@@ -116,3 +116,19 @@ def test_an_image_shows_as_one_link_with_no_stray_mark(db, typed, shown):
     html = re.sub(r'<a href="(.*?)".*?>(.*?)</a>', r"[\2 → \1]", markdown(typed))
 
     assert f"<p>{shown}</p>" in html
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "where"),
+    [
+        ("Fair", "Stand 4\nAsk zoe.roux@atelier-roux.fr", "on line 2"),
+        ("Fair", "# Fair\nAsk zoe.roux@atelier-roux.fr", "on line 2"),
+        ("Fair", "---\nby: zoe.roux@atelier-roux.fr\n---\nStand 4", "on line 2"),
+        ("Fair", "---\nby: us\n---\nAsk zoe.roux@atelier-roux.fr", "on line 4"),
+        ("Ask zoe.roux@atelier-roux.fr", "Stand 4", "in “Title”, line 1"),
+    ],
+)
+def test_a_refused_new_page_counts_its_lines_as_they_were_typed(owner_client, title, body, where):
+    page = owner_client.post(url("file_add"), {"title": title, "body": body, "path": "fair.md"})
+
+    assert f"(an e-mail address {where})" in page.text
