@@ -13,7 +13,7 @@ from records.shapes.amounts import may_tell_the_sign
 from records.shapes.guessing import statuses_in
 from records.shapes.reader import Standing
 from records.shapes.shape import FIELD_KEYS, Described, Shape
-from records.shapes.statuses import folded_status, status_key
+from records.shapes.statuses import NO_PAYMENT, folded_status, status_key
 from records.shapes.survey import Column, Survey
 
 QUESTIONS = {
@@ -52,6 +52,8 @@ def question_about(shape: Shape) -> str:
             "Is “%(column)s” money? If so, choose it as the amount. If it counts hours or anything else, "
             "choose “No field”."
         ) % {"column": field_label(shape.bare_total)}
+    if shape.unsure[:1] == ["not_counted"] and shape.doubtful_statuses == [NO_PAYMENT]:
+        return gettext("Some records have an amount and no payment noted. Are they paid?")
     return str(QUESTIONS[shape.unsure[0]]) if shape.unsure else ""
 
 

@@ -51,11 +51,13 @@ class Answers:
 class Outcome:
     """Raises a Refusal where an answer names a field that no record would have."""
 
-    def __init__(self, module: Module | None, report: RecordsReport, answers: Answers) -> None:
+    def __init__(self, name: str, module: Module | None, report: RecordsReport, answers: Answers) -> None:
         self.module, self.report, self.answers = module, report, answers
         self.new = [content.data for content in report.additions.values()]
         self.written = [*self.new, *(content.data for _record, content in report.changes.values())]
-        self.shape = shape_of_rows(self.written, module=module, shape=answers.shape, forget=answers.forget)
+        self.shape = shape_of_rows(
+            self.written, module=module, name=name, shape=answers.shape, forget=answers.forget
+        )
         self.reader = reader_for(self.shape)
 
     def form(self, data: QueryDict | None = None) -> ShapeForm:

@@ -149,10 +149,10 @@ class Preview(ImportPreview[RecordsFile]):
 
     def outcome_of(self, report: RecordsReport) -> Outcome:
         try:
-            return Outcome(self.module, report, self.answers)
+            return Outcome(self.name, self.module, report, self.answers)
         except Refusal:  # a column that an answer named has been left out since
             self.answers = Answers()
-            return Outcome(self.module, report, self.answers)
+            return Outcome(self.name, self.module, report, self.answers)
 
     def get_preview_context(self, report: RecordsReport) -> dict[str, Any]:
         context = super().get_preview_context(report)

@@ -158,7 +158,7 @@ def is_spending(survey: Survey, shape: Shape, amount: Column, module: str) -> bo
     """A list of expenses or of suppliers' bills, with nothing coming in."""
     if shape.negative_when or not amount.has_positives or amount in _side_columns(survey, _CREDITS):
         return False
-    if _SPENDING.search(module) or _SPENDING.search(folded_status(amount.name)):
+    if any(_SPENDING.search(folded_status(name)) for name in (module, amount.name)):
         return True
     columns = survey.columns.values()
     if amount.has_negatives or any(column.words & _CUSTOMERS for column in columns):

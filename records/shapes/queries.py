@@ -36,13 +36,14 @@ def shape_of_rows(
     rows: Sequence[Data],
     *,
     module: Module | None = None,
+    name: str = "",
     shape: Mapping[str, Any] | None = None,
     forget: Collection[str] = (),
 ) -> Shape:
-    """The shape that a module, or a new one, would have once these rows are added and `shape` is set."""
+    """The shape that a module, or a new one called `name`, would have with these rows and `shape` set."""
     survey, every_row = _with_rows(module, rows)
     described = _merged(module, shape or {}, forget, survey, every_row)
-    return guess_shape(survey, described, every_row, module.source.name if module else "")
+    return guess_shape(survey, described, every_row, module.source.name if module else name)
 
 
 def redescribed(module: Module, shape: Mapping[str, Any], *, forget: Collection[str] = ()) -> Described:

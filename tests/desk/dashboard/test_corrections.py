@@ -159,6 +159,7 @@ def test_a_bare_total_is_money_only_if_the_owner_says_so(add, home, cards, owner
 def test_the_owner_says_what_a_blank_payment_means(add, cards, owner_client):
     add({"price": 30, "payment": "card"}, {"price": 20, "payment": ""})
     [asked] = owner_client.get(CARD).context["form"].first_fields
+    assert cards()["payments"].question.endswith("no payment noted. Are they paid?")
     assert asked.label == "Status “No payment noted”"
 
     owner_client.post(CARD, {asked.name: "owed"})

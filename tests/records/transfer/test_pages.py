@@ -172,3 +172,11 @@ def test_an_assumption_is_not_listed_as_left_out(owner_client, add):
 
     assert "was read as 2027-02-01" in page.partition("How the file was read")[2]
     assert "<h2>Left out</h2>" not in page
+
+
+def test_the_preview_of_a_new_module_of_expenses_says_what_is_to_pay(owner_client):
+    file = SimpleUploadedFile("a.csv", b"Montant;Statut\n30;unpaid\n")
+    new = {"file": file, "name": "Dépenses", "department": "finance"}
+    url = owner_client.post(reverse("admin:records_import"), new).url
+
+    assert "Still to pay, apart: €30.00." in owner_client.get(url).text
