@@ -4,7 +4,10 @@ from collections import Counter
 from functools import lru_cache
 from typing import Any
 
-from records.models import Module, Record
+from django.db.models import F
+
+from office.transactions import writing
+from records.models import Module, Record, StoredFields
 from records.modules import MOST_MODULES
 from records.reading import stream
 from records.values import looks_like_a_date
@@ -33,10 +36,22 @@ def date_fields_of(module: Module) -> list[str]:
 
 
 def modules_as_json() -> list[dict[str, Any]]:
-    return list(map(module_as_json, Module.objects.all()))
+    stored = {(row.module_id, row.revision): row.types for row in StoredFields.objects.all()}
+    return [module_as_json(each, stored.get((each.id, each.revision))) for each in Module.objects.all()]
 
 
-def module_as_json(module: Module) -> dict[str, Any]:
+def refresh_fields() -> None:
+    """In the background, so that neither a write nor a briefing has to store them."""
+    changed = Module.including_removed.exclude(storedfields__revision=F("revision"))
+    for id, revision in changed.values_list("id", "revision"):
+        fields = StoredFields(module_id=id, revision=revision, types=_fields(id, revision))
+        with writing():
+            # Otherwise they may name what has just been erased.
+            if changed.filter(id=id, revision=revision).exists():
+                fields.save()
+
+
+def module_as_json(module: Module, fields: dict[str, str] | None = None) -> dict[str, Any]:
     return {
         "name": module.name,
         "label": module.label,
@@ -44,7 +59,7 @@ def module_as_json(module: Module) -> dict[str, Any]:
         "count": module.count,
         "protected": module.protected,
         "archived": module.archived,
-        "fields": fields_of(module),
+        "fields": fields_of(module) if fields is None else fields,
     }
 
 

@@ -102,6 +102,17 @@ class Module(models.Model):
         return Record.objects.filter(module=self, deleted=False)
 
 
+class StoredFields(models.Model):
+    """A module's fields at one revision, which spares a briefing the reading of every record."""
+
+    module = models.OneToOneField(Module, on_delete=models.CASCADE, primary_key=True)
+    revision = models.CharField(max_length=16)
+    types = OrderedJSONField()
+
+    def __str__(self) -> str:
+        return self.revision
+
+
 class Record(Versioned):
     class WrittenBy(models.TextChoices):
         AGENTS = "agents", _("Agents only")

@@ -20,7 +20,7 @@ from people.models import Person
 from people.queries import survivor_of
 from records.content import checked_content, merged
 from records.formatting import format_value, labelled_shape, labelled_values, record_label
-from records.models import Module, Record, compact_json
+from records.models import Module, Record, StoredFields, compact_json
 from records.modules import bring_back_module, mark_changed, remove_module, restore_settings, settings_at
 from records.places.checks import Move, refused_moves
 from records.places.queries import has_places
@@ -143,6 +143,7 @@ class RecordSubject(VersionedSubject):
                 log_record(actor, record, Event.Action.CHANGED, note)
         for module in {record.module for record in records}:
             mark_changed(module)
+            StoredFields.objects.filter(module=module).delete()
         Record.history.filter(id__in=keys, person__in=erased).update(person=None)
 
     @classmethod
@@ -230,5 +231,7 @@ class ModuleSubject(RemovableSubject, VersionedSubject):
 
 declare_text(Record, RecordSubject, is_long=True, data=Holds.PROSE, key=Holds.KEY)
 declare_text(Module, ModuleSubject, name=Holds.IDENTIFIER, label=Holds.CONTENT, shape=Holds.PROSE)
+declare_text(StoredFields, listed_in=(_("Records"), "admin:modules"), types=Holds.DISPOSABLE)
+exempt(StoredFields, "revision", reason="random")
 exempt(Module, "revision", reason="random")
 exempt(Module, "owner_keys", reason="keys of a shape")

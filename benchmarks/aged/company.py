@@ -13,6 +13,7 @@ from approvals import deciding
 from approvals.file_changes import propose_file_change
 from benchmarks.aged import bulk
 from benchmarks.corpus import FILES_IN_A_FOLDER, WORDS, Note
+from desk.dashboard.storing import refresh_figures
 from dossier.checks import Change
 from dossier.models import File
 from dossier.services import apply_change, write_file
@@ -28,6 +29,7 @@ from office.questions import answer_question, ask_owner
 from office.tasks import claim_task, create_task, note_task, release_task
 from office.transactions import writing
 from records.archives import archive_records
+from records.fields import refresh_fields
 from records.modules import module_to_write
 from records.shapes.services import describe_module
 from sites.fields import Submission
@@ -100,6 +102,9 @@ def fill(scale: int) -> None:
                 # What autovacuum would have done over the years.
                 connection.cursor().execute("VACUUM ANALYZE" if day == DAYS - 1 else "ANALYZE")
         life.leave_work_waiting()
+    # What a server does between requests.
+    refresh_fields()
+    refresh_figures()
 
 
 class _Life:

@@ -1,5 +1,6 @@
 """Every page of the admin, found from its routes, so that a new one is either timed or named here."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,14 +12,12 @@ from benchmarks.aged.samples import NOTE, Samples
 from benchmarks.corpus import IN_EVERY_FILE, Note
 
 ONE_DAY = "the timeline for one day"
-# Long work, which gives the whole of something, and the pages that need some to have been started.
-_LONG_WORK = """
-    backup_fresh backup_kept dossier_export dossier_import_preview dossier_import_report job
-    preview_people_import records_import_preview
-"""
+# Long work reads the whole of something, and is timed by other parts.
+_LONG_WORK = "backup_fresh dossier_export rescan download_person review_download erase_person"
 # These only lead elsewhere.
 _NO_PAGES = "login logout"
 LEFT_OUT = {*_LONG_WORK.split(), *_NO_PAGES.split()}
+_AFTER_LONG_WORK = re.compile(r"<uuid:(job|upload)>|^jobs/|^backups/.*<")
 
 
 def routes(patterns: list[Any] | None = None) -> Iterator[URLPattern]:
@@ -26,7 +25,7 @@ def routes(patterns: list[Any] | None = None) -> Iterator[URLPattern]:
     for pattern in admin.site.get_urls() if patterns is None else patterns:
         if isinstance(pattern, URLResolver):
             yield from routes(pattern.url_patterns)
-        elif pattern.name not in LEFT_OUT:
+        elif pattern.name not in LEFT_OUT and not _AFTER_LONG_WORK.search(str(pattern.pattern)):
             view = getattr(pattern.callback, "view_class", None)
             if view is None or hasattr(view, "get"):
                 yield pattern

@@ -7,6 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx2
 from django.utils import timezone
@@ -14,7 +16,7 @@ from django.utils import timezone
 from api.catalogue import OPERATIONS
 from benchmarks import processes
 from benchmarks.aged import operations, pages
-from benchmarks.aged.homes import SCALES
+from benchmarks.aged.homes import SCALES, copy_of_aged
 from benchmarks.aged.samples import Samples
 from benchmarks.measuring import Target, print_table, progress
 from benchmarks.records import sign_in
@@ -59,9 +61,10 @@ class Company:
         return response
 
 
-async def at_both_sizes(filled: list[Filled], options: Namespace) -> list[Target]:
+async def at_both_sizes(_filled: list[Filled], options: Namespace) -> list[Target]:
     async with AsyncExitStack() as stack:
-        companies = [await _serve(each, scale, stack) for each, scale in zip(filled, SCALES, strict=False)]
+        scratch = Path(stack.enter_context(TemporaryDirectory(dir=TOOLS, prefix="run-")))
+        companies = [await _serve(scratch, scale, stack) for scale in SCALES[: 1 if options.small else None]]
         progress("Timing every page and operation")
         # The sizes take turns at each thing, so that a busy moment weighs on both.
         for _round in range(1 + ROUNDS):
@@ -84,7 +87,9 @@ async def at_both_sizes(filled: list[Filled], options: Namespace) -> list[Target
     return [Target(f"{name}, {size}", _usual(large[name]), most, " ms") for name, most in TARGETS.items()]
 
 
-async def _serve(filled: Filled, scale: int, stack: AsyncExitStack) -> Company:
+async def _serve(scratch: Path, scale: int, stack: AsyncExitStack) -> Company:
+    filled = copy_of_aged(scratch / str(scale), scale)
+    stack.callback(filled.installation.close)
     server = _start(filled)
 
     async def client(**options) -> httpx2.AsyncClient:

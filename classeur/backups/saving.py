@@ -23,7 +23,14 @@ from office.refusals import Refusal
 
 MANIFEST = "manifest.json"
 # A session would sign its holder in to the restored copy too; the others are made again.
-LEFT_OUT = {"sessions.session", "office.callcount", "jobs.job", "repeats.sending", "dashboard.storedfigures"}
+LEFT_OUT = {
+    "sessions.session",
+    "office.callcount",
+    "jobs.job",
+    "repeats.sending",
+    "dashboard.storedfigures",
+    "records.storedfields",
+}
 
 # Told now and then how many rows are written, and of how many.
 Report = Callable[[int, int], object]

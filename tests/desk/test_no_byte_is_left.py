@@ -22,6 +22,7 @@ from office.models import BlockedWrite
 from office.registry.text import Holds, text_tables
 from people.models import Suggestion
 from people.services import create_person
+from records.fields import refresh_fields
 from records.models import Module
 from tests.support import stored_text
 
@@ -49,6 +50,7 @@ def furnished(owner, owner_client, api):
     CardSettings.objects.create(module=Module.objects.get())
     Destination.objects.create(address="desk@atelier-brumelle.example", last_event_id=0)
     owner_client.get(reverse("admin:index"))
+    refresh_fields()
     empty = [table.model._meta.label for table in text_tables() if not table.model._base_manager.exists()]
     assert not empty, "Give each of these models a row in this fixture"
 
