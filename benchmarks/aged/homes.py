@@ -4,6 +4,7 @@ import hashlib
 import shutil
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import psycopg
@@ -26,7 +27,12 @@ def copy_of_aged(folder: Path, scale: int, postgresql: str | None = POSTGRESQL) 
     if not (
         key.exists() and key.read_text() == _key() and (not postgresql or _has(postgresql, kept.database))
     ):
-        _fill(place, scale, postgresql, kept.database)
+        shutil.rmtree(place, ignore_errors=True)
+        place.mkdir(parents=True)
+        if postgresql:
+            _move_to(postgresql, kept.database, place, scale)
+        else:
+            _fill(place, scale)
         key.write_text(_key())
     installation = Installation(folder, postgresql, copy_of=kept)
     installation.environment["CLASSEUR_RATE_LIMIT"] = str(CALLS_A_MINUTE)
@@ -44,13 +50,24 @@ def _has(postgresql: str, database: str) -> bool:
         return bool(connection.execute("SELECT FROM pg_database WHERE datname = %s", [database]).rowcount)
 
 
-def _fill(place: Path, scale: int, postgresql: str | None, database: str) -> None:
+def _fill(place: Path, scale: int) -> None:
     progress(f"Ageing a company at scale {scale}, which is kept for later runs")
-    shutil.rmtree(place, ignore_errors=True)
-    with closing(Installation(place, postgresql)) as installation:
-        (place / "token").write_text(installation.set_up())
-        installation.run("shell", "-c", f"from benchmarks.aged import company; company.fill({scale})")
-        if postgresql:
-            with psycopg.connect(postgresql, autocommit=True) as connection:
-                connection.execute(f"DROP DATABASE IF EXISTS {database}")
-                connection.execute(f"CREATE DATABASE {database} TEMPLATE {installation.database}")
+    installation = Installation(place, postgresql=None)
+    (place / "token").write_text(installation.set_up())
+    installation.run("shell", "-c", f"from benchmarks.aged import company; company.fill({scale})")
+
+
+def _move_to(postgresql: str, database: str, place: Path, scale: int) -> None:
+    """By a backup of SQLite's, which is quicker than filling, and leaves the very same rows."""
+    with TemporaryDirectory(dir=place) as scratch, closing(Installation(place, postgresql)) as installation:
+        source, token = copy_of_aged(Path(scratch), scale, postgresql=None)
+        progress(f"Moving the company at scale {scale} to PostgreSQL, where it is kept for later runs")
+        (place / "token").write_text(token)
+        source.run("backup", f"{scratch}/all.zip")
+        installation.run("restore", f"{scratch}/all.zip")
+        with installation.connect() as connection:
+            # What autovacuum would have done over the years.
+            connection.execute("VACUUM")
+        with psycopg.connect(postgresql, autocommit=True) as connection:
+            connection.execute(f"DROP DATABASE IF EXISTS {database}")
+            connection.execute(f"CREATE DATABASE {database} TEMPLATE {installation.database}")

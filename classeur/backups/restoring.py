@@ -58,7 +58,7 @@ def restore_backup(path: Path, *, progress: Progress = iter) -> None:
             schema.migrate_to(manifest.migrations)
             # The backup has its own copy of any row that a migration makes.
             _run(connection.ops.sql_flush(no_style(), tables))
-            with _reading():
+            with schema.search_index_set_aside(), _reading():
                 for label in progress(list(manifest.tables)):
                     lines = read_member(archive, label, manifest.format)
                     insert(models[label], manifest.tables[label].columns, lines)

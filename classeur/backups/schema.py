@@ -13,8 +13,8 @@ from django.db.models import Model
 from office.transactions import writing
 
 Migration = tuple[str, str]
-# The one table that migrations make without a model.
-SQLITE_SEARCH_INDEX = "dossier_search"
+# On SQLite, the one table that migrations make without a model.
+SEARCH_INDEX = "dossier_search"
 # Servers that start together wait for the one that migrates.
 SECONDS_FOR_ANOTHER_UPGRADE = 3600
 
@@ -68,12 +68,26 @@ def migrate_to_latest() -> None:
     call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 
+@contextmanager
+def search_index_set_aside() -> Iterator[None]:
+    """Inside `changing_schema()`. PostgreSQL builds it several times faster at once than row by row."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_get_indexdef(to_regclass(%s))", [SEARCH_INDEX])
+        [definition] = cursor.fetchone()
+        cursor.execute(f"DROP INDEX {SEARCH_INDEX}")
+        yield
+        cursor.execute(definition)
+
+
 def drop_tables() -> None:
     """Classeur's own: the database may hold another program's tables too."""
     models: list[type[Model]] = [*models_at(applied_migrations()).values(), MigrationRecorder.Migration]
     own = {model._meta.db_table for model in models}
     if connection.vendor == "sqlite":
-        own.add(SQLITE_SEARCH_INDEX)
+        own.add(SEARCH_INDEX)
     ending = " CASCADE" if connection.vendor == "postgresql" else ""
     with connection.cursor() as cursor:
         for table in own:

@@ -40,3 +40,9 @@ def test_a_failing_query_raises_and_leaves_the_connection_usable():
     with pytest.raises(DataError):
         list(rows.values_list(Cast("name", IntegerField())).iterator())
     assert rows.count() == 1
+
+
+def test_a_search_leaves_no_setting_behind(api):
+    assert api.ok("read", search="sales")["results"]
+    with connection.cursor() as cursor:
+        assert cursor.execute("SHOW enable_seqscan").fetchone() == ("on",)

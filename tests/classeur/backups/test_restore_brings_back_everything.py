@@ -66,3 +66,5 @@ def test_a_company_moves_to_sqlite_and_back_to_postgresql(api, installation, tmp
     installation.run("backup", third)
     assert tables_in(first) == tables_in(second) == tables_in(third)
     check_it_works(installation.serve().api(api.token), record)
+    [definition] = installation.column("SELECT indexdef FROM pg_indexes WHERE indexname = 'dossier_search'")
+    assert "USING gin (string_to_array(terms" in definition
