@@ -47,7 +47,7 @@ class SpooledCursor:
 
     def _spooled(self, size: int) -> Iterator[Rows]:
         # Not in the system's temporary folder, which may be in memory.
-        with SpooledTemporaryFile(BYTES_IN_MEMORY, dir=settings.CLASSEUR_HOME) as spool:
+        with SpooledTemporaryFile(BYTES_IN_MEMORY, dir=str(settings.CLASSEUR_HOME)) as spool:
             full_chunks = 0
             with transaction.atomic(self.alias), self.server_cursor() as cursor:
                 cursor.execute(*self.query)
