@@ -17,8 +17,9 @@ _CUE = re.compile(
     r"""(?<![a-z])(?:
         (?P<phone> tels? | (?:tele|cell)?phone(?:[sdr]|number)? | portable | port | mobile | mob | gsm
             | cell(?:ulaire)? | natel | fixe | fax | ligne | landline | msisdn | r?appel\w* | joindre
-            | joignable | call\w* | r[ia]ng | dial | reach\w* | contact\w* | texto? | sms | whatsapp | wa\.me
-            | wave | orange[ ]money | (?:her|his|their|my)[ ]number | (?:son|mon|leur)[ ]n(?:umero|°) )
+            | joignable | call\w* | r[ia]ng | dial | reach\w* | contact\w* | texto? | (?<!\.)txt | ph | sms
+            | voicemail | whatsapp | wa\.me | wave | orange[ ]money | (?:son|mon|leur)[ ]n(?:umero|°)
+            | (?:her|his|their|my)[ ]number(?:'s)? | number[ ]for[ ](?:her|him) )
       | (?P<identifier>
             # Sales
               commande | cde | order | factures? | invoice | devis | quote | ref | reference | po | contrat
@@ -31,6 +32,7 @@ _CUE = re.compile(
             # Parcels and goods
             | bl | colis | parcel | suivie? | tracking | bon(?:[ ]de[ ]\w+)? | douan\w+ | hs | dhl | fedex
             | ups | dpd | gls | colissimo | chronopost | awb | isbn | ean | gtin | upc | sku | lot
+            | barcode | meter | compteur | confirmation | membership
             | serie | serial | article | part | model | stock | tailles? | sizes? | tirage | semaines?
             # Software
             | version | code | ids? | [a-z]+(?:id|number)(?=") | ads | timestamp | commit )
@@ -61,6 +63,13 @@ _PHONE_HEADING = re.compile(
     (?![a-z]) .{0,24}""",
     re.VERBOSE,
 )
+_PERSON = re.compile(
+    r"""(?: (?:[a-z,.][ ]|[(-][ ]?) (?!March|April|May|June|July|August|\w+(?:uary|[mo]ber)) [A-Z][a-zà-ÿ]+
+          (?: (?:,|[ ](?:-|on|at|au))?[ ] | [ ]\( | \n )
+        | \b(?:me|him|her|them)[ ](?:on|at)[ ] )$""",
+    re.VERBOSE,
+)
+_NOUN_FOLLOWS = re.compile(r" [a-z]+s\b")
 _FORM_HINT = re.compile(r"""placeholder["']?[ ]?[=:][ {]{0,2}["'`][^"`=>]*$""")
 _NUMBERED = re.compile(r"(?:\bn°|\bno\.|\bnr\.?|://\S*[/=]|\[`)[ :]*$")
 
@@ -86,6 +95,11 @@ def is_under_phone_heading(text: Text, start: int) -> bool:
 
 def follows_phone_word(text: Text, start: int) -> bool:
     return _last_cue(text.before(start, 24)) == (Cue.PHONE, True)
+
+
+def follows_a_person(text: Text, start: int, end: int) -> bool:
+    is_counted = _NOUN_FOLLOWS.match(text.plain, end)
+    return bool(_PERSON.search(text.plain, max(0, start - 30), start)) and not is_counted
 
 
 def is_form_hint(text: Text, start: int) -> bool:

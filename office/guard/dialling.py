@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 import phonenumbers
 
-from office.guard.cues import Cue, cue_before, follows_number_sign, follows_phone_word, is_under_phone_heading
+from office.guard.cues import (
+    Cue,
+    cue_before,
+    follows_a_person,
+    follows_number_sign,
+    follows_phone_word,
+    is_under_phone_heading,
+)
 from office.guard.text import Text
 from office.phones import FRENCH_CODES, french_digits, parse_phone
 
@@ -16,6 +23,14 @@ class Plan(NamedTuple):
 
     digits: re.Pattern[str]
     sizes: re.Pattern[str]
+
+
+class Abroad(NamedTuple):
+    """Another region's numbers, and the way of typing them that needs no word such as "tél."."""
+
+    region: str
+    digits: re.Pattern[str]
+    telling_form: re.Pattern[str]
 
 
 def _plan(digits: str, sizes: str) -> Plan:
@@ -34,7 +49,18 @@ _PLANS = {
     "US": _NORTH_AMERICA,
     "CA": _NORTH_AMERICA,
 }
-_BRACKETED_AREA_CODE = re.compile(r"[2-9]\d\d\) ?[2-9]\d\d-\d{4}")
+# Customers from elsewhere give their number as they dial it at home. Helplines are left out.
+_ELSEWHERE = (
+    Abroad(
+        "US",
+        re.compile(r"1?(?!8(\d)\1)[2-9]\d\d[2-9]\d{6}"),
+        re.compile(r"(?:1[ .-])?\d{3}([.-])\d{3}\1\d{4}"),
+    ),
+    Abroad("GB", re.compile(r"0[127]\d{9}"), re.compile(r"07\d{9}|0\d{2,4}\)?[ -]\d{3,6}(?:[ -]\d{3,4})?")),
+    Abroad("FR", re.compile(r"0[1-7]\d{8}"), re.compile(r"0\d([ .])\d\d(?:\1\d\d){3}")),
+    Abroad("BE", re.compile(r"0[1-9]\d{7}"), re.compile(r"0\d\d?/\d{2,3}\.\d\d\.\d\d")),
+)
+_BRACKETED_AREA_CODE = re.compile(r"[2-9]\d\d\) ?[2-9]\d\d[ .-]\d{4}")
 _MOBILE_IN_PAIRS = re.compile(r"0[67](?:[ -]\d\d){4}|0[67](?:\.\d\d){4}")
 _PAIRS_AFTER_CODE = re.compile(r"(?:33|21[23]|262|59[046])([ .-])[67](?:\1\d\d){4}")
 _BELGIAN_COMPANY_NUMBER = re.compile(r"0\d{3}\.\d{3}\.\d{3}")
@@ -77,7 +103,27 @@ def read_without_plus(text: Text, figures: Figures, region: str) -> str | None:
         return parse_phone(digits, "US")
     if _is_national(digits, region):
         return parse_phone(digits, region) if _is_meant_as_phone(text, figures, region) else None
-    return _without_prefix(text, figures, region)
+    return _without_prefix(text, figures, region) or _from_elsewhere(text, figures)
+
+
+def _from_elsewhere(text: Text, figures: Figures) -> str | None:
+    abroad = next((each for each in _ELSEWHERE if each.digits.fullmatch(figures.digits)), None)
+    if not abroad or not _is_meant_as_foreign_phone(text, figures, abroad):
+        return None
+    number = parse_phone(figures.digits, abroad.region)
+    # With no leading zero to go by, the area code must exist.
+    return number if number and (figures.digits[0] == "0" or _is_assigned(number)) else None
+
+
+def _is_meant_as_foreign_phone(text: Text, figures: Figures, abroad: Abroad) -> bool:
+    start, is_grouped = figures.start, len(figures.groups) > 1
+    if is_grouped and not _has_usual_groups(figures, abroad.region):
+        return False
+    if follows_phone_word(text, start) or is_under_phone_heading(text, start):
+        return True
+    is_someones = is_grouped and follows_a_person(text, start, start + len(figures.typed))
+    is_telling = is_someones or bool(abroad.telling_form.fullmatch(figures.typed))
+    return is_telling and _is_meant_as_phone(text, figures, abroad.region)
 
 
 def _is_dialled_abroad(text: Text, figures: Figures, number: str) -> bool:

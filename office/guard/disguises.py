@@ -21,7 +21,7 @@ _BACKSLASH_ESCAPE = re.compile(
 _CONTROLS = {"n": SOFT_BREAK, "r": "", "t": "\t"}
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};?|#[xX][0-9a-fA-F]{1,6};?|[A-Za-z]{2,16};)")
 _PERCENT = re.compile(
-    r"""%(?:25)?( [2-7][0-9a-f] | 0[9ad] | [c-e][0-9a-f](?:%[89ab][0-9a-f]){1,2} )""",
+    r"""%(?:25)?( [2-7][0-9a-f] | 0[9ad] | [c-f][0-9a-f](?:%[89ab][0-9a-f]){1,3} )""",
     re.VERBOSE | re.IGNORECASE,
 )
 _TAG = re.compile(

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 
 from office.guard import values
+from office.guard.codes import is_of_a_padlock
 from office.guard.findings import Hit
 from office.guard.labels import Label, find_labels
+from office.guard.logins import find_passwords_of_login
 from office.guard.mentions import Mention, Tie, find_mentions, is_expression
 from office.guard.text import Text
 from office.guard.wifi import is_wifi_key
 
-_LOGIN_PAIR = re.compile(r"[^\n/]{2,100}+(?<=[ ])/[ ](?P<password>[^\s|]{6,80})")
 _RECOVERY_CODE = re.compile(
     r"""[\s:=|\[,"'`]
     (?P<code> \d{4,5}(?:[ ]\d{4,5}){1,5} | [A-Z0-9]{4,6}(?:[ ][A-Z0-9]{4,6}){1,7}\b
@@ -28,8 +29,8 @@ _APP_PASSWORD = re.compile(r"[a-z]{4}(?: [a-z]{4}){3}")
 
 def find_labelled_secrets(text: Text) -> Iterator[Hit]:
     for label in find_labels(text):
-        if label.family in ("login", "account"):
-            yield from _password_beside_login(text, label)
+        if label.family in ("login", "access", "account"):
+            yield from find_passwords_of_login(text, label)
         elif label.family.startswith("wifi"):
             yield from _wifi_keys(text, label)
         elif label.family == "recovery_code":
@@ -42,6 +43,8 @@ def find_labelled_secrets(text: Text) -> Iterator[Hit]:
 
 def _values(text: Text, label: Label) -> Iterator[Hit]:
     kind, is_secret = _JUDGES[label.family]
+    if label.family == "code" and is_of_a_padlock(text, label.start, label.end):
+        is_secret = _is_combination
     for mention in find_mentions(text, label):
         if is_secret(mention) and not is_expression(text, mention):
             yield Hit(mention.start, kind, mention.value)
@@ -64,7 +67,7 @@ def _is_wifi_password(mention: Mention) -> bool:
 def _is_password(mention: Mention) -> bool:
     value, tie = mention.value, mention.tie
     if tie == Tie.NEAR:
-        return mention.alone and values.is_word_and_figures(value)
+        return values.is_surely_password(value) or (mention.alone and values.is_word_and_figures(value))
     if values.looks_like_password(value):
         return True
     if value.isdigit():
@@ -85,7 +88,9 @@ def _is_short_password(mention: Mention) -> bool:
     """Stricter, because "pass" and "passe" are everyday words too."""
     if mention.tie == Tie.ASSIGNED:
         return values.looks_like_password(mention.value)
-    return mention.tie > Tie.NEAR and mention.alone and values.is_word_and_figures(mention.value)
+    is_set_apart = mention.alone or (mention.last and values.has_sign(mention.value))
+    is_password = values.is_made_up(mention.value) or values.looks_like_key(mention.value)
+    return mention.tie > Tie.NEAR and is_set_apart and is_password
 
 
 def _is_pin(mention: Mention) -> bool:
@@ -95,6 +100,12 @@ def _is_pin(mention: Mention) -> bool:
     if values.is_year(mention.value):
         return mention.tie >= Tie.ANNOUNCED or (mention.tie == Tie.ADJACENT and mention.alone)
     return mention.tie > Tie.NEAR or mention.alone
+
+
+def _is_combination(mention: Mention) -> bool:
+    """A padlock may have only three wheels."""
+    is_given = mention.tie >= Tie.STATED and mention.last
+    return _is_pin(mention) or (is_given and bool(re.fullmatch(r"\d{3}", mention.value)))
 
 
 def _is_code_of_lock(mention: Mention) -> bool:
@@ -130,16 +141,6 @@ _JUDGES: dict[str, tuple[str, Callable[[Mention], bool]]] = {
     "basic": ("api_key", _is_key),
     "key": ("api_key", _is_long_key),
 }
-
-
-def _password_beside_login(text: Text, label: Label) -> Iterator[Hit]:
-    """Login: odile / Heron42"""
-    if pair := _LOGIN_PAIR.match(text.plain, label.end):
-        password = pair["password"].strip('`"').rstrip('.,;)`"')
-        # An account also has a plan and a number, which hold no such sign.
-        is_set_apart = label.family == "login" and re.search("[:=|]", pair[0])
-        if (is_set_apart or re.search(r"\w[!#$%&*@]", password)) and values.looks_like_password(password):
-            yield Hit(pair.start("password"), "password", password)
 
 
 def _word_list(text: Text, label: Label) -> Iterator[Hit]:

@@ -4,19 +4,21 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from office.guard.codes import CODED_LOCKS, OTHER_CODE, unlocks
 from office.guard.links import is_media_parameter, is_part_of_an_address
 from office.guard.text import Text
 
 # Every label starts with one of these. Plain letters keep the search through the whole text fast.
 _STEM = re.compile(
-    r"""a(?:pi|cc(?:es|ount)|uth|larm) | b(?:earer|asic)
-    | c(?:o(?:d|mbina|mpte|nne[cx]|ffre)|v[vc]|rypto|le(?![ar])|redential|adenas)
-    | digicode | identifiant | jeton | key | lo(?:g.?in|ckbox) | m(?:ots?.?de|dp|\.d\.p) | nip
-    | p(?:ass|w|sk|hrase|in|uk) | s(?:ecret|eed|ess|ig=) | token | w(?:i.?fi|lan|pa)""",
+    r"""a(?:pi|cc(?:es|ount)|uth|larm|ntivol) | b(?:earer|asic|oit)
+    | c(?:o(?:d|mb[io]|mpte|nne[cx]|ffre)|v[vc]|rypto|le(?![ar])|red|adenas)
+    | digi | identifiant | jeton | key | lo(?:g.?in|ck.?box) | m(?:ot?s?.?(?:de|2)|dp|\.d\.p|emorable) | nip
+    | p(?:a(?:s[sw]|dl)|/?w|s[ksw]|hrase|in|uk) | reponse | s(?:ec(?:ret|urity)|eed|ess|ig(?:=|n.in))
+    | token | w(?:i.?fi|lan|pa)""",
     re.VERBOSE,
 )
 _LABEL = re.compile(
-    r"""(?:
+    rf"""(?:
       (?P<recovery_code>
           codes?[ _](?:de[ _])?(?:secours|recuperation|sauvegarde|restauration)
         | (?:cle|phrase)[ ]de[ ]recuperation | seed[ ](?:phrase|words)
@@ -24,18 +26,21 @@ _LABEL = re.compile(
         | (?<=recovery[ _-])(?:key|phrase) )
     | (?P<passphrase> pass[ _-]?phrase | phrase[ _](?:de[ _]passe|secrete) )
     | (?P<password>
-          pass(?:wor[dt]|wd)s? | pwd | mdp | m\.d\.p\.? | mots?[ _-]?de[ _-]?passe | psk
+          pa?s*(?:[ ](?=word))?w(?:or[dt]|r?o?d)s? | p(?:ass|s|/)?w | mdp | m\.d\.p\.?
+        | mot?s?[ _-]?(?:de|2)[ _-]?pas(?:s+e?|e)s? | psk
+        | (?:security|secret)[ ]answer | memorable[ ]word | reponse[ ](?:a[ ]la[ ]question[ ])?secrete
         | (?:cle|code)[ _](?:du[ ])?(?:wi-?fi|wpa2?|wep|(?:de[ ]securite[ ])?reseau)
         | (?:(?<=wifi[ _])|(?<=wi-fi[ ])|(?<=wpa[ _])|(?<=wpa2[ ])|(?<=network[ ]))(?:key|code) )
-    | (?P<login> log[ -]?ins? | identifiants? | credentials | access? )
+    | (?P<login> log[ -]?ins? | identifiants? | cred(?:ential)?s )
+    | (?P<access> access? )
     | (?P<wifi> wi[ -]?fi | wlan | wpa[23]? )
-    | (?P<account> compte | account | connexion | connecter )
-    | (?P<lock> alarme? | cadenas | coffre-fort | key(?:pad|[ ]?safe|[ ]?box) | lockbox )
+    | (?P<account> compte | account | connexion | sign[ -]in | connecte(?:r|-toi|z-vous) )
+    | (?P<lock> {CODED_LOCKS} )
     | (?P<card_code> cv[vc]2? | cryptogramme | code[ ]de[ ]securite | (?<=security[ ])code )
-    | (?P<pin> pin(?:[ _]?code)? | nip | puk | digicodes? | passcode
-        | codes?[ _](?:secret|confidentiel|pin|(?:d'|d_)?acces) )
-    | (?P<short_password> passe? | pw )
-    | (?P<code> codes? | combinaison | combination )
+    | (?P<pin> pin(?:[ _]?code)? | nip | puk | digi[ -]?codes? | passcode
+        | codes?[ _](?:secret|confidentiel|personnel|pin|(?:d'|d_)?acces|de[ ]connexion) )
+    | (?P<short_password> passe? )
+    | (?P<code> codes? | combinaison | combination | combo )
     | (?P<api_key>
           api[ _-]?(?:key|token|secret)s? | secret(?:[ _-]?(?:access[ _-]?)?key)?
         | token | jeton | bearer | (?<=[?&])sig(?==)
@@ -47,28 +52,15 @@ _LABEL = re.compile(
 )
 _GLUED_PREFIX = re.compile(r"(?:pg|db|user|admin|root|auth|access|client|app|key|door)$")
 
-_LOCKS = r"""
-      portes?|portail|portillon|alarme?|coffre|cadenas|interphone|immeuble|grille|rideau|serrure|clavier
-    |garage|boit(?:e|ier)[ ]a[ ]cle[fs]*|entree|ouverture|(?:de)?verrouillage|desarmement
-    |(?:la|ma|sa)[ ]carte|carte[ ](?:bleue|bancaire|sim)|cb|tpe
-    |(?:du|le)[ ](?:local|telephone|portable|depot|parking|hall|casier)|la[ ](?:caisse|tablette|reserve|cave)
-    |doors?|gate|safe|(?:pad|un)?lock(?:er|box)?|key[ ]?(?:pad|box|safe)|entry|entrance|access|security
-    |building|intercom|disarm|voicemail|shutter
-"""
-# "Code" alone says nothing: something that locks must be near.
-LOCK = re.compile(rf"(?<![a-z])(?: {_LOCKS} | saisir|saisissez|tape[rz]|compose[rz] )(?![a-z])", re.VERBOSE)
-OPENING = re.compile(
-    rf"""(?<![a-z])(?: {_LOCKS} | digicode | r?entrer | ouvrir | acceder | deverrouiller
-    | (?:se|vous)[ ]connecter | (?:get|log|sign)[ ]in | to[ ](?:open|enter) )(?![a-z])""",
-    re.VERBOSE,
-)
-OTHER_CODE = re.compile(
-    r"""(?<![a-z])(?:
-      postal|promo\w*|reduc\w*|remise|cadeau|fidelite|parrain\w*|client|article|produit|barres?|ape|naf|insee
-    |douan\w+|couleur|ral|erreur|source|guichet|code[ ]banque|comptable|tarif\w*|ref(?:erence)?s?
-    |post|zip|discount|coupon|gift|product|item|error|status|colou?r|area|country|sort|tax|hs|qr|sku|early
-    |booking|paint|dress|gamme|porte-cle[fs]*
-    )(?![a-z])""",
+# After these words comes a fact about the secret rather than the secret.
+ABOUT = re.compile(
+    r"""(?<![a-z])(?:names?|nom|ids?|length|longueur|min|max|minimum|maximum|count|limit|budget|usage|expir\w*
+    |ttl|hash\w*|hache\w*|url|uri|link|lien|path|file|fichier|hint|policy|politique|rules?|regles?|manager
+    |gestionnaire|field|champ|label|format|pattern|regex|version|prefix|ref|reference|ticket|commit|checksum
+    |fingerprint|empreinte|publique|public|publiable|publishable|idempotence|primaire|stored|kept|saved|usb
+    |stocke\w*|range\w*|conserve\w*|error|erreur|date|page|strength|location|vault|sku|order|commande|facture
+    |invoice|user(?:name)?|utilisateur|identifiant|ssid|provider|method|selector|class|icon|colou?r|width
+    |fault|article|extension|size|review|sha256)(?![a-z])""",
     re.VERBOSE,
 )
 _NOT_SECRET_KEY = re.compile(
@@ -128,7 +120,7 @@ def _near_wifi(text: Text, label: Label) -> Label:
     if label.family == "password":
         return label._replace(family="wifi_password")
     is_another = OTHER_CODE.search(text.before(label.start, 8) + " " + rest_of_line) or (
-        label.family == "code" and _opens_a_lock(text, label)
+        label.family == "code" and unlocks(text, label.start, label.end)
     )
     return label if is_another else label._replace(family="wifi_code")
 
@@ -139,19 +131,10 @@ def _is_name_of_a_field(text: Text, label: Label) -> bool:
     return is_bare and text.folded.startswith(('key"', "key'", "key:", "key=", "key |", 'cle"'), label.start)
 
 
-def _opens_a_lock(text: Text, label: Label) -> bool:
-    before = text.before(label.start, 45)
-    after = re.split(r"[\n:=.,]", text.folded[label.end : label.end + 45], maxsplit=1)[0]
-    if OTHER_CODE.search(f"{before[-14:]} {after[:20]}"):
-        return False
-    is_the_code = before.endswith(("the ", "le ")) and re.match(r" (?:is|est) (?:le )?\d", after)
-    return bool(is_the_code or LOCK.search(f"{before} {after}"))
-
-
 def _is_meant(text: Text, label: Label) -> bool:
     match label.family:
         case "code":
-            return _opens_a_lock(text, label)
+            return unlocks(text, label.start, label.end)
         case "key" if _is_name_of_a_field(text, label) or text.plain.startswith(("--", " BLOCK"), label.end):
             return False
         case "key" | "api_key":
@@ -159,6 +142,8 @@ def _is_meant(text: Text, label: Label) -> bool:
         case "pin":
             is_in_capitals = text.plain[label.start + 1].isupper()
             return is_in_capitals or not _PIN_AS_A_WORD.match(text.folded, label.start + len("pin"))
+        case "password" if text.folded[label.start : label.end] in ("pw", "p/w"):
+            return not re.search(r"\d ?$", text.before(label.start, 2))  # a rent, per week
         case "short_password":
             return not _PASS_AS_A_WORD.search(text.before(label.start, 9))
         case "basic":

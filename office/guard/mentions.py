@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from office.guard.labels import LOCK, WIFI, Label
+from office.guard.codes import LOCK
+from office.guard.labels import ABOUT, WIFI, Label
 from office.guard.links import LINK
+from office.guard.replies import find_replies
 from office.guard.text import Text
+from office.guard.values import is_surely_password
 
 _REACH = 90  # how far from its label a value may start
 _LONGEST_VALUE = 300
@@ -30,6 +33,7 @@ class Mention(NamedTuple):
     tie: Tie
     quoted: bool = False
     alone: bool = False  # nothing follows in its line, cell or sentence
+    last: bool = False  # nothing follows in its clause
 
 
 _TOKEN = re.compile(
@@ -53,37 +57,32 @@ _REST_OF_NAME = re.compile(
     r"""(?P<name>[\w-]{0,40}) (?:
         [\w -]{0,30}",\s{0,20}"(?:value|valeur)"                    # "name": "password", "value": "Heron42"
       | (?<=[A-Z])["'],                                             # define('DB_PASSWORD', 'Heron42')
-      | ["'`]\]?(?=[ ]?[:=,|]|[ ](?:value|content)=|>) | \(s\)
+      | ["'`]\]?(?=[ ]?[:=,|]|[ ](?:value|content)=|>) | \(s\) | 's(?=[ ])
     )?""",
     re.VERBOSE,
 )
-_VERB = re.compile("is|are|was|be|becomes|remains|it's|est|sont|c'est|sera|etait|reste|devient|devenu")
+_VERB = re.compile("is|are|was|be|becomes|remains|it's|est|sont|c'?est|sera|etait|reste|devient|devenu")
 _INSTRUCTION = re.compile("voici|use|type|enter|takes|tape[rz]?|compose[rz]?|faire|faites|saisir|saisissez")
 _OPENS_WITH = re.compile(r"(?:open|unlock|disarm|ouvr|desactiv|deverrouill|desarm)\w* (?:with|avec)$")
 _FILLER = re.compile(
-    "now|still|currently|simply|just|value|maintenant|desormais|toujours|le|bien|provisoire|temporaire|actuel"
+    r"now|still|currently|simply|just|value|no\.|n°|maintenant|desormais|toujours|le|bien|provisoire|temporaire"
+    "|actuel"
 )
 _CHANGE = re.compile(r"chang|set\b|updat|switch|rotat|remplac|modifi|passee?\b|initialis|defini|fixe|mis\b")
-_CHANGE_PREPOSITION = re.compile(r"(?:to|en|par|a|pour|sur) (?!20\d\d\b)")
+_CHANGE_PREPOSITION = re.compile(r"(?:to|as|en|par|a|pour|sur) (?!20\d\d\b)")
 _OWNER = re.compile(r"(?:du|de|des|pour|for|of|wi-?fi|admin|actuel|provisoire|temporaire)\b|d'|\(|value$|$")
-# After these words comes a fact about the secret rather than the secret.
-_ABOUT = re.compile(
-    r"""(?<![a-z])(?:names?|nom|ids?|length|longueur|min|max|minimum|maximum|count|limit|budget|usage|expir\w*
-    |ttl|hash\w*|hache\w*|url|uri|link|lien|path|file|fichier|hint|policy|politique|rules?|regles?|manager
-    |gestionnaire|field|champ|label|format|pattern|regex|version|prefix|ref|reference|ticket|commit|checksum
-    |fingerprint|empreinte|publique|public|publiable|publishable|idempotence|primaire|stored|kept|saved|usb
-    |stocke\w*|range\w*|conserve\w*|error|erreur|date|page|strength|location|vault|sku|order|commande|facture
-    |invoice|user(?:name)?|utilisateur|identifiant|ssid|provider|method|selector|class|icon|colou?r|width
-    |size|review|sha256)(?![a-z])""",
-    re.VERBOSE,
-)
-# In folded text, the euro sign is a question mark.
 _UNIT = re.compile(
-    r"""[ ]?(?:[€$£%?](?!\w)|char|caract|digit|chiffre|jour|day|fois|times|euro|eur\b|tentative|attempt
-    |second|iter|bit|unit|piece)""",
+    r"""[ ]?(?:[€$£%](?!\w)|char|caract|digit|chiffre|jour|day|fois|times|euro|eur\b|tentative|attempt
+    |second|it[eé]r|bit|unit|pi[eè]ce)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SMILEY = r"[:;]-?\)|[\u2600-\u27bf\U0001f300-\U0001faff\ud83c-\ud83e]"  # JSON escapes an emoji as two halves
+_END = re.compile(rf'[ \t]*(?:\n|\||$|[.!](?:[\s"<]|$)|#[ ]|</|\(|"(?:[,}}\]\n]|$)|{_SMILEY})')
+_END_OF_CLAUSE = re.compile(
+    r"""["`]?(?: [,;)](?!\d) |  [ ][+-][ ](?!\d)
+    | [ ](?:puis|et|mais|si|ou|normalement|je|tu|then|and|but|if|or|btw|i|now|maintenant)\b(?![ ]\d+\b) )""",
     re.VERBOSE,
 )
-_END = re.compile(r'[ \t]*(?:\n|\||$|[.!](?:[\s"<]|$)|#[ ]|</|\(|"(?:[,}\]\n]|$))')
 _OPEN_ASIDE = re.compile(r" \([a-z -]+: $")
 _NEXT_LINE = re.compile(r"[ \t]*\n(?:[ \t]*(?:```\w*)?\n){0,3}[ \t]*(?:[-*>|][ ]?)?")
 _SECOND_LINE = re.compile(r"[^\n]{1,40}\n[ \t]{0,9}(?:[-*][ ])?(?P<value>\S{1,63}+)(?=[ ]*\n|$)")
@@ -91,6 +90,13 @@ _LIST_ITEM = re.compile(
     r"\s{0,9}\n[ \t]{0,9}(?:[-*][ ])?[^\n:#|]{1,40}:[ ]`?(?P<value>[^\s`]{4,80}+)`?(?=\n|$)"
 )
 _LONGEST_LIST = 30
+_SEQUEL = re.compile(
+    r"""[^\n.!]{0,60}+[.!]{1,3}\s (?:
+        (?:the[ ])?new[ ]one(?:[ ]is|'s|[ ]?:) | it(?:'?s|[ ]is)[ ]now
+      | (?:le[ ])?nouveau,?[ ]?(?::|c'est|est)
+      | c'est[ ](?:maintenant|desormais) | (?:maintenant|desormais),?[ ]c'est ) (?:[ ]le)?(?=[ ])""",
+    re.VERBOSE,
+)
 _LINK_TO_LABEL = re.compile(
     r"""["`» ]{1,3}(?:is|as|est|comme|c'est|(?:sur|on|au)(?=[ ](?:le[ ]|the[ ])?$))[ ]
     (?:(?:the|le|la|our|notre|your|votre)[ ])?(?:[\w-]{1,12}[ ]){0,2}$""",
@@ -102,11 +108,21 @@ _PROGRAM = re.compile(r"\)[{;]|\)[,.]\w|&&|\|\||===|\w\(\w*[,.]|\w\(\)")
 def find_mentions(text: Text, label: Label) -> Iterator[Mention]:
     rest = _REST_OF_NAME.match(text.plain, label.end)
     assert rest  # the pattern matches the empty string
-    if rest["name"] and _ABOUT.search(re.sub("(?=[A-Z][a-z])", "_", rest["name"]).lower()):
+    if rest["name"] and ABOUT.search(re.sub("(?=[A-Z][a-z])", "_", rest["name"]).lower()):
         return
     yield from _after(text, label, rest.end())
     yield from _in_column(text, label)
     yield from _before(text, label)
+    if sequel := _SEQUEL.match(text.folded, label.end):
+        yield from _answer(text, sequel.end())
+    for position in find_replies(text, label):
+        yield from _answer(text, position)
+
+
+def ends_clause(text: Text, position: int) -> bool:
+    return bool(
+        _END.match(text.plain, position, position + _REACH) or _END_OF_CLAUSE.match(text.folded, position)
+    )
 
 
 def is_expression(text: Text, mention: Mention) -> bool:
@@ -157,7 +173,7 @@ def _tie_of_sign(text: Text, origin: int, sign: re.Match[str]) -> Tie:
 
 
 def _tie_of_word(text: Text, label: Label, token: re.Match[str], word: str) -> Tie | None:
-    if _VERB.fullmatch(word):
+    if _VERB.fullmatch(word) or token["word"] == "c":  # "c'est" in a text message, but not "bâtiment C"
         return Tie.STATED
     if _INSTRUCTION.fullmatch(word) or (
         word in ("with", "avec") and _OPENS_WITH.search(text.before(token.end(), 24))
@@ -180,7 +196,7 @@ def _ends_the_search(text: Text, token: re.Match[str], word: str, has_sign: bool
     if word[-1] in ".!;{}" or (has_sign and "," in word):
         return True
     names_the_owner = text.folded.endswith((" du", " de", " for", " for the", " of the"), 0, token.start())
-    return bool(_ABOUT.fullmatch(word.strip("(),"))) and (has_sign or not names_the_owner)
+    return bool(ABOUT.fullmatch(word.strip("(),"))) and (has_sign or not names_the_owner)
 
 
 def _on_next_line(text: Text, label: Label, position: int, tie: Tie, *, is_short: bool) -> Iterator[Mention]:
@@ -202,13 +218,21 @@ def _in_list(text: Text, position: int) -> Iterator[Mention]:
         if not (item := _LIST_ITEM.match(text.plain, position)):
             return
         position = item.end()
-        if not _ABOUT.search(text.folded, item.start(), item.start("value")):
+        if not ABOUT.search(text.folded, item.start(), item.start("value")):
             yield Mention(item.start("value"), item["value"], Tie.NEAR, alone=True)
+
+
+def _answer(text: Text, position: int) -> Iterator[Mention]:
+    """Away from its label, a value must be all that the clause has to say."""
+    if token := _token_at(text, position):
+        for mention in _mention(text, token, Tie.ANNOUNCED):
+            if mention.last or is_surely_password(mention.value):
+                yield mention
 
 
 def _in_column(text: Text, label: Label) -> Iterator[Mention]:
     rest_of_heading = re.split(r"[|;,\t\n]", text.folded[label.end : label.end + 24], maxsplit=1)[0]
-    if not _ABOUT.search(rest_of_heading):
+    if not ABOUT.search(rest_of_heading):
         for start, cell in text.cells_under(label.start):
             value = cell.strip("\"'`,")[:_LONGEST_VALUE]
             yield Mention(start + cell.index(value), value, Tie.ASSIGNED, alone=True)
@@ -235,8 +259,9 @@ def _mention(text: Text, token: re.Match[str], tie: Tie) -> Iterator[Mention]:
             value = re.sub(r"[&,;][\w$]*$", "", value)  # the next setting's name
         value = value.rstrip(".,;)]}'") or value
     end = token.end() if quoted else start + len(value)
-    if value and (quoted or not (value[-1].isdigit() and _UNIT.match(text.folded, end))):
-        yield Mention(start, value, tie, quoted, alone=_is_alone(text, start, end))
+    if value and (quoted or not (value[-1].isdigit() and _UNIT.match(text.plain, end))):
+        alone = _is_alone(text, start, end)
+        yield Mention(start, value, tie, quoted, alone, last=alone or ends_clause(text, end))
 
 
 def _is_alone(text: Text, start: int, end: int) -> bool:

@@ -32,7 +32,7 @@ _GLUED_BEFORE = re.compile(
 _GLUED_AFTER = re.compile(
     r"""[a-wyz]\w?\b | [a-f\d]{3} | (?!\.0\b)[._-]\d | -[a-f\d]{4} | [,.]\d\d?[ ]?\$
     | [ ]?(?:[$£%]|(?:f[ ]?cfa|cfa|xof|eur|euros?|usd|chf|mad|dhs?|dirhams?|francs?)\b)
-    | [ ]?(?:°|(?:[kcm]m|[km]g|[cm]l|kwh|db|px|litres|metres|grammes|degres)\b)
+    | [ ]?(?:°|(?:[kcm]m|[km]g|[cm]l|kwh|db|px|litres|metres|grammes|degres|unite?s)\b)
     | [ ](?:janvier|fevrier|mars|avril|mai|juin|juillet|aout|(?:septem|octo|novem|decem)bre)\b""",
     re.VERBOSE,
 )

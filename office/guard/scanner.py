@@ -10,6 +10,8 @@ from office.guard.findings import Finding, Hit
 from office.guard.instructions import find_typed_codes
 from office.guard.keys import find_credentials, find_keys, find_private_keys
 from office.guard.labelled import find_labelled_secrets
+from office.guard.locks import find_codes_of_locks
+from office.guard.logins import find_bare_logins
 from office.guard.phone_numbers import find_phones
 from office.guard.policy import Policy
 from office.guard.text import Text
@@ -21,7 +23,9 @@ _SECRET_DETECTORS = (
     find_credentials,
     find_cards,
     find_labelled_secrets,
+    find_bare_logins,
     find_typed_codes,
+    find_codes_of_locks,
 )
 
 

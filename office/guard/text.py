@@ -18,6 +18,8 @@ _JSON_KEY = re.compile(r'^[ {]*"\w+": ?"(?=.*[^"]$|"\w)')  # a table may be the 
 _CODE_OR_PROSE = re.compile(r"[:={]|(?<![ ])\(|[.,;]$|^\t")
 _QUOTED_CELL = re.compile(r'(?:^|(?<=[,;\t]))"[^"]*"(?=[,;\t])')
 _LINES_OF_FIGURES = re.compile(r'(?:\n[\d .|+-]*+(?![^\n"<]))++')
+_SENTENCE_END = re.compile(r'[.!?](?:\s|$)|\n|",')
+_LONGEST_SENTENCE = 80
 _LONGEST_HEADING = 60
 _LONGEST_ROW = 2000
 
@@ -53,6 +55,12 @@ class Text:
     def before(self, position: int, length: int) -> str:
         """Return the folded text that leads up to `position` on its line."""
         return self.folded[max(0, position - length) : position].rpartition("\n")[2]
+
+    def sentence_before(self, position: int) -> str:
+        return _SENTENCE_END.split(self.before(position, _LONGEST_SENTENCE))[-1]
+
+    def sentence_after(self, position: int) -> str:
+        return _SENTENCE_END.split(self.folded[position : position + _LONGEST_SENTENCE], maxsplit=1)[0]
 
     @cached_property
     def tables(self) -> list[Table]:

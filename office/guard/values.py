@@ -45,7 +45,7 @@ _JARGON = re.compile(
     | utf-?8 | x\.?509 | (?:iso|rfc|nist|sp|soc|pci|cve)[-\d]+\w?
     # Products and versions
     | 1password.* | keepass\w* | lastpass | nordpass | protonpass | (?:office|microsoft|m|o)365 | windows\d+
-    | auth0 | v\d[\d.]*
+    | err(?:or|eur)\d{3} | auth0 | (?:v|ios|macos|android|iphone|ipad)\d[\d.]*
     # Rules and measures
     | [a-z]-[a-z\d][-a-z\d,]{0,12}-[9z] | min-?\d+ | \d+[.,]\d+ | \d+-\d\d?
     | \d+\+?-?(?:char\w*|caract\w*|digits?|chiffres?|bits?|days?|jours?|mois|months?|min\w*|words?|mots?|ans
@@ -107,7 +107,8 @@ _WORDS = re.compile(
     re.VERBOSE,
 )
 _PIN = re.compile(r"[#*]?(?:\d{4,10}|\d\d(?:[ .-]\d\d){1,3}|\d(?:[ -]\d){3,7}|\d{3,4}[ -]\d{3,4})[#*]?")
-_DOOR_CODE = re.compile(r"(?=(?:\D*\d){3})[\dA-D#*]{4,8}")
+_COMBINATION = re.compile(r"\d\d?(?:-\d\d?){2,3}")
+_DOOR_CODE = re.compile(r"(?=(?:\D*\d){3})(?:[\dA-D#*]{4,8}|C[\dX-Z]{4,7})")
 
 
 def is_placeholder_key(value: str) -> bool:
@@ -151,6 +152,20 @@ def is_word_and_figures(value: str) -> bool:
     return bool(re.match(r"[A-Z][a-zà-ÿ]{3}[^/]*\d\d", value)) and looks_like_password(value)
 
 
+def has_sign(value: str) -> bool:
+    return bool(re.search(r"\w(?:[!$%&*@]|#(?![a-z]{3}))", value))
+
+
+def is_surely_password(value: str) -> bool:
+    """Letters, figures and a sign, as in no reference or product's name: Heron42!, 9kDw!2sQz."""
+    is_mixed = has_sign(value) and re.search(r"\d", value) and re.search("[a-z]", value)
+    return bool(is_mixed) and looks_like_password(value)
+
+
+def is_made_up(value: str) -> bool:
+    return is_word_and_figures(value) or is_surely_password(value)
+
+
 def tells_of_a_password(phrase: str) -> bool:
     """Whether the words describe a password or say where it is: "in the vault", "too short"."""
     words = re.findall(r"[\w-]+", phrase)
@@ -175,8 +190,8 @@ def looks_like_passphrase(value: str) -> bool:
 
 
 def is_year(value: str) -> bool:
-    return bool(re.fullmatch(r"(?:19|20)\d\d", value))
+    return bool(re.fullmatch(r"19\d\d|20[0-3]\d", value))
 
 
 def looks_like_pin(value: str) -> bool:
-    return bool(_PIN.fullmatch(value) or _DOOR_CODE.fullmatch(value))
+    return bool(_PIN.fullmatch(value) or _COMBINATION.fullmatch(value) or _DOOR_CODE.fullmatch(value))

@@ -64,6 +64,15 @@ def test_a_value_marked_as_not_a_secret_passes_and_no_other():
     assert len(scan(f"Mot de passe : {marked.value}7", policy)) == 1
 
 
-def test_national_numbers_are_read_for_the_region_alone():
+@pytest.mark.parametrize(
+    ("typed", "number"), [("07700 900461", "+447700900461"), ("602-555-0115", "+16025550115")]
+)
+def test_a_number_from_elsewhere_is_read_as_its_own_region_dials_it(typed, number):
+    assert [finding.value for finding in scan(typed, company())] == [number]
+    assert scan(typed, company(contacts=[number])) == []
+    assert scan(number, company(contacts=[typed])) == []
+
+
+def test_figures_of_no_telling_form_are_read_for_the_region_alone():
     assert scan("77 000 61 27", company(region="FR")) == []
     assert [finding.value for finding in scan("77 000 61 27", company(region="SN"))] == ["+221770006127"]

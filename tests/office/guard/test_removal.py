@@ -26,6 +26,12 @@ FLAGGED = [case for case in load_cases() if case["expect"] != "ok" and "own" not
         ("[odile@postwren.fr](mailto:odile%40postwren.fr)", "[(removed)](mailto:(removed))"),
         ("Tél. **06\u00a039\u00a098\u00a012\u00a047** 📞", "Tél. **(removed)** 📞"),
         ("Voir odile@postwren.fr.md", "Voir (removed).md"),
+        (
+            "Léa : le code du portail ?\nTom : oui, 47B12 :)",
+            "Léa : le code du portail ?\nTom : oui, (removed) :)",
+        ),
+        ("Portail : B4471#, Ms Vane (020) 7946 0371", "Portail : (removed), Ms Vane (removed)"),
+        (f"Routeur : admin / {PASSWORD}", "Routeur : admin / (removed)"),
         ("Carte 4970 1012 3456 7893.", "Carte (removed)."),
         (
             f"Wifi : {PASSWORD}\n\nOn a gardé {PASSWORD} partout.",
@@ -38,7 +44,7 @@ FLAGGED = [case for case in load_cases() if case["expect"] != "ok" and "own" not
         (f'outil;password\ncaisse;"{PASSWORD}"', 'outil;password\ncaisse;"(removed)"'),
         (f"Avant\n{PRIVATE_KEY}\nAprès", "Avant\n(removed)\nAprès"),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_the_whole_value_goes_and_nothing_else_changes(text, cleaned):
     assert remove_flagged(text, Policy()).text == cleaned
