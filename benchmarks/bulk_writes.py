@@ -107,7 +107,7 @@ def records(company: Company) -> None:
     assert f"{MODULE_CAPACITY} changed" in done.stdout
     choice = {"before": "2100-01-01", "confirmed": f"{MODULE_CAPACITY} 2100-01-01 "}
     with company.timing(f"archiving {size} records"):
-        company.submit("/admin/records/in/paid/archive/", "now in this archive", **choice)
+        company.submit("/admin/records/in/paid/archive/", f"{MODULE_CAPACITY} records", **choice)
     assert company.api.ok("find_records", module="paid")["total"] == 0
     rows = [{"key": "count", "base_version": n, "data": {"n": n}} for n in range(500)]
     with company.timing("500 changes to one record, in a batch"):
