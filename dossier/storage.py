@@ -1,6 +1,7 @@
 """Stores a version that has passed its checks, with all that follows from it. Runs inside `writing()`."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from django.db.models import F, Q, Value
@@ -60,7 +61,7 @@ def row_for(path: str) -> File:
 def store(file: File, content: Content, by: Authorship) -> None:
     is_new = file.deleted
     if is_new:
-        _enter_folders(file, by)
+        enter_folders([file], by)
         # A restored file remembers where it had gone, for the undoing of its move.
         if file.version and by.action != Event.Action.RESTORED:
             index.stop_forwarding(file)
@@ -118,9 +119,14 @@ def remove(file: File, by: Authorship) -> None:
 
 
 def _save(file: File, by: Authorship, plain_action: str) -> None:
+    stage_version(file, by, plain_action)
+    file.save()
+
+
+def stage_version(file: File, by: Authorship, plain_action: str) -> None:
+    """All but saving the row."""
     file.length, file.updated_by = len(file.body), by.author
     file.next_version(actor=by.author, note=by.note)
-    file.save()
     log_event(
         by.author,
         by.action or plain_action,
@@ -135,11 +141,12 @@ def _save(file: File, by: Authorship, plain_action: str) -> None:
     )
 
 
-def _enter_folders(file: File, by: Authorship) -> None:
-    """Counts the file in each folder above it, and spells its path as those folders were first spelled."""
+def enter_folders(files: Sequence[File], by: Authorship) -> None:
+    """Counts the files of one folder in it and above, and spells their paths as those were first spelled."""
+    file = files[0]
     keys = folders_above(file.key)
     known = Folder.objects.in_bulk(keys)
-    if "" in known and known[""].files_below >= FILES_LIMIT:
+    if "" in known and known[""].files_below + len(files) > FILES_LIMIT:
         message = _("The dossier already holds %(limit)d files. Delete some first.") % {"limit": FILES_LIMIT}
         raise Refusal("limit_reached", message, limit=FILES_LIMIT)
     # A new folder does not inherit the sharing of one that had its name. A move within it empties it too.
@@ -152,8 +159,9 @@ def _enter_folders(file: File, by: Authorship) -> None:
         if key not in known:
             known[key] = Folder.objects.create(key=key, path=file.path[: len(key)], parent=parent)
         parent = known[key]
-        file.path = parent.path + file.path[len(key) :]
-    Folder.objects.filter(key__in=keys).update(files_below=F("files_below") + 1)
+        for each in files:
+            each.path = parent.path + each.path[len(key) :]
+    Folder.objects.filter(key__in=keys).update(files_below=F("files_below") + len(files))
 
 
 def _name_department(department: str, file: File, actor: Actor) -> None:

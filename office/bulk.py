@@ -19,14 +19,14 @@ Columns = dict[str, list[Any]]
 def insert(rows: Sequence[models.Model]) -> None:
     """Of one model. They are not told their automatic ids."""
     if rows:
-        _insert(type(rows[0]), _columns_of(rows))
+        _insert(type(rows[0]), _columns_of(rows, with_id=False))
 
 
 def save_versions(rows: Sequence[Versioned]) -> None:
-    """Of one model, new or stored, after their `next_version`. Call it inside `writing()`."""
+    """Of one model, with their ids, after their `next_version`. Call it inside `writing()`."""
     if not rows:
         return
-    model, columns = type(rows[0]), _columns_of(rows)
+    model, columns = type(rows[0]), _columns_of(rows, with_id=True)
     history = {
         "history_date": columns["updated_at"],
         "history_user_id": [row._history_user.pk for row in rows],
@@ -49,9 +49,9 @@ def save_versions(rows: Sequence[Versioned]) -> None:
         row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
-def _columns_of(rows: Sequence[models.Model]) -> Columns:
+def _columns_of(rows: Sequence[models.Model], *, with_id: bool) -> Columns:
     meta = rows[0]._meta
-    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    fields = [field for field in meta.concrete_fields if with_id or field is not meta.auto_field]
     return {field.attname: _prepared(field, map(attrgetter(field.attname), rows)) for field in fields}
 
 

@@ -7,11 +7,12 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from dossier import bodies, storage
+from dossier import bodies
 from dossier.models import Asset, Deploy, Site, SiteFile, TextAsset
 from dossier.sites.checks import Body, check_paths, checked_files, checked_name, naming, screen_deploy
 from dossier.sites.formats import format_of
 from dossier.sites.reading import body_of, get_site, live_body, live_entry, site_or_new, text_of
+from dossier.sites.storing import remove_texts, store_texts
 from dossier.storage import Authorship, Content
 from office.activity import checked_note, log_event
 from office.actors import require_owner, require_scope
@@ -168,14 +169,11 @@ def _publish(
     by = Authorship(actor, note, details={"site": site.name, **details})
     replaced = [live[path.lower()] for path in fresh if path.lower() in live]
     outgrown = {path.lower() for path, new in fresh.items() if isinstance(new, TextAsset)}
-    for entry in dropped + [entry for entry in replaced if entry.key in outgrown]:
-        if entry.file:
-            storage.remove(entry.file, by)
+    gone = dropped + [entry for entry in replaced if entry.key in outgrown]
+    remove_texts([entry.file for entry in gone if entry.file], by)
     site.files.filter(id__in=[entry.id for entry in dropped + replaced]).update(until=site.version)
     spellings = {entry.key: entry.path for entry in replaced}
-    SiteFile.objects.bulk_create(
-        [_store(site, spellings.get(path.lower(), path), new, by) for path, new in fresh.items()]
-    )
+    _store(site, {spellings.get(path.lower(), path): new for path, new in fresh.items()}, by)
     deploy = Deploy.objects.create(site=site, version=site.version, actor=actor, note=note)
     log_event(
         actor,
@@ -205,19 +203,23 @@ def _holds(entry: SiteFile | None, new: Prepared) -> bool:
     return live_body(entry) == new.body
 
 
-def _store(site: Site, path: str, new: Prepared, by: Authorship) -> SiteFile:
-    entry = SiteFile(site=site, key=path.lower(), path=path, since=site.version)
-    if isinstance(new, Asset):
-        if not Asset.objects.filter(digest=new.digest).exists():
-            new.save(force_insert=True)
-        entry.asset_id = new.digest
-    elif isinstance(new, TextAsset):
-        # A purge can leave two that are the same.
-        same = TextAsset.objects.only("id").filter(site=site, body=new.body).first()
-        entry.text_asset = same or TextAsset.objects.create(site=site, body=new.body)
-    else:
-        file = storage.row_for(f"{site.folder}/{path}")
-        storage.store(file, new, by)
-        entry.file, entry.file_version = file, file.version
-        entry.path = file.path[-len(path) :]
-    return entry
+def _store(site: Site, files: Mapping[str, Prepared], by: Authorship) -> None:
+    assets = {new.digest: new for new in files.values() if isinstance(new, Asset)}
+    held = set(Asset.objects.filter(digest__in=assets).values_list("digest", flat=True))
+    Asset.objects.bulk_create([assets[digest] for digest in assets.keys() - held], batch_size=20)
+    texts = {f"{site.folder}/{path}": new for path, new in files.items() if isinstance(new, Content)}
+    stored = store_texts(texts, by)
+    entries = []
+    for path, new in files.items():
+        entries.append(entry := SiteFile(site=site, key=path.lower(), path=path, since=site.version))
+        if isinstance(new, Asset):
+            entry.asset_id = new.digest
+        elif isinstance(new, TextAsset):
+            # A purge can leave two that are the same.
+            same = TextAsset.objects.only("id").filter(site=site, body=new.body).first()
+            entry.text_asset = same or TextAsset.objects.create(site=site, body=new.body)
+        else:
+            file = stored[f"{site.folder}/{path}"]
+            entry.file, entry.file_version = file, file.version
+            entry.path = file.path[-len(path) :]
+    SiteFile.objects.bulk_create(entries)

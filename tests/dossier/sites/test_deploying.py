@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from dossier import storage
-from dossier.models import Asset, Deploy, File, Site
+from dossier.models import Asset, Deploy, File, Folder, Site
 from dossier.sites.deploys import deploy_site
 from office.models import BlockedWrite, Event
 from office.refusals import Refusal
@@ -166,3 +166,20 @@ def test_a_path_as_the_dossier_spells_it_is_refused_rather_than_nested(api):
         "invalid_path", "deploy_site", site="main", files=files, base_version=0, note="A start"
     )
     assert "Leave “sites/main/” out" in error["message"]
+
+
+def test_a_deploy_of_many_files_keeps_each_ones_versions_folder_and_search(api):
+    def deploy(version, **change):
+        api.ok("deploy_site", site="many", base_version=version, note="Test", **change)
+        return Folder.objects.get(key="sites/many/blog").files_below
+
+    assert deploy(0, files={"Blog/a.html": "heron", "blog/b.html": "heron", "blog/c.html": "heron"}) == 3
+    assert deploy(1, files={"blog/a.html": "egret"}, remove=["blog/b.html", "blog/c.html"]) == 1
+    assert deploy(2, files={"blog/b.html": "egret"}) == 2
+    files = File.objects.filter(key__startswith="sites/many/").order_by("key")
+    assert [(file.path, file.version, file.history.count()) for file in files] == [
+        ("sites/many/Blog/a.html", 2, 2),
+        ("sites/many/Blog/b.html", 3, 3),
+        ("sites/many/Blog/c.html", 2, 2),
+    ]
+    assert [len(api.ok("read", search=word)["results"]) for word in ("heron", "egret")] == [0, 2]
