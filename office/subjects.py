@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import Self
 
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -87,6 +88,10 @@ class AccountSubject(AccessSubject):
     @classmethod
     def find(cls, key: str) -> None:
         """A sign-in or an address for notices, which its events name in full."""
+
+    @classmethod
+    def find_all(cls, keys: Collection[str]) -> list[Self]:
+        return []
 
 
 declare_text(models.Task, TaskSubject, title=Holds.PROSE, details=Holds.PROSE)

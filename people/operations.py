@@ -12,7 +12,7 @@ from office.paging import decode_cursor, encode_cursor
 from office.refusals import invalid_argument
 from people.details import Details
 from people.models import Person
-from people.queries import find_person, parse_person_id, search_people, survivor_of
+from people.queries import count_people, find_person, parse_person_id, search_people, survivor_of
 from people.services import create_person, update_person
 
 PAGE_SIZE = 50
@@ -67,9 +67,12 @@ def find_people(
     rest = people.filter(id__gt=parse_person_id(decode_cursor(cursor, _is_id))) if cursor else people
     page = list(rest[: size + 1])
     has_more = len(page) > size
+    total = len(page)
+    if cursor or has_more:
+        total = people.count() if id or search else count_people(tag)
     return {
         "people": [_answer(person) for person in page[:size]],
-        "total": people.count() if cursor or has_more else len(page),
+        "total": total,
         "next_cursor": encode_cursor(str(page[size - 1].id)) if has_more else None,
     }
 

@@ -13,9 +13,10 @@ from office.refusals import Refusal
 from office.text import fold
 from people.addresses import normalise_email
 from people.lookup import tag_key, words_of
-from people.models import Handle, Person
+from people.models import Handle, Listing, Person
 
 MOST_WORDS = 12
+MANY_MATCHES = 500
 MOST_TAGS_OFFERED = 200
 _PART_OF_A_PHONE = re.compile(r"[\d\s+()./-]*\d[\d\s+()./-]*")
 
@@ -32,10 +33,27 @@ def tagged(tag: str) -> Q:
     return Q(handles__kind=Handle.Kind.TAG, handles__value=tag_key(tag)) if tag.strip() else Q()
 
 
+def count_people(tag: str = "") -> int:
+    """Those on the list, or those with this tag. From one index, where a count of people joins tables."""
+    if tag.strip():
+        return Handle.objects.filter(kind=Handle.Kind.TAG, value=tag_key(tag)).count()
+    return Listing.objects.count()
+
+
 def matching(search: str) -> Q:
-    """Each word must be in the name, organisation, tags, e-mails or phones."""
+    """Each word must be in the name, organisation, tags, e-mails or phones.
+
+    A few matches are found first, in one pass. Asked for a sorted page of them, the database would
+    look everyone up in that order, which takes ten times as long.
+    """
     if not (search := search.strip()):
         return Q()
+    has_the_words = _with_words(search)
+    ids = list(Person.objects.filter(has_the_words).values_list("id", flat=True)[:MANY_MATCHES])
+    return Q(id__in=ids) if len(ids) < MANY_MATCHES else has_the_words
+
+
+def _with_words(search: str) -> Q:
     if email := normalise_email(search):
         return Q(listing__words__contains=fold(email))
     words = words_of(search)[:MOST_WORDS]

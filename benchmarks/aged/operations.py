@@ -33,7 +33,7 @@ def cases(samples: Samples, api: Calls, round: int) -> Iterator[Case]:
 def _reads(samples: Samples) -> Iterator[Case]:
     person, record, long = str(samples.person), str(samples.record), company.LONG_FILE
     details, bookings = company.person(100), {"module": "bookings"}
-    yield Case("briefing", {}, lambda answer: answer["modules"][0]["fields"])
+    yield Case("briefing", {}, lambda answer: answer["files"])
     yield Case("read", {"path": NOTE.path}, lambda answer: answer["body"].startswith(NOTE.body()))
     yield Case(
         "read", {"list": NOTE.folder}, lambda answer: len(answer["files"]) == FILES_IN_A_FOLDER, "list"
@@ -101,9 +101,10 @@ def _record_writes(api: Calls, round: int) -> Iterator[Case]:
     [record] = api.ok("find_records", module="bookings", key=key)["records"]
     paid = {"id": record["id"], "base_version": 1, "data": {"status": "paid"}}
     yield Case("update_record", paid, _has_version(2))
-    task = api.ok("create_task", department="sales", title="Tidy the bookings")["id"]
+    task = api.ok("create_task", department="operations", title="Tidy the orders")["id"]
     api.ok("claim_task", id=task)
-    yield Case("delete_record", {"id": record["id"], "base_version": 2}, lambda answer: answer["deleted"])
+    order = api.ok("create_record", module="orders-0", data=data)
+    yield Case("delete_record", {"id": order["id"], "base_version": 1}, lambda answer: answer["deleted"])
     api.ok("release_task", id=task, done=True)
     rows = [{"key": f"{key}-{n}", "person": company.person(n)["emails"][0], "data": data} for n in range(20)]
     yield Case("save_records", {"module": "payments", "rows": rows}, lambda answer: answer["created"] == 20)

@@ -13,9 +13,9 @@ from benchmarks.corpus import IN_EVERY_FILE, Note
 
 ONE_DAY = "the timeline for one day"
 # Long work reads the whole of something, and is timed by other parts.
-_LONG_WORK = "backup_fresh dossier_export rescan download_person review_download erase_person"
+_LONG_WORK = "backup_fresh dossier_export module_export rescan download_person review_download erase_person"
 # These only lead elsewhere.
-_NO_PAGES = "login logout"
+_NO_PAGES = "login logout task_answer"
 LEFT_OUT = {*_LONG_WORK.split(), *_NO_PAGES.split()}
 _AFTER_LONG_WORK = re.compile(r"<uuid:(job|upload)>|^jobs/|^backups/.*<")
 
@@ -27,7 +27,7 @@ def routes(patterns: list[Any] | None = None) -> Iterator[URLPattern]:
             yield from routes(pattern.url_patterns)
         elif pattern.name not in LEFT_OUT and not _AFTER_LONG_WORK.search(str(pattern.pattern)):
             view = getattr(pattern.callback, "view_class", None)
-            if view is None or hasattr(view, "get"):
+            if view is None or (hasattr(view, "get") and "get" in view.http_method_names):
                 yield pattern
 
 
@@ -64,7 +64,9 @@ def _address(route: URLPattern, samples: Samples) -> str:
         "proposals": {"pk": samples.proposal},
         "records": {"id": samples.record, "name": "bookings", "path": "templates/receipt.html"},
         "shared": {"path": Note(0).path},
-        "sites": {"name": company.SITE, "base_version": company.DEPLOYS * samples.scale, "version": 1},
+        "sites": {
+            "name": company.SITE,
+        },
         "staff": {"id": samples.staff},
         "tasks": {"id": samples.task},
     }
@@ -73,7 +75,6 @@ def _address(route: URLPattern, samples: Samples) -> str:
         "folder": {"path": NOTE.folder},
         "folder_move": {"path": NOTE.folder},
         "file_version": {"path": company.LONG_FILE, "version": samples.long_version // 2},
-        "file_restore": {"path": company.LONG_FILE, "version": samples.long_version // 2},
     }
     known = by_name.get(route.name) or by_section.get(str(route.pattern).partition("/")[0], {})
     try:

@@ -8,7 +8,7 @@ from django.db.models import Count, Min, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from office.models import Event
-from office.registry.subjects import Difference, subjects
+from office.registry.subjects import Difference, Subject, subjects
 
 EVENTS_AT_A_TIME = 500
 
@@ -53,13 +53,21 @@ def _heads(events: QuerySet[Event]) -> dict[UUID, int]:
 def entries_for(events: Sequence[Event], *, among: QuerySet[Event]) -> list[Entry]:
     groups = among.filter(group__in={event.group for event in events} - {None}).order_by()
     sizes = dict(groups.values_list("group").annotate(Count("id")))
-    return [replace(entry_for(event), others=sizes.get(event.group, 1) - 1) for event in events]
+    found = {
+        subject.target: subject
+        for kind in {event.kind for event in events}
+        for subject in subjects()[kind].find_all({event.key for event in events if event.kind == kind})
+    }
+    return [
+        replace(_entry(event, found.get((event.kind, event.key))), others=sizes.get(event.group, 1) - 1)
+        for event in events
+    ]
 
 
-def entry_for(event: Event) -> Entry:
+def _entry(event: Event, subject: Subject | None) -> Entry:
     kind = subjects()[event.kind]
     noun = "" if event.action == Event.Action.PROPOSED else str(kind.noun)
-    if (subject := kind.find(event.key)) is None:
+    if subject is None:
         return Entry(event, kind.icon, noun, str(kind.gone_label or event.target))
     changed = subject.changed_by(event)
     can_undo = bool(changed) and subject.can_be_undone

@@ -25,7 +25,7 @@ from people.duplicates import likely_duplicates, mark_distinct
 from people.formats.drafts import split_tags
 from people.models import Person
 from people.phones import readable_phone
-from people.queries import matching, search_people, tagged, tags_in_use
+from people.queries import count_people, matching, search_people, tagged, tags_in_use
 from people.services import tag_people
 from people.visitors import waiting_suggestions
 
@@ -74,6 +74,12 @@ class PersonAdmin(ServiceAdmin):
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         return queryset.filter(matching(search_term)), False
+
+    def get_paginator(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        paginator = super().get_paginator(request, *args, **kwargs)
+        if not request.GET.get("search"):
+            paginator.count = count_people(request.GET.get("tag", ""))
+        return paginator
 
     def prepare_rows(self, rows: list[Any]) -> None:
         region = current_company().region

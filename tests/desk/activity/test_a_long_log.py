@@ -4,6 +4,8 @@ from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from desk.activity import timeline
 from office.models import Company, Event
@@ -96,3 +98,13 @@ def test_older_events_cost_nothing(api, owner_client, log):
 
     for young, old in zip(work_after(1000), work_after(8000), strict=True):
         assert old < 1.5 * young + 100
+
+
+def test_a_pages_records_and_their_history_are_read_together(api, owner_client):
+    for size in range(5):
+        api.ok("create_record", module="orders", department="sales", data={"size": size})
+    shown(owner_client)
+    with CaptureQueriesContext(connection) as queries:
+        assert len(shown(owner_client, actor=api.agent.pk)) >= 5
+    for table in ("records_record", "records_historicalrecord"):
+        assert sum(f'FROM "{table}"' in query["sql"] for query in queries) == 1
