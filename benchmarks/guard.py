@@ -1,12 +1,18 @@
-"""Times the guard on prose, on short values and on hostile input: python -m benchmarks.guard"""
+"""Scores the guard, and times it on prose, short values and hostile input: python -m benchmarks.guard"""
 
+import json
 import sys
 import time
 import timeit
 from functools import partial
+from pathlib import Path
 
 from office.guard import Policy, scan, scan_secrets
+from tests.office.guard.corpus import verdict
 
+# Written without sight of the guard. Once it is changed to suit them, they measure nothing: write new ones.
+BLIND_TEXTS = Path(__file__).with_name("blind_texts.jsonl")
+ACCURACY_TARGETS = {"secret": 0.95, "contact": 0.95, "ok": 0.97}
 POLICY = Policy.for_company(region="FR", website="atelier-brumelle.fr", contacts=["01 99 00 10 10"])
 PROSE = """\
 ## Accueil à l’atelier
@@ -65,6 +71,11 @@ def milliseconds(unit: str, size: int, repeat: int) -> float:
 
 def main() -> int:
     misses = 0
+    cases = [json.loads(line) for line in BLIND_TEXTS.read_text("utf-8").rstrip().split("\n")]
+    for expected, target in ACCURACY_TARGETS.items():
+        right = [verdict(case) == expected for case in cases if case["expect"] == expected]
+        misses += sum(right) < target * len(right)
+        print(f"blind texts, {expected}: {sum(right)} of {len(right)} right (target {target:.0%})")
     for size, target in PROSE_TARGETS_MS.items():
         taken = milliseconds(PROSE, size, repeat=4_000_000 // size)
         misses += taken > target
