@@ -12,6 +12,7 @@ from office.admin.access import View, restricted, returning_to_the_form
 PAGES = [
     "desk.dashboard.pages",
     "desk.activity.pages",
+    "desk.activity.undo_pages",
     "desk.leaks.pages",
     "desk.privacy.pages",
     "desk.departments",
@@ -27,6 +28,7 @@ PAGES = [
     "people.admin.urls",
     "office.admin.urls",
     "office.jobs.pages",
+    "office.jobs.slow_pages",
 ]
 
 

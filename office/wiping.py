@@ -20,6 +20,7 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from office.admin.uploads import drop_all_uploads
+from office.jobs.models import Job
 from office.jobs.running import stop_jobs_that_hold
 from office.models import Event
 from office.registry.redacting import Redactor
@@ -39,10 +40,10 @@ def wiping() -> Iterator[None]:
         yield
 
 
-def drop_passing_copies(redactor: Redactor) -> None:
+def drop_passing_copies(redactor: Redactor, *, sparing: Job | None = None) -> None:
     """Every upload goes, as a workbook hides its text. So do jobs and messages that quote it."""
     drop_all_uploads()
-    stop_jobs_that_hold(redactor.is_in)
+    stop_jobs_that_hold(redactor.is_in, sparing=sparing)
     for session in list(Session.objects.all()):
         data = session.get_decoded()
         quoting = [name for name in data if not name.startswith("_auth") and _quotes(data[name], redactor)]
@@ -52,9 +53,13 @@ def drop_passing_copies(redactor: Redactor) -> None:
                 Session.objects.filter(pk=session.pk).update(session_data=kept)
 
 
+def is_wiped() -> bool:
+    return not _waiting("*")
+
+
 def finish_wiping() -> bool:
     """Whether nothing is left to do. It never waits for a reader."""
-    if not _waiting("*"):
+    if is_wiped():
         return True
     with (_folder() / "lock").open("a") as lock:
         locks.lock(lock, locks.LOCK_EX)
@@ -64,7 +69,7 @@ def finish_wiping() -> bool:
                     mark.rename(mark.with_suffix(f".{number + 1}"))
         for mark in _waiting(len(_STAGES)):
             mark.unlink()
-    return not _waiting("*")
+    return is_wiped()
 
 
 def try_to_finish_wiping() -> bool:

@@ -66,22 +66,18 @@ class PersonSubject(VersionedSubject):
         restore_people(actor=owner, restorations=[_restoration(step)], note=note)
 
     @classmethod
+    def batches(cls, steps: Sequence[Step]) -> Iterator[Sequence[Step]]:
+        tied, others = _tied_and_others(steps)
+        return filter(None, [tied, *in_chunks(others, PEOPLE_A_TRANSACTION)])
+
+    @classmethod
     def undo_all(cls, owner: Actor, steps: Sequence[Step], note: str) -> Iterator[Left]:
-        """Those between whom a name or a contact passes go together, or not at all."""
-        given_up = {clue for step in steps for clue in _clues(step.now) - _clues(step.wanted)}
-        passed = given_up & {clue for step in steps for clue in _clues(step.wanted) - _clues(step.now)}
-        tied: list[Step] = []
-        others: list[Step] = []
-        for step in steps:
-            (tied if passed & (_clues(step.now) ^ _clues(step.wanted)) else others).append(step)
-        for chunk in filter(None, [tied, *in_chunks(others, PEOPLE_A_TRANSACTION)]):
-            try:
-                restore_people(actor=owner, restorations=list(map(_restoration, chunk)), note=note)
-            except Refusal as refusal:
-                if chunk is tied:
-                    yield from (Left(step.subject, refusal.message, step) for step in tied)
-                else:
-                    yield from super().undo_all(owner, chunk, note)
+        try:
+            restore_people(actor=owner, restorations=list(map(_restoration, steps)), note=note)
+        except Refusal as refusal:
+            tied, others = _tied_and_others(steps)
+            yield from (Left(step.subject, refusal.message, step) for step in tied)
+            yield from super().undo_all(owner, others, note)
 
     def turn(self, step: Step) -> Turn:
         return Turn.RESTORE_NEEDED
@@ -107,6 +103,17 @@ def _mergeable(details: Details) -> dict[str, Any]:
 
 def _contacts(details: Details | None) -> set[str]:
     return {*details.emails, *details.phones} if details else set()
+
+
+def _tied_and_others(steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
+    """Those between whom a name or a contact passes go together, or not at all."""
+    given_up = {clue for step in steps for clue in _clues(step.now) - _clues(step.wanted)}
+    passed = given_up & {clue for step in steps for clue in _clues(step.wanted) - _clues(step.now)}
+    tied: list[Step] = []
+    others: list[Step] = []
+    for step in steps:
+        (tied if passed & (_clues(step.now) ^ _clues(step.wanted)) else others).append(step)
+    return tied, others
 
 
 def _clues(details: Details | None) -> set[str]:

@@ -108,12 +108,15 @@ class RecordSubject(VersionedSubject):
         _restore(owner, [step], note)
 
     @classmethod
+    def batches(cls, steps: Sequence[Step]) -> Iterator[Sequence[Step]]:
+        return in_chunks(steps, RECORDS_A_TRANSACTION)
+
+    @classmethod
     def undo_all(cls, owner: Actor, steps: Sequence[Step], note: str) -> Iterator[Left]:
-        for chunk in in_chunks(steps, RECORDS_A_TRANSACTION):
-            try:
-                _restore(owner, chunk, note)
-            except Refusal:
-                yield from super().undo_all(owner, chunk, note)
+        try:
+            _restore(owner, steps, note)
+        except Refusal:
+            yield from super().undo_all(owner, steps, note)
 
     def turn(self, step: Step) -> Turn:
         return Turn.FREE if step.deletes else Turn.RESTORE

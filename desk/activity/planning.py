@@ -55,6 +55,12 @@ def plan_undo(events: Iterable[Event], *, spare_approved: bool = False, ticked: 
     return plan
 
 
+def refused_contacts(left: list[Left]) -> list[str]:
+    """An old text may give the company's former phone number, which the guard takes for a customer's."""
+    refusals = [each.refusal for each in left if isinstance(each.refusal, GuardRefusal)]
+    return sorted({found.value for each in refusals for _part, found in each.found if not found.is_secret})
+
+
 def _left(step: Step, why: str | Refusal) -> Left:
     if isinstance(why, Refusal):
         return Left(step.subject, why.message, step, refusal=why)

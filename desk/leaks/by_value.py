@@ -5,18 +5,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from desk.leaks.value import Value
 from office.activity import grouped_events, log_event
 from office.actors import require_owner
-from office.jobs.running import stop_jobs_that_hold
+from office.jobs.models import Job
+from office.jobs.running import JobKind, register, start_job, stop_jobs_that_hold
+from office.jobs.steps import write_in_turns
 from office.models import Actor, Event
+from office.refusals import Refusal
 from office.registry.places import Place
 from office.registry.redacting import redacted, texts_in
 from office.registry.searching import Row, rows_passing
 from office.registry.subjects import Target
 from office.registry.text import Holds, text_tables
-from office.transactions import in_turns
 from office.wiping import drop_passing_copies, try_to_finish_wiping, wiping
 
 # A round also finds what was copied during the one before, and what a forgotten name had kept in place.
@@ -45,7 +48,7 @@ def find_value(*, actor: Actor, value: str) -> list[Holder]:
     return _holders(Value(value))
 
 
-def purge_value(*, actor: Actor, value: str) -> Purge:
+def purge_value(*, actor: Actor, value: str, job: Job | None = None) -> Purge:
     """What is `left` comes from a last search, never from what was meant to happen."""
     require_owner(actor)
     sought = Value(value)
@@ -57,7 +60,8 @@ def purge_value(*, actor: Actor, value: str) -> Purge:
         for _round in range(MOST_ROUNDS):
             if not (due := [holder for holder in holders if holder.excerpt]):
                 break
-            in_turns(_destroy(actor, sought, due), turn=wiping)
+            count = sum(holder.steps + 1 for holder in due)
+            write_in_turns(job, _destroy(actor, sought, due), count=count, turn=wiping)
             purged |= {holder.id: holder for holder in due}
             holders = _holders(sought)
     for holder in holders:
@@ -67,6 +71,31 @@ def purge_value(*, actor: Actor, value: str) -> Purge:
     with wiping():
         pass
     return Purge(list(purged.values()), holders, try_to_finish_wiping())
+
+
+def start_purge(*, actor: Actor, value: str) -> Job:
+    require_owner(actor)
+    Value(value)
+    return start_job(actor=actor, kind=PURGE, secret=value)
+
+
+def _work(job: Job) -> dict[str, Any]:
+    if job.secret is None:
+        message = _(
+            "This purge was interrupted, and the value may still be in some places. "
+            "Classeur never keeps it: type it again under “Purge a value”, on the Guard page."
+        )
+        raise Refusal("not_found", message)
+    purge = purge_value(actor=job.actor, value=job.secret, job=job)
+    sought = Value(job.secret)
+    # A department's row is known by its name.
+    left = [
+        ([row for row in each.whereabouts if not sought.spans(row[1])], each.reason) for each in purge.left
+    ]
+    return {"purged": len(purge.purged), "left": left}
+
+
+PURGE = register(JobKind("purge_value", gettext_lazy("Purge a value"), _work, "admin:value_purged"))
 
 
 def _destroy(actor: Actor, sought: Value, holders: list[Holder]) -> Iterator[None]:

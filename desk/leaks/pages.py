@@ -1,5 +1,4 @@
 from functools import cached_property
-from itertools import chain, islice
 from typing import Any
 
 from django import forms
@@ -12,19 +11,21 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from desk.leaks import purge, rescan
-from desk.leaks.by_value import find_value, purge_value
+from desk.leaks.by_value import PURGE, Holder, find_value, start_purge
 from desk.leaks.value import Value
 from dossier.admin.places import AboutFile
 from dossier.public_contacts import add_public_contacts
 from office.admin.lists import Dropdown, ServiceAdmin, column
-from office.admin.pages import Action, Crumb, FormPage, Page, Text
+from office.admin.pages import Action, FormPage, Page, Text
 from office.company import current_company
 from office.guard import KIND_LABELS
+from office.jobs.models import Job
+from office.jobs.pages import get_job
+from office.jobs.slow_pages import answer_when_ready
 from office.models import Actor, AllowedValue, BlockedWrite
-from office.registry.subjects import subjects
 from office.screening import forget_allowed_value
+from office.wiping import is_wiped
 
-MOST_FLAGGED_SHOWN = 200
 MOST_HOLDERS_SHOWN = 1000
 
 
@@ -105,50 +106,68 @@ class ForgetAllowed(Action):
 
 
 class RescanPage(Page):
+    """Scans on the spot if that is quick. Otherwise it leads to a job, and shows its report."""
+
     template_name = "desk/leaks/rescan.html"
-    title = _("Scan of the whole dossier")
+    title = rescan.SCAN.title
+    parent = (_("Guard"), "admin:guard")
 
-    def get_crumbs(self) -> list[Crumb]:
-        return [(_("Guard"), reverse("admin:guard"))]
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        found = [list(islice(rescan.flagged(kind), MOST_FLAGGED_SHOWN)) for kind in subjects().values()]
-        is_cut = MOST_FLAGGED_SHOWN in map(len, found)
-        return super().get_context_data(flagged=list(chain(*found)), is_cut=is_cut)
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if "job" in kwargs:
+            job = get_job(self.actor, kwargs["job"], kind=rescan.SCAN.name, status=Job.Status.DONE)
+            if not job.result_file.exists():
+                return redirect(job)
+            report = job.read_result() | {"started_at": job.started_at}
+        elif (report := rescan.scan_if_quick()) is None:
+            return redirect(rescan.start_scan(actor=self.actor))
+        return self.render_to_response(self.get_context_data(**report))
 
 
 class PurgeValue(FormPage):
-    """Each step answers the POST itself, since no address and no session may carry the value."""
+    """The preview answers the POST itself, since no address and no session may carry the value."""
 
     form_class = ValueForm
     template_name = "desk/leaks/value.html"
     title = _("Purge a value")
     submit_label = _("Find it")
-
-    def get_crumbs(self) -> list[Crumb]:
-        return [(_("Guard"), reverse("admin:guard"))]
+    parent = (_("Guard"), "admin:guard")
 
     def save(self, form: ValueForm) -> HttpResponse:
         value = form.cleaned_data["value"]
         if "understood" in self.request.POST:
-            done = purge_value(actor=self.actor, value=value)
-            self.template_name = "desk/leaks/value_purged.html"
-            context = self.get_context_data(
-                purged=done.purged, left=done.left, is_unfinished=not done.is_finished
-            )
-        else:
-            holders = find_value(actor=self.actor, value=value)
-            self.template_name = "desk/leaks/value_found.html"
-            due = [holder for holder in holders if holder.excerpt]
-            context = self.get_context_data(
-                value=value,
-                mark=Value(value).mark,
-                due=due[:MOST_HOLDERS_SHOWN],
-                count=len(due),
-                more=len(due[MOST_HOLDERS_SHOWN:]),
-                left=[holder for holder in holders if holder.reason],
-            )
+            return redirect(start_purge(actor=self.actor, value=value))
+        mark = Value(value).mark
+        return answer_when_ready(self.request, lambda: self.preview(value, mark))
+
+    def preview(self, value: str, mark: str) -> HttpResponse:
+        holders = find_value(actor=self.actor, value=value)
+        self.template_name = "desk/leaks/value_found.html"
+        due = [holder for holder in holders if holder.excerpt]
+        context = self.get_context_data(
+            value=value,
+            mark=mark,
+            due=due[:MOST_HOLDERS_SHOWN],
+            count=len(due),
+            more=len(due[MOST_HOLDERS_SHOWN:]),
+            left=[holder for holder in holders if holder.reason],
+        )
         return self.render_to_response(context)
+
+
+class ValuePurged(Page):
+    template_name = "desk/leaks/value_purged.html"
+    title = PURGE.title
+    parent = (_("Guard"), "admin:guard")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        report = get_job(self.actor, kwargs["job"], kind=PURGE.name, status=Job.Status.DONE).read_result()
+        left = [Holder.at(rows, reason=reason) for rows, reason in report["left"]]
+        return super().get_context_data(
+            purged=report["purged"],
+            left=list(filter(None, left)),
+            left_count=len(left),
+            is_unfinished=not is_wiped(),
+        )
 
 
 class PurgeVersion(AboutFile, FormPage):
@@ -198,6 +217,8 @@ urlpatterns = [
     path("guard/", GuardPage.as_view(), name="guard"),
     path("guard/allowed/<int:pk>/forget/", ForgetAllowed.as_view(), name="forget_allowed"),
     path("guard/scan/", RescanPage.as_view(), name="rescan"),
+    path("guard/scan/<uuid:job>/", RescanPage.as_view(), name="scan_report"),
+    path("guard/purged/<uuid:job>/", ValuePurged.as_view(), name="value_purged"),
     path("guard/purge/", PurgeValue.as_view(), name="purge_value"),
     path("guard/purge/proposal/<int:pk>/", PurgeProposal.as_view(), name="purge_proposal"),
     path("guard/purge/<int:version>/<path:path>", PurgeVersion.as_view(), name="purge_version"),

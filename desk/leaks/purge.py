@@ -15,6 +15,7 @@ from dossier.services import apply_change
 from dossier.subjects import FileSubject
 from office.actors import require_owner
 from office.guard import Policy
+from office.jobs.running import stop_jobs_that_hold
 from office.models import Actor
 from office.registry.subjects import Parts, Subject, subjects
 from office.screening import company_policy, findings_in
@@ -37,7 +38,7 @@ def purge_version(*, actor: Actor, path: str, version: int) -> bool:
     # The version itself goes last, so that a purge cut short can be done again.
     copies = sorted(old_copies(row), key=lambda copy: copy.pk == row.pk)
     in_turns(_purge(actor, quoting(row, copies), copies), turn=wiping)
-    return try_to_finish_wiping()
+    return _finish()
 
 
 def _purge(actor: Actor, quotes: list[Subject], copies: list[Any]) -> Iterator[None]:
@@ -53,6 +54,12 @@ def purge_proposal(*, actor: Actor, id: int) -> bool:
     require_owner(actor)
     with wiping():
         ProposalSubject(get_proposal(id)).purge(actor)
+    return _finish()
+
+
+def _finish() -> bool:
+    # No value is sought here. Scans and previews end all the same, as they may quote the text.
+    stop_jobs_that_hold(lambda _kept: False)
     return try_to_finish_wiping()
 
 

@@ -15,12 +15,16 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from desk.privacy.download import data_held_on, items_on
-from desk.privacy.erasure import erase_person
-from desk.privacy.mentions import find_mentions
+from desk.privacy.erasure import ERASURE, start_erasure
+from desk.privacy.mentions import Mention, find_mentions
 from desk.privacy.merging import merge_people
 from desk.privacy.record_fields import field_groups
 from desk.privacy.traces import Traces
 from office.admin.pages import Crumb, FormPage, Page
+from office.jobs.models import Job
+from office.jobs.pages import get_job
+from office.jobs.slow_pages import SlowToGet, answer_when_ready
+from office.wiping import is_wiped
 from people.admin.base import AboutPerson
 from people.duplicates import merged_details
 from people.models import Person
@@ -109,10 +113,10 @@ class Download(AboutPerson):
     or_deleted = True
 
     def get(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        return _as_file(self.person, data_held_on(actor=self.actor, id=self.person.id))
+        return _download(self)
 
 
-class ReviewDownload(AboutPerson, Page):
+class ReviewDownload(SlowToGet, AboutPerson, Page):
     staff_allowed = False
     or_deleted = True
     title = gettext_lazy("Download their data")
@@ -126,7 +130,14 @@ class ReviewDownload(AboutPerson, Page):
 
     def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
         shares = {id: str(share) for id, share in request.POST.items()}
-        return _as_file(self.person, data_held_on(actor=self.actor, id=self.person.id, shares=shares))
+        return _download(self, shares)
+
+
+def _download(page: AboutPerson, shares: dict[str, str] | None = None) -> HttpResponse:
+    return answer_when_ready(
+        page.request,
+        lambda: _as_file(page.person, data_held_on(actor=page.actor, id=page.person.id, shares=shares)),
+    )
 
 
 def _as_file(person: Person, data: dict[str, Any]) -> HttpResponse:
@@ -143,7 +154,7 @@ class EraseForm(forms.Form):
     understood = forms.BooleanField(label=gettext_lazy("I understand that this cannot be undone"))
 
 
-class Erase(AboutPerson, FormPage):
+class Erase(SlowToGet, AboutPerson, FormPage):
     staff_allowed = False
     or_deleted = True
     title = gettext_lazy("Erase this person")
@@ -169,22 +180,27 @@ class Erase(AboutPerson, FormPage):
         )
 
     def save(self, form: EraseForm) -> HttpResponse:
-        erasure = erase_person(
+        job = start_erasure(
             actor=self.actor,
             id=self.person.id,
             base_version=form.cleaned_data["base_version"],
             also=set(self.request.POST.getlist("also")),
             fields=set(self.request.POST.getlist("fields")),
         )
-        self.template_name = "desk/privacy/erased.html"
-        context = super().get_context_data(
-            title=_("This person is erased"),
-            crumbs=self.get_crumbs()[:-1],
-            left=erasure.left,
-            has_quotes=any(mention.quote for mention in erasure.left),
-            is_unfinished=not erasure.is_finished,
+        return redirect(job)
+
+
+class Erased(Page):
+    title = gettext_lazy("This person is erased")
+    template_name = "desk/privacy/erased.html"
+    parent = (gettext_lazy("People"), "admin:people")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        report = get_job(self.actor, kwargs["job"], kind=ERASURE.name, status=Job.Status.DONE).read_result()
+        left = [mention for rows, quote in report if (mention := Mention.at(rows, quote=quote))]
+        return super().get_context_data(
+            left=left, has_quotes=any(mention.quote for mention in left), is_unfinished=not is_wiped()
         )
-        return self.render_to_response(context)
 
 
 urlpatterns = [
@@ -194,4 +210,5 @@ urlpatterns = [
     path("people/<uuid:id>/download/", Download.as_view(), name="download_person"),
     path("people/<uuid:id>/download/review/", ReviewDownload.as_view(), name="review_download"),
     path("people/<uuid:id>/erase/", Erase.as_view(), name="erase_person"),
+    path("people/erased/<uuid:job>/", Erased.as_view(), name="person_erased"),
 ]

@@ -64,9 +64,10 @@ def field_groups(traces: Traces) -> list[FieldGroup]:
 class ChosenFields:
     """Erases the ticked fields from the person's records, and their values where these records quote them."""
 
-    def __init__(self, chosen: Collection[str], traces: Traces) -> None:
+    def __init__(self, chosen: Collection[str], traces: Traces, *, known: Collection[str]) -> None:
+        """`known` are the values of records that an earlier attempt has already rewritten."""
         self._chosen, self._traces = chosen, traces
-        self.values: set[str] = set()
+        self.values = set(known)
         if chosen:
             records = Record.objects.filter(id__in=RecordSubject.belonging_to(traces.ids))
             names = {record.id: self._names_in(record) for record in records}

@@ -1,10 +1,12 @@
 import json
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from django.conf import settings
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -34,7 +36,7 @@ class Job(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
 
     # What may never be stored. Only the process that started the job has it.
-    secret: str | None = None
+    secret: Any = None
 
     def __str__(self) -> str:
         return f"{self.kind} {self.done}/{self.total}"
@@ -69,6 +71,14 @@ class Job(models.Model):
 
     def read_result(self) -> Any:
         return _read(self.result_file)
+
+    def keep(self, file: Path, value: Any) -> None:
+        """Whole or not at all, even in a power cut."""
+        with (draft := self.folder / "draft.json").open("w") as opened:
+            opened.write(json.dumps(value, cls=DjangoJSONEncoder))
+            opened.flush()
+            os.fsync(opened.fileno())
+        draft.replace(file)
 
     def show_progress(self, done: int, total: int = 0) -> None:
         """In a file, so that work that only reads needs no turn to write."""

@@ -2,16 +2,16 @@
 
 import json
 import logging
-import os
 import shutil
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
-from pathlib import Path
+from importlib import import_module
 from typing import IO, Any
 
+from django.conf import settings
 from django.core.files import locks
 from django.db import connection
 from django.utils import timezone, translation
@@ -58,7 +58,7 @@ def register(kind: JobKind) -> JobKind:
 
 
 def start_job(
-    *, actor: Actor, kind: JobKind, arguments: Any = None, total: int = 0, secret: str | None = None
+    *, actor: Actor, kind: JobKind, arguments: Any = None, total: int = 0, secret: Any = None
 ) -> Job:
     """Waits a moment for its end. Redirect to the job, whose page leads to its result."""
     job = Job(kind=kind.name, actor=actor, language=translation.get_language() or "en", total=total)
@@ -68,7 +68,7 @@ def start_job(
     lock = _lock_file(job)
     try:
         locks.lock(lock, locks.LOCK_EX)
-        _store(job.arguments_file, json.dumps(arguments))
+        job.keep(job.arguments_file, arguments)
         with writing():
             job.save()
     except BaseException:
@@ -107,15 +107,18 @@ def drop_old_jobs() -> None:
 
 def stop_jobs_that_hold(is_destroyed: Callable[[Any], bool], *, sparing: Job | None = None) -> None:
     """After a purge or an erasure, whose text a job must neither keep nor write back."""
-    for job in Job.objects.exclude(id=sparing.id if sparing else None):
+    for job in Job.objects.exclude(id__in=[sparing.id] if sparing else []):
         if _only_reads(job) or _holds(job, is_destroyed):
             with writing():
                 job.while_running().update(status=Job.Status.STOPPED)
+                Job.objects.filter(id=job.id).update(state={})
             for file in [*job.folder.glob("*.json"), *job.folder.glob("*.zip")]:
                 file.unlink(missing_ok=True)
 
 
 def _only_reads(job: Job) -> bool:
+    # A command has not loaded the pages, through which the kinds are registered.
+    import_module(settings.ROOT_URLCONF)
     return job.kind in KINDS and KINDS[job.kind].only_reads
 
 
@@ -125,7 +128,7 @@ def _holds(job: Job, is_destroyed: Callable[[Any], bool]) -> bool:
         with suppress(FileNotFoundError, ValueError):
             if is_destroyed(json.loads(file.read_bytes())):
                 return True
-    return False
+    return is_destroyed(job.state)
 
 
 def _lock_file(job: Job) -> IO[str]:
@@ -158,21 +161,16 @@ def _run(job: Job) -> None:
     """Raises only in an outage, and leaves the job to be taken up again."""
     with company_locale(current_company()), translation.override(job.language), grouped_events(job.id):
         try:
-            status, result = Job.Status.DONE, json.dumps(KINDS[job.kind].work(job))
+            status, result = Job.Status.DONE, KINDS[job.kind].work(job)
         except Refusal as refusal:
-            status, result = Job.Status.STOPPED, json.dumps(refusal.message)
+            status, result = Job.Status.STOPPED, refusal.message
         except Exception as error:
             if is_outage(error):
                 raise
             logger.exception("The job %s failed.", job.kind)
-            status, result = Job.Status.STOPPED, json.dumps(_("Classeur met a fault, which is in its log."))
+            status, result = Job.Status.STOPPED, _("Classeur met a fault, which is in its log.")
     with writing():
-        if job.while_running().update(status=status):
-            _store(job.result_file, result)
-
-
-def _store(file: Path, text: str) -> None:
-    with file.open("w") as opened:
-        opened.write(text)
-        opened.flush()
-        os.fsync(opened.fileno())
+        if was_running := job.while_running().update(status=status):
+            job.keep(job.result_file, result)
+    if not was_running or status == Job.Status.STOPPED:
+        job.arguments_file.unlink(missing_ok=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 from uuid import uuid4
 
 from django.urls import reverse
@@ -11,7 +11,7 @@ from django.urls import reverse
 from office.models import Actor
 from office.registry.searching import Row, read_rows
 from office.registry.subjects import Subject, subject_of, subjects
-from office.registry.text import Holds, Table
+from office.registry.text import Holds, Table, text_tables
 
 # Leaves room for what keeps a rewritten key unique.
 _KEY_KEPT = 180
@@ -28,6 +28,26 @@ class Place:
     key: str
     # Where each row is. Their text is read again when it is needed, so a search takes little memory.
     rows: list[tuple[Table, Any]] = field(default_factory=list)
+
+    @classmethod
+    def at(cls, whereabouts: Sequence[Sequence[str]], **more: Any) -> Self | None:
+        """None once its rows are gone."""
+        tables = {table.model._meta.label: table for table in text_tables()}
+        rows = [(tables[label], pk) for label, pk in whereabouts]
+        for table, pk in rows:
+            for row in read_rows(table, table.model._base_manager.filter(pk=pk)):
+                return cls(*row.target, rows, **more)
+        return None
+
+    @property
+    def whereabouts(self) -> list[tuple[str, str]]:
+        """What a job's report keeps of it: no title and no path, which may hold what was to be destroyed."""
+        return [(table.model._meta.label, str(pk)) for table, pk in self.rows]
+
+    @property
+    def steps(self) -> int:
+        """How many `rewrite` takes."""
+        return sum(table.is_past for table, _pk in self.rows)
 
     @property
     def id(self) -> str:
@@ -75,7 +95,8 @@ class Place:
     ) -> Iterator[None]:
         """Work for `in_turns`. What is made from the current text follows it in the same transaction."""
         for table, pk in self.rows:
-            if table.is_past and _rewrite(table, pk, changes):
+            if table.is_past:
+                _rewrite(table, pk, changes)
                 yield
         changed = [table for table, pk in self.rows if not table.is_past and _rewrite(table, pk, changes)]
         if erased or any(table.subject for table in changed):

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from django.db.models import F, QuerySet, TextField, Value
+from django.db.models import F, Max, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Coalesce
 
 from office.models import Event
@@ -49,13 +49,18 @@ class Sieve:
         joined = _folded(
             _JSON_ESCAPE.sub(lambda escape: _unescaped(escape[0]), joined) if is_json else joined
         )
-        return {
-            position
-            for hint in self.hints
-            if hint.search(joined)
-            for position, text in enumerate(joined.split("\0"))
-            if hint.search(text) and self.confirms(text)
-        }
+        return {position for hint in self.hints for position in self._passing(hint, joined)}
+
+    def _passing(self, hint: re.Pattern[str], joined: str) -> Iterator[int]:
+        """Goes from one match to the next. Each is checked in its own text, as it may run into another."""
+        position = read_to = 0
+        while read_to <= len(joined) and (match := hint.search(joined, read_to)):
+            position += joined.count("\0", read_to, match.start())
+            start, end = joined.rfind("\0", 0, match.start()) + 1, joined.find("\0", match.start())
+            text = joined[start:] if end < 0 else joined[start:end]
+            if hint.search(text) and self.confirms(text):
+                yield position
+            position, read_to = position + 1, start + len(text) + 1
 
 
 def rows_passing(sieve: Sieve, table: Table, among: Keys | None = None) -> Iterator[Row]:
@@ -75,6 +80,11 @@ def read_rows(table: Table, rows: QuerySet[Any]) -> Iterator[Row]:
     about = ["kind" if table.model is Event else Value(table.kind), F(table.via)]
     for pk, kind, key, *values in list(rows.order_by("pk").values_list("pk", *about, *table.sources)):
         yield Row(table, pk, (kind, str(key)), dict(zip(table.sources, values, strict=True)))
+
+
+def last_event_id() -> int:
+    """Taken before a long read, to tell afterwards what was written meanwhile."""
+    return int(Event.objects.aggregate(last=Max("id", default=0))["last"])
 
 
 def _parts_of(table: Table, among: Keys | None) -> Iterator[QuerySet[Any]]:

@@ -206,8 +206,13 @@ class Subject:
         raise NotImplementedError
 
     @classmethod
+    def batches(cls, steps: Sequence[Step]) -> Iterable[Sequence[Step]]:
+        """Each is undone in one transaction, while other writers wait."""
+        return in_chunks(steps, 1)
+
+    @classmethod
     def undo_all(cls, owner: Actor, steps: Sequence[Step], note: str) -> Iterator[Left]:
-        """Gives those that were refused."""
+        """Takes one of the `batches`, and gives those that were refused."""
         for step in steps:
             try:
                 step.subject.undo(owner, step, note)

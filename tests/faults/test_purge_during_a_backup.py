@@ -18,7 +18,8 @@ def test_a_restarted_server_finishes_the_purge(installation):
 
     with closing(sqlite3.connect(home / "classeur.sqlite3", isolation_level=None)) as backup:
         backup.execute("BEGIN").execute("SELECT count(*) FROM dossier_file").fetchall()
-        page = Owner(server).sign_in().post("/admin/guard/purge/", value="Tilleul-4747", understood="on")
+        owner = Owner(server).sign_in()
+        page = owner.follow(owner.post("/admin/guard/purge/", value="Tilleul-4747", understood="on"))
         assert "may keep a copy for now" in page.text
         server.api(token).ok("write", path="b.md", body="Agents go on", base_version=0, note="A note")
         server.kill()

@@ -4,10 +4,9 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from desk.activity.planning import plan_undo
-from desk.activity.undo import all_done_by, one_change, undo
+from desk.activity.undo import all_done_by, one_change
 from dossier.reading import find_file
 from office.models import Event
-from office.refusals import Refusal
 from tests.desk.activity.undoing import undo_all, undo_now
 from tests.support import speak
 from tests.support.browser import DESKTOP, PHONE, assert_fits
@@ -88,12 +87,12 @@ def test_a_move_is_undone_whole_and_never_loses_the_text(api, owner, write):
     assert find_file("c.md").body == "Only copy"
 
 
-def test_an_undo_covers_only_what_its_preview_showed(agent, owner, write):
+def test_an_undo_covers_only_what_its_preview_showed(agent, owner_client, write):
     events = all_done_by(agent, write(agent, "a.md", "One").at)
     seen = plan_undo(events.all()).fingerprint
     write(agent, "b.md", "Two")
-    with pytest.raises(Refusal, match="changed meanwhile"):
-        undo(actor=owner, events=events.all(), seen=seen)
+    page = owner_client.post(reverse("admin:undo_agent", args=[agent.pk]), {"seen": seen}, follow=True)
+    assert "changed meanwhile" in page.text
     assert find_file("a.md")
 
 

@@ -50,4 +50,4 @@ def test_the_preview_promises_no_site_that_the_guard_holds_back(owner, agent, ap
     write(owner, "company.json", without_it)
 
     outcome = undo_all(owner, agent, since)
-    assert (outcome.steps, [left.refusal.code for left in outcome.left]) == ([], ["contact_found"])
+    assert (outcome.steps, len(outcome.left), outcome.contacts) == ([], 1, ["+33261911234"])

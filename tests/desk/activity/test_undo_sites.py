@@ -83,7 +83,7 @@ def test_a_proposal_whose_draft_was_cleared_is_listed_and_not_put_back(owner, ap
 def test_drafts_are_listed_with_their_link_before_and_after_the_undo(owner_client, agent, proposal):
     url = reverse("admin:undo_agent", args=[agent.pk])
     preview = owner_client.get(url)
-    done = owner_client.post(url, {"seen": preview.context["plan"].fingerprint})
+    done = owner_client.post(url, {"seen": preview.context["plan"].fingerprint}, follow=True)
 
     assert "1 change was undone." in done.text
     assert all(Draft.objects.get().preview_url in page.text for page in (preview, done))

@@ -45,7 +45,7 @@ def test_what_others_have_taken_up_is_listed_with_a_link(
     create_record(actor=owner, module="venues", data={"seats": 20})
     make_api("Other").ok("claim_task", id=events_department[1]["id"])
     outcome = undo_all(owner, api.agent)
-    assert set(reasons(outcome)) == {"Parties", "Venues", "Find a band"}
+    assert set(reasons(outcome)) == {"Events", "Venues", "Find a band"}
     assert {owner_client.get(left.subject.url).status_code for left in outcome.left} == {200}
 
 

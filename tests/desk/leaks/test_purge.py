@@ -37,8 +37,11 @@ def purge(client, path, version):
 def test_a_scan_finds_what_slipped_through_without_showing_it(owner_client, slipped):
     page = owner_client.get(reverse("admin:rescan"))
     *versions, proposal = [text for text, _findings in page.context["flagged"]]
-    assert [(found.label, found.badge) for found in versions] == [("a.md", "Version 1"), ("b.md", "Current")]
-    assert f'action="{proposal.purge_url}"' in page.text
+    assert [(found["label"], found["badge"]) for found in versions] == [
+        ("a.md", "Version 1"),
+        ("b.md", "Current"),
+    ]
+    assert f'action="{proposal["purge_url"]}"' in page.text
     assert KEY not in page.text
 
 

@@ -53,7 +53,7 @@ def test_the_owner_sees_each_place_then_destroys_it_there(owner, owner_client, c
     assert "no-store" in found["Cache-Control"]
     assert WORD in stored_text()
 
-    done = owner_client.post(url, {"value": WORD, "understood": "on"})
+    done = owner_client.post(url, {"value": WORD, "understood": "on"}, follow=True)
     assert "Places purged: 7. Places that still hold it: 0." in done.text
     assert reverse("admin:backups") in done.text
     assert "tilleul" not in f"{stored_text()} {done.text} {caplog.text} {owner_client.cookies}".lower()
@@ -107,7 +107,9 @@ def test_what_stays_is_listed_with_a_link_and_a_reason(owner_client, api):
     files = {"index.html": "Hi", "a.png": {"base64": image}}
     api.ok("deploy_site", site="shop", files=files, base_version=0, note="Launch")
 
-    done = owner_client.post(reverse("admin:purge_value"), {"value": "tilleul-4747", "understood": "on"})
+    done = owner_client.post(
+        reverse("admin:purge_value"), {"value": "tilleul-4747", "understood": "on"}, follow=True
+    )
 
     left = {holder.url: holder.reason for holder in done.context["left"]}
     assert "file’s name" in left.pop(reverse("admin:file", args=["tilleul-4747.md"]))

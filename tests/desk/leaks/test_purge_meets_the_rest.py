@@ -23,9 +23,9 @@ def test_a_draft_is_listed_once_by_its_name(owner, api):
 def test_an_import_under_way_cannot_write_it_back_behind_the_last_search(
     owner, tmp_path, monkeypatch, jobs_wait
 ):
-    def after_the_worker(redactor):
+    def after_the_worker(redactor, **options):
         run_jobs()
-        drop_passing_copies(redactor)
+        drop_passing_copies(redactor, **options)
 
     def start_importing(text):
         (notes := tmp_path / text).mkdir()

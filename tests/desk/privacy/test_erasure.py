@@ -7,7 +7,7 @@ from django.db import connection
 from django.urls import reverse
 
 from approvals.deciding import approve
-from desk.privacy.erasure import Attempt, erase_person
+from desk.privacy.erasure import Attempt, Notes, erase_person
 from desk.privacy.merging import merge_people
 from desk.privacy.traces import Traces
 from office.admin.uploads import get_upload, keep_upload
@@ -169,7 +169,7 @@ def test_the_preview_shows_what_goes_what_is_unsure_and_what_is_left(owner_clien
 
     owner_client.post(url, {"base_version": 1})
     assert Person.objects.exists()
-    done = owner_client.post(url, {"base_version": 1, "understood": "on", "also": unsure.id})
+    done = owner_client.post(url, {"base_version": 1, "understood": "on", "also": unsure.id}, follow=True)
     assert "thanks.md" in done.text
     assert (Person.objects.exists(), Task.objects.get().title) == (False, "Ring [erased]")
 
@@ -191,7 +191,7 @@ def test_a_proposal_keeps_the_path_of_a_file_that_exists(owner, api, eloise):
 
 
 def test_what_others_write_meanwhile_is_erased_too(owner, add_record, eloise):
-    attempt = Attempt(owner, Traces(eloise), also=(), fields=())
+    attempt = Attempt(owner, Traces(eloise), also=(), fields=(), notes=Notes(), job=None)
     attempt.rewrite_mentions()
     named, linked = add_record({"for": "eloise.k@example.com"}), add_record({"n": 1}, person=eloise)
     assert attempt.finish()
@@ -199,7 +199,7 @@ def test_what_others_write_meanwhile_is_erased_too(owner, add_record, eloise):
 
 
 def test_an_erasure_starts_again_if_the_person_changes_meanwhile(owner, agent, eloise):
-    attempt = Attempt(owner, Traces(eloise), also=(), fields=())
+    attempt = Attempt(owner, Traces(eloise), also=(), fields=(), notes=Notes(), job=None)
     attempt.rewrite_mentions()
     update_person(actor=agent, id=eloise.id, base_version=1, name="Éloïse Tanguy")
     assert not attempt.finish()

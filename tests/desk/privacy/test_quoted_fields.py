@@ -43,6 +43,7 @@ def test_elsewhere_it_is_listed_and_other_people_keep_theirs(owner, owner_client
     done = owner_client.post(
         reverse("admin:erase_person", args=[eloise.id]),
         {"base_version": 1, "understood": "on", "fields": ticks(order, "town", "born")},
+        follow=True,
     )
 
     left = done.context["left"]

@@ -1,9 +1,9 @@
 import pytest
 
-from desk.activity.planning import plan_undo
-from desk.activity.undo import one_change, undo
+from desk.activity.undo import one_change
 from dossier.reading import get_row
 from office.models import Event
+from tests.desk.activity.undoing import undo_now
 
 
 @pytest.fixture
@@ -19,6 +19,6 @@ def undo_last(owner):
     def undo_last():
         last = Event.objects.filter(kind="file").latest("id")
         events = list(Event.objects.filter(group=last.group) if last.group else one_change(last))
-        assert undo(actor=owner, events=events, seen=plan_undo(events).fingerprint).left == []
+        assert undo_now(owner, events).left == []
 
     return undo_last

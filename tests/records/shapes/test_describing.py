@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 from django.urls import reverse
 
-from desk.activity.undo import plan_undo, undo
+from desk.activity.planning import plan_undo
 from desk.privacy.erasure import erase_person
 from office.models import Agent, Event
 from records.archives import archive_records
@@ -11,6 +11,7 @@ from records.models import Module
 from records.modules import get_module, remove_module
 from records.services import delete_record
 from records.shapes.services import describe_module
+from tests.desk.activity.undoing import undo_now
 
 
 @pytest.fixture
@@ -141,7 +142,7 @@ def test_the_owner_sees_a_description_in_the_timeline_and_undoes_it(
     last = [Event.objects.latest("id")]
     assert "Amounts in cents" in owner_client.get(reverse("admin:activity")).text
 
-    undo(actor=owner, events=last, seen=plan_undo(last).fingerprint)
+    undo_now(owner, last)
 
     [module] = api.ok("list_modules")["modules"]
     assert (module["label"], module["shape"]["amount"], module["shape"]["unit"]) == ("Payments", "a", "main")
