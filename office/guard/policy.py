@@ -30,18 +30,15 @@ _SHARED_HOST = re.compile(
 
 @dataclass(frozen=True)
 class Policy:
-    """The company's own details, and the fingerprints of values that its owner marked as not a secret."""
+    """The company's own details."""
 
     region: str = "FR"
     emails: frozenset[str] = frozenset()
     phones: frozenset[str] = frozenset()
     domains: frozenset[str] = frozenset()
-    allowed: frozenset[str] = frozenset()
 
     @classmethod
-    def for_company(
-        cls, *, region: str | None, website: str | None, contacts: Iterable[str], allowed: Iterable[str] = ()
-    ) -> Self:
+    def for_company(cls, *, region: str | None, website: str | None, contacts: Iterable[str]) -> Self:
         """Build a policy from details as people type them, such as "Accountant: 01 99 00 12 34"."""
         region = (region or cls.region).upper()
         contacts = list(contacts)
@@ -55,12 +52,9 @@ class Policy:
                 phones.union(filter(None, (parse_phone(contact, region) for contact in contacts)))
             ),
             domains=_own_domains(website or ""),
-            allowed=frozenset(allowed),
         )
 
     def lets_through(self, finding: Finding) -> bool:
-        if self.allowed and finding.fingerprint in self.allowed:
-            return True
         if finding.kind == "email":
             host = "." + finding.value.rpartition("@")[2]
             return finding.value in self.emails or any(host.endswith(f".{own}") for own in self.domains)

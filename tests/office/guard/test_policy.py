@@ -1,11 +1,12 @@
 import pytest
 
 from office.guard import Policy, scan
+from office.screening import allow_values, findings_in
 from tests.office.guard.corpus import fill
 
 
-def company(website="", contacts=(), region="FR", allowed=()):
-    return Policy.for_company(region=region, website=website, contacts=contacts, allowed=allowed)
+def company(website="", contacts=(), region="FR"):
+    return Policy.for_company(region=region, website=website, contacts=contacts)
 
 
 def test_contacts_are_read_as_people_type_them():
@@ -56,12 +57,12 @@ def test_a_shared_or_broken_website_opens_no_domain(website):
     assert company(website).domains == frozenset()
 
 
-def test_a_value_marked_as_not_a_secret_passes_and_no_other():
+def test_a_value_marked_as_not_a_secret_passes_and_no_other(owner):
     (marked,) = scan(fill("Mot de passe : Sapin{{digits:4}}"), Policy())
-    policy = company(allowed=[marked.fingerprint])
+    allow_values(actor=owner, findings=[marked])
 
-    assert scan(f"The password is `{marked.value}`.", policy) == []
-    assert len(scan(f"Mot de passe : {marked.value}7", policy)) == 1
+    assert findings_in({"body": f"The password is `{marked.value}`."}, Policy()) == []
+    assert len(findings_in({"body": f"Mot de passe : {marked.value}7"}, Policy())) == 1
 
 
 @pytest.mark.parametrize(
