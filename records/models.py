@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from office.models import Department
 from office.models.fields import KeyField
+from office.models.removable import NotRemoved
 from office.models.versioned import Versioned
 from people.models import Person
 
@@ -47,11 +48,6 @@ class OrderedJSONField(models.Field[Data, Data]):
         return compact_json(self.value_from_object(obj))
 
 
-class ModulesInUse(models.Manager["Module"]):
-    def get_queryset(self) -> models.QuerySet["Module"]:
-        return super().get_queryset().filter(removed=False)
-
-
 class Module(models.Model):
     name = KeyField(max_length=NAME_LIMIT, unique=True)
     label = models.CharField(max_length=NAME_LIMIT)
@@ -72,7 +68,7 @@ class Module(models.Model):
     version = models.PositiveIntegerField(default=0)
 
     including_removed: ClassVar[models.Manager["Module"]] = models.Manager()
-    objects: ClassVar[ModulesInUse] = ModulesInUse()
+    objects: ClassVar[models.Manager["Module"]] = NotRemoved()
 
     class Meta:
         ordering = ["name"]
