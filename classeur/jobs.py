@@ -18,6 +18,7 @@ from office.jobs.running import drop_old_jobs, has_workers, run_jobs
 from office.repeats.sendings import drop_old_sendings
 from office.transactions import is_outage
 from office.wiping import finish_wiping
+from records.fields import refresh_fields
 from sites.drafts import clear_old_drafts
 
 logger = logging.getLogger(__name__)
@@ -31,6 +32,7 @@ def start_jobs() -> None:
     repeat(deliver_due, every=SHORT_PAUSE, retry=SHORT_PAUSE)
     repeat(run_jobs, every=1, retry=SHORT_PAUSE)
     repeat(refresh_figures, every=SHORT_PAUSE, retry=60)
+    repeat(refresh_fields, every=SHORT_PAUSE, retry=60)
     repeat(embed_files, every=SHORT_PAUSE, retry=60)
     repeat(finish_wiping, every=SHORT_PAUSE, retry=60)
     repeat(back_up_if_due, every=60, retry=1800)

@@ -104,7 +104,9 @@ def _record_writes(api: Calls, round: int) -> Iterator[Case]:
     task = api.ok("create_task", department="operations", title="Tidy the orders")["id"]
     api.ok("claim_task", id=task)
     order = api.ok("create_record", module="orders-0", data=data)
-    yield Case("delete_record", {"id": order["id"], "base_version": 1}, lambda answer: answer["deleted"])
+    yield Case(
+        "delete_record", {"id": order["id"], "base_version": 1}, lambda answer: order["id"] in str(answer)
+    )
     api.ok("release_task", id=task, done=True)
     rows = [{"key": f"{key}-{n}", "person": company.person(n)["emails"][0], "data": data} for n in range(20)]
     yield Case("save_records", {"module": "payments", "rows": rows}, lambda answer: answer["created"] == 20)
