@@ -51,8 +51,8 @@ def _work(job: Job) -> dict[str, Any]:
         [report] = read_notes(job)
     else:
         file = RecordsFile(list(map(_read_row, given["rows"])), given["notices"])
-        steps = {"progress": partial(counted, job), "turn": partial(_turn, job)}
-        report = stored_report(import_records(actor=job.actor, file=file, **steps, **given["options"]))
+        options = given["options"] | {"progress": partial(counted, job), "turn": partial(_turn, job)}
+        report = stored_report(import_records(actor=job.actor, file=file, **options))
     if any(given["description"].values()):
         try:
             describe_module(actor=job.actor, name=module, **given["description"])
@@ -81,11 +81,13 @@ def _stored_cell(cell: Cell) -> Any:
 
 
 def _read_row(stored: dict[str, Any]) -> RecordRow:
-    cells = {
+    row = RecordRow(**stored)
+    row.id = stored["id"] and UUID(stored["id"])
+    row.cells = {
         name: _READERS[cell[0]](cell[1]) if isinstance(cell, list) else cell
         for name, cell in stored["cells"].items()
     }
-    return RecordRow(**stored | {"id": stored["id"] and UUID(stored["id"]), "cells": cells})
+    return row
 
 
 IMPORT = register(JobKind("records_import", _("Import a spreadsheet"), _work, "admin:records_import_report"))
