@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from desk.privacy.mentions import Mention, erased_from, find_mentions
-from desk.privacy.quotes import Quotes, places_that_quote
+from desk.privacy.quotes import places_that_quote
 from desk.privacy.record_fields import ChosenFields
 from desk.privacy.traces import Traces
 from office.activity import log_event
@@ -107,7 +107,7 @@ ERASURE = register(JobKind("erasure", gettext_lazy("Erase a person"), _work, "ad
 
 
 def _erasure(left: list[Mention], notes: Notes) -> Erasure:
-    quoting = places_that_quote(Quotes(notes.ticked_values), naming_them=set(notes.named_in))
+    quoting = places_that_quote(notes.ticked_values, naming_them=set(notes.named_in))
     return Erasure(
         list({mention.id: mention for mention in [*left, *quoting]}.values()), try_to_finish_wiping()
     )

@@ -21,17 +21,19 @@ from office.registry.text import text_tables
 from people.lookup import words_of
 from records.models import Record
 
-# A shorter value, such as "2" or "Paris", could be any word of a note.
-SHORTEST = 6
+# A shorter value, such as "Paris" or "29000", could be any word of a note: it is listed, and never erased.
+SHORTEST_ERASED = 6
+# "2" or "M" stands everywhere, and tells nothing of anyone.
+SHORTEST_LISTED = 3
 _RECORDS_A_QUERY = 500
 # Of a whole address, a note most often quotes the street.
 _STREET = re.compile(r"(?:^|[,\n]) *(\d+,? [^\W\d]+ [^,\n\d]+)")
 
 
 class Quotes(Eraser):
-    def __init__(self, values: Collection[str]) -> None:
+    def __init__(self, values: Collection[str], shortest: int = SHORTEST_ERASED) -> None:
         texts = {*values, *(street for value in values for street in _STREET.findall(value))}
-        texts = {text for text in texts if len(text) >= SHORTEST and words_of(text)}
+        texts = {text for text in texts if len(text) >= shortest and words_of(text)}
         longest_first = sorted(texts, key=lambda text: (-len(text), text))
         super().__init__(list(map(_pattern, longest_first)), spared=(), names=(), own=False)
         hints = {max(words_of(text), key=len) for text in texts}
@@ -52,8 +54,9 @@ class Quotes(Eraser):
         return erased if re.search(r"[^\W\d]{2}", erased.replace(self.mark, "")) else value
 
 
-def places_that_quote(quotes: Quotes, *, naming_them: Collection[str]) -> list[Mention]:
+def places_that_quote(values: Collection[str], *, naming_them: Collection[str]) -> list[Mention]:
     """Someone else's entry or record counts only if its id is in `naming_them`: else the value is theirs."""
+    quotes = Quotes(values, SHORTEST_LISTED)
     places: dict[Target, Mention] = {}
     for table in text_tables() if quotes.sieve.hints else ():
         for row in rows_passing(quotes.sieve, table):

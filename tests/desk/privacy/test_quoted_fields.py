@@ -57,3 +57,16 @@ def test_elsewhere_it_is_listed_and_other_people_keep_theirs(owner, owner_client
 @pytest.mark.parametrize("text", ["1 mars 1984", "11/02/1984", "01/02/19845", "Paris"])
 def test_another_day_or_a_short_word_is_no_quote(text):
     assert not Quotes(["1984-02-01", "Paris"]).spans(text)
+
+
+def test_a_short_value_is_listed_where_it_stays(owner, api, add_record, eloise):
+    order = add_record({"child": "Léo", "postcode": 29000, "size": 2, "said": "For Léo"}, person=eloise)
+    tasks = [
+        api.ok("create_task", department="sales", title=title)
+        for title in ("A cake for Leo", "Deliver to 29000", "Order 2 Léonard cakes")
+    ]
+
+    fields = ticks(order, "child", "postcode", "size")
+    erasure = erase_person(actor=owner, id=eloise.id, base_version=1, fields=fields)
+
+    assert {mention.key for mention in erasure.left} == {str(order.id), *(str(t["id"]) for t in tasks[:2])}
