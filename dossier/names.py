@@ -51,15 +51,15 @@ FIELD_LABELS = {
 }
 
 
-def plain_name(path: str) -> str:
-    """For use inside a sentence."""
+def plain_name(path: str, title: str = "") -> str:
+    """For use inside a sentence. A `title` serves in place of the file's name."""
     if path.lower() in FILE_NAMES:
         return str(FILE_NAMES[path.lower()])
     wording = str(next(name for place, name in NAMES_BY_PLACE.items() if re.fullmatch(place, path.lower())))
     *_above, folder, name = re.sub(r"[-_]+", " ", f"/{path}").split("/")
     found = "%(department)s" in wording and Department.objects.filter(id=department_of(path)).first()
     department = found.name if found else folder.capitalize()
-    return wording % {"name": name.rpartition(".")[0], "folder": folder, "department": department}
+    return wording % {"name": title or name.rpartition(".")[0], "folder": folder, "department": department}
 
 
 def with_labels(path: str, document: dict[str, Any]) -> dict[str, Any]:

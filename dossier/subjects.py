@@ -13,11 +13,13 @@ from dossier.links.index import forward_back
 from dossier.links.resolving import KEYS_A_QUERY
 from dossier.models import Deploy, Embedding, File, Folder, Forward, PageLink, PageName, SearchEntry, Share
 from dossier.models.imports import Imported
+from dossier.names import plain_name
 from dossier.paths import COMPANY_FILE, department_of, folders_above, is_site_path
 from dossier.reading import files_below, get_row, live_files
 from dossier.search.index import forget_deleted_terms
 from dossier.services import apply_change, restore_file
 from dossier.sharing.services import set_share_removed
+from dossier.titles import title_of
 from office.activity import log_event
 from office.department_changes import set_department_removed
 from office.guard import Policy
@@ -27,7 +29,7 @@ from office.refusals import Refusal
 from office.registry.removable import RemovableSubject
 from office.registry.subjects import Left, Parts, Scanned, Step, Subject, Target, Turn, in_chunks
 from office.registry.text import Holds, declare_text, exempt
-from office.registry.versions import VersionedSubject, merge_texts
+from office.registry.versions import Purged, VersionedSubject, merge_texts
 from office.screening import company_policy
 from office.transactions import in_turns, writing
 
@@ -46,6 +48,19 @@ class FileSubject(VersionedSubject):
         self.former_spelling = ""
         # The key that it was moved to, where an undo takes back that move.
         self.left_for = ""
+
+    @property
+    def path(self) -> str:
+        return str(self.row.path)
+
+    @property
+    def plain_name(self) -> str:
+        """With the title that it has, or had before it was deleted."""
+        try:
+            body = self.content_at(self.row.version) or self.content_at(self.row.version - 1)
+        except Purged:
+            body = ""
+        return plain_name(self.path, title_of(self.path, body or ""))
 
     def url_at(self, version: int) -> str:
         return reverse("admin:file_version", args=[version, self.row.path])

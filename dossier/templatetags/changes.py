@@ -15,7 +15,7 @@ from dossier.markdown_diff import passages
 from dossier.names import with_labels
 from dossier.templatetags.dossier import rendered
 from dossier.templating.frame import is_too_much_html
-from office.diffs import by_field, word_diff
+from office.diffs import by_field, is_long, word_diff
 from office.jsontext import is_too_deep, object_in
 from office.templatetags.office import reveal
 
@@ -32,8 +32,10 @@ Shown = dict[str, Any]
 
 
 @register.inclusion_tag("dossier/changes.html")
-def changes(path: str, before: str, after: str, among: int = 1) -> Shown:
-    """The `among` files of one page share what rendering may cost."""
+def changes(path: str, before: str, after: str, among: int = 1, elsewhere: str = "") -> Shown:
+    """The `among` files of one page share what rendering may cost. `elsewhere` is as for `diff`."""
+    if elsewhere and is_long(before, after):
+        return {"before": before, "after": after, "elsewhere": elsewhere}
     shown: Shown = {}
     match path.lower().rpartition(".")[2] if before != after else "":
         case "md":

@@ -122,7 +122,7 @@ def test_the_owner_undoes_an_agents_work_from_the_timeline(open_page, agent, own
     assert_fits(page)
     with translation.override(language):
         page.get_by_role("link", name=_("Undo what %(name)s did") % {"name": "Claude"}).click()
-    assert page.locator("ins").inner_text() == "Right"
+    assert page.locator(".markdown ins").inner_text() == "Right"
     assert_fits(page)
     page.locator(".decision button").click()
     page.get_by_role("status").wait_for()
