@@ -52,6 +52,9 @@ def _is_stored_as(number: float, original: str) -> bool:
 
 def _is_rounded(text: str, number: float) -> bool:
     """A spreadsheet saves a number as it shows it, in about eleven characters."""
+    # It keeps fifteen digits, so 0.30000000000000004 is 0.3.
+    if isinstance(number, float) and text.replace(",", ".") == f"{number:.{_DIGITS_KEPT}g}":
+        return True
     is_short = bool(SHORTENED.fullmatch(text))
     if not is_short and len(text) < _CHARACTERS_SHOWN:
         return False
@@ -85,12 +88,13 @@ def _is_same_number(text: str, original: str) -> bool:
     if original.endswith("%") != text.endswith("%"):
         return False
     before, after = (read_number(each.removesuffix("%").strip()) for each in (original, text))
-    if not (before and after) or bool(before.sign) != bool(after.sign):
+    # LibreOffice drops the currency's sign of “12 €”.
+    if not (before and after) or (after.sign and after.sign != before.sign):
         return False
     # Plain decimals lose their last zeros, and never gain any.
     could_be = bool(before.sign) or original.endswith("%") or len(text) <= len(original)
     is_equal = not set(before.by_decimal_mark.values()).isdisjoint(after.by_decimal_mark.values())
-    return could_be and is_equal and before.sign == after.sign
+    return could_be and is_equal
 
 
 def _is_cut(text: str, code: str) -> bool:
