@@ -18,7 +18,7 @@ FORMAT = 2
 # Well above the largest row, a deploy's worth of base64.
 LONGEST_LINE = 128 * 1024 * 1024
 # The window is 16 MiB, which is also about what it costs in memory.
-_PACKING = zstandard.ZstdCompressionParameters.from_level(6, window_log=24, enable_ldm=True, write_checksum=1)
+_PACKING = zstandard.ZstdCompressionParameters.from_level(3, window_log=24, enable_ldm=True, write_checksum=1)
 
 
 @dataclass(frozen=True)

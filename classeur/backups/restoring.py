@@ -18,6 +18,7 @@ from classeur.backups import schema
 from classeur.backups.members import FORMAT, LONGEST_LINE, Table, count_and_digest, read_member
 from classeur.backups.rows import insert
 from classeur.backups.saving import LEFT_OUT, MANIFEST
+from classeur.backups.search_index import fill_search_index
 from dossier.transfer.sources import ZIP_ERRORS
 from office.imports import Progress
 from office.models import Actor, Company
@@ -68,6 +69,7 @@ def restore_backup(path: Path, *, progress: Progress = iter) -> None:
                 # Its planner would take the tables for empty, until its own next look at them.
                 _run([f"ANALYZE {connection.ops.quote_name(name)}" for name in tables])
             schema.migrate_to_latest()
+            fill_search_index(progress)
 
 
 def open_backup(file: IO[bytes]) -> tuple[zipfile.ZipFile, Manifest]:

@@ -9,8 +9,10 @@ from typing import Any
 from uuid import UUID
 
 from django.db import connections
-from django.db.models import BooleanField, CharField, Field, IntegerField, JSONField, Model, TextField
+from django.db.models import BooleanField, CharField, Field, IntegerField, JSONField, Model, TextField, Value
 from django.utils.duration import duration_iso_string
+
+from classeur.backups.search_index import LEFT_BLANK
 
 # These have rows by the hundred thousand, all short. Elsewhere one row can hold a whole image.
 _APPS_OF_SHORT_ROWS = {"office", "people", "records"}
@@ -27,7 +29,8 @@ def lines_of(model: type[Model], columns: Sequence[str]) -> Iterator[bytes]:
         ensure_ascii=False, check_circular=False, separators=(",", ":"), default=_as_text
     ).encode
     size = _SHORT_ROWS_A_FETCH if model._meta.app_label in _APPS_OF_SHORT_ROWS else _LONG_ROWS_A_FETCH
-    for row in model._base_manager.order_by("pk").values_list(*columns).iterator(size):
+    values = [Value("") if (model._meta.label_lower, name) in LEFT_BLANK else name for name in columns]
+    for row in model._base_manager.order_by("pk").values_list(*values).iterator(size):
         # Half of a surrogate pair is no UTF-8, and comes out as JSON's own escape.
         yield f"{encode(row)}\n".encode(errors="backslashreplace")
 
@@ -40,7 +43,7 @@ def insert(model: type[Model], columns: Sequence[str], lines: Iterable[bytes]) -
     rows = _stored_rows(fields, lines)
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+            with connection.wrap_database_errors, cursor.cursor.copy(f"COPY {table} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
         else:
