@@ -19,6 +19,7 @@ from classeur.backups.members import FORMAT, LONGEST_LINE, Table, count_and_dige
 from classeur.backups.rows import insert
 from classeur.backups.saving import LEFT_OUT, MANIFEST
 from classeur.backups.search_index import fill_search_index
+from dossier.models import SearchEntry
 from dossier.transfer.sources import ZIP_ERRORS
 from office.imports import Progress
 from office.models import Actor, Company
@@ -59,17 +60,17 @@ def restore_backup(path: Path, *, progress: Progress = iter) -> None:
             schema.migrate_to(manifest.migrations)
             # The backup has its own copy of any row that a migration makes.
             _run(connection.ops.sql_flush(no_style(), tables))
-            with schema.search_index_set_aside(), _reading():
+            with _reading():
                 for label in progress(list(manifest.tables)):
                     lines = read_member(archive, label, manifest.format)
                     insert(models[label], manifest.tables[label].columns, lines)
                 connection.check_constraints()
             _run(connection.ops.sequence_reset_sql(no_style(), list(models.values())))
-            if connection.vendor == "postgresql":
-                # Its planner would take the tables for empty, until its own next look at them.
-                _run([f"ANALYZE {connection.ops.quote_name(name)}" for name in tables])
+            _analyze(tables)
             schema.migrate_to_latest()
-            fill_search_index(progress)
+            with schema.search_index_set_aside():
+                fill_search_index(progress)
+            _analyze([SearchEntry._meta.db_table])
 
 
 def open_backup(file: IO[bytes]) -> tuple[zipfile.ZipFile, Manifest]:
@@ -106,6 +107,12 @@ def _check_whole(archive: zipfile.ZipFile, manifest: Manifest) -> None:
             lines = read_member(archive, label, manifest.format)
             if count_and_digest(lines, manifest.format) != (table.rows, table.digest):
                 raise _damaged()
+
+
+def _analyze(tables: list[str]) -> None:
+    """PostgreSQL's planner would take them for empty, until its own next look at them."""
+    if connection.vendor == "postgresql":
+        _run([f"ANALYZE {connection.ops.quote_name(table)}" for table in tables])
 
 
 def _run(statements: list[str]) -> None:

@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
+import orjson
 from django.db import connections
 from django.db.models import BooleanField, CharField, Field, IntegerField, JSONField, Model, TextField, Value
 from django.utils.duration import duration_iso_string
@@ -25,14 +26,10 @@ def fields_of(model: type[Model]) -> dict[str, Field[Any, Any]]:
 
 
 def lines_of(model: type[Model], columns: Sequence[str]) -> Iterator[bytes]:
-    encode = json.JSONEncoder(
-        ensure_ascii=False, check_circular=False, separators=(",", ":"), default=_as_text
-    ).encode
     size = _SHORT_ROWS_A_FETCH if model._meta.app_label in _APPS_OF_SHORT_ROWS else _LONG_ROWS_A_FETCH
     values = [Value("") if (model._meta.label_lower, name) in LEFT_BLANK else name for name in columns]
     for row in model._base_manager.order_by("pk").values_list(*values).iterator(size):
-        # Half of a surrogate pair is no UTF-8, and comes out as JSON's own escape.
-        yield f"{encode(row)}\n".encode(errors="backslashreplace")
+        yield _as_line(row)
 
 
 def insert(model: type[Model], columns: Sequence[str], lines: Iterable[bytes]) -> None:
@@ -71,6 +68,14 @@ def _reader(field: Field[Any, Any]) -> Callable[[Any], Any]:
     if isinstance(field, JSONField):
         return lambda value: None if value is None and field.null else json.dumps(value)
     return lambda value: None if value is None else field.get_db_prep_save(field.to_python(value), connection)
+
+
+def _as_line(row: Sequence[Any]) -> bytes:
+    try:
+        return orjson.dumps(row, default=_as_text, option=orjson.OPT_APPEND_NEWLINE)
+    except orjson.JSONEncodeError:
+        # It takes no integer over 64 bits, nor half a character.
+        return json.dumps(row, default=_as_text, separators=(",", ":")).encode() + b"\n"
 
 
 def _as_text(value: Any) -> str:

@@ -77,8 +77,11 @@ def search_index_set_aside() -> Iterator[None]:
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_get_indexdef(to_regclass(%s))", [SEARCH_INDEX])
         [definition] = cursor.fetchone()
+        # It neither drops nor builds an index while checks of the table's rows are pending.
+        connection.check_constraints()
         cursor.execute(f"DROP INDEX {SEARCH_INDEX}")
         yield
+        connection.check_constraints()
         cursor.execute(definition)
 
 

@@ -1,4 +1,4 @@
-"""The words of the search index would be a third of a backup, so a restore makes them again from the files."""
+"""The search index's words would be a third of a backup, so a restore makes them again from the files."""
 
 from dossier.models import SearchEntry
 from dossier.search.entries import entry_for

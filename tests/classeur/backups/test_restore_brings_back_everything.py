@@ -12,7 +12,13 @@ from tests.classeur.backups.support import empty_the_installation, tables_in
 from tests.support.server import POSTGRESQL, Installation
 
 IMAGE = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
-BOOKING = {"zone": "Été", "amount": 12.5, "a": {"z": None, "b": [1, "2"]}}
+BOOKING = {
+    "zone": "Été",
+    "amount": 12.5,
+    "serial": 10**20 + 1,
+    "odd": "\\N\t\u2028",
+    "a": {"z": None, "b": [1, "2"]},
+}
 
 
 def fill(api):
