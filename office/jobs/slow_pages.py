@@ -40,6 +40,8 @@ def answer_when_ready(request: HttpRequest, draw: Callable[[], HttpResponse]) ->
     """`draw` must only read. Its page may be shown at another address, so its forms need an `action`."""
     if not running.has_workers.is_set():
         return draw()
+    # The gateway empties the original once it has answered.
+    request.META = dict(request.META)
     page: Future[HttpResponse] = Future()
     language = translation.get_language()
 

@@ -30,6 +30,10 @@ def slow(owner_client, monkeypatch):
     running.has_workers.set()
     yield
     running.has_workers.clear()
+    join_jobs()
+
+
+def join_jobs():
     for thread in threading.enumerate():
         if thread.name in running.KINDS:
             thread.join()
@@ -67,6 +71,17 @@ def test_the_previews_of_an_undo_and_an_erasure_send_their_forms_to_the_right_pa
         [form] = [form for form in forms_of(preview) if form.action.endswith(url) and not form.button]
         form.send(owner_client, understood="on")
     assert (find_file("a.md"), "Ana Roux" in stored_text()) == (None, False)
+
+
+def test_a_page_is_drawn_after_the_server_has_let_go_of_its_request(owner_client, slow, monkeypatch):
+    answered = threading.Event()
+    monkeypatch.setattr(running, "SECONDS_AWAITED", 0)
+    monkeypatch.setattr("desk.leaks.pages.find_value", lambda **_: answered.wait(30) and [])
+    response = owner_client.post(reverse("admin:purge_value"), {"value": "tilleul47"})
+    response.wsgi_request.environ.clear()
+    answered.set()
+    join_jobs()
+    assert "Purge for good" in owner_client.get(response.url, follow=True).text
 
 
 def test_a_download_is_offered_once_it_is_ready(owner, owner_client, slow):
