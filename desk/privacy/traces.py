@@ -7,6 +7,8 @@ records, and elsewhere only where the owner says so.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -15,7 +17,7 @@ from desk.privacy import patterns
 from office.company import current_company
 from office.phones import parse_phone
 from office.registry.redacting import Redactor
-from office.registry.searching import Sieve
+from office.registry.searching import Sieve, fold_long
 from office.text import fold
 from people.addresses import normalise_email
 from people.lookup import name_key, words_of
@@ -44,12 +46,36 @@ def _is_part_of(gone: Person, person: Person) -> bool:
     return same_phone or bool(set(gone.emails) & set(person.emails))
 
 
+@dataclass(frozen=True)
+class Hints:
+    """Each trace holds one of these, which are far quicker to find."""
+
+    patterns: Sequence[re.Pattern[str]]
+    longest_trace: int
+
+    def stretches_of(self, folded: str) -> Iterator[tuple[int, int]]:
+        """Every trace lies whole in one of them, with the character that follows it."""
+        reach = self.longest_trace + 1
+        for hint in self.patterns:
+            read_to = 0
+            while match := hint.search(folded, read_to):
+                read_to = match.start() + reach
+                yield max(0, match.start() - reach), read_to + reach
+
+
 class Eraser(Redactor):
     """Replaces a set of traces, except inside another person's longer name or address."""
 
     def __init__(
-        self, traces: Sequence[str], *, spared: Sequence[str], names: Sequence[str], own: bool
+        self,
+        traces: Sequence[str],
+        *,
+        spared: Sequence[str],
+        names: Sequence[str],
+        own: bool,
+        hints: Hints | None = None,
     ) -> None:
+        self._hints = hints
         self._traces = re.compile("|".join(traces) or _NEVER)
         self._spared = re.compile("|".join(spared) or _NEVER)
         self._names = [set(words_of(name)) for name in names]
@@ -57,7 +83,7 @@ class Eraser(Redactor):
         self.mark = _("[erased]")
 
     def spans(self, text: str) -> list[tuple[int, int]]:
-        if not self._traces.search(fold(text)):
+        if not self._has_a_trace(fold_long(text)):
             return []
         pieces = [fold(character) for character in text]
         folded = "".join(pieces)
@@ -74,9 +100,11 @@ class Eraser(Redactor):
 
     def may_be_in(self, folded: str) -> bool:
         """A name may be in pieces, over several fields."""
-        return bool(self._traces.search(folded)) or any(
-            all(w in folded for w in name) for name in self._names
-        )
+        return any(all(w in folded for w in name) for name in self._names) or self._has_a_trace(folded)
+
+    def _has_a_trace(self, folded: str) -> bool:
+        stretches = self._hints.stretches_of(folded) if self._hints else [(0, len(folded))]
+        return any(self._traces.search(folded, start, end) for start, end in stretches)
 
     def _name_parts(self, fields: dict[str, Any]) -> Iterator[str]:
         """The fields that hold a name in pieces, such as "prenom" and "nom"."""
@@ -107,6 +135,9 @@ class Traces:
         hints = [re.escape(words_of(name)[-1]) for name in self.names]
         hints += [*(re.escape(fold(email)) for email in self.emails), *map(patterns.phone_hint, self.phones)]
         self._hints = [re.compile(hint) for hint in set(hints)]
+        # A few signs may follow each letter or digit, and a title or a country code come first.
+        longest = 5 * max(map(len, map(fold, [*self.names, *self.emails, *self.phones])), default=0) + 40
+        eraser = partial(Eraser, hints=Hints(self._hints, longest))
 
         others = self._lookalikes(gone)
         taken = {value for other in others for value in [name_key(other.name), *other.emails, *other.phones]}
@@ -124,9 +155,9 @@ class Traces:
             *map(patterns.short_name_pattern, self.names),
         ]
         spared = list(self._spared(others))
-        self.certain = Eraser(certain, spared=spared, names=own_names, own=False)
-        self.possible = Eraser(possible, spared=spared, names=self.names, own=False)
-        self.own = Eraser(possible, spared=spared, names=self.names, own=True)
+        self.certain = eraser(certain, spared=spared, names=own_names, own=False)
+        self.possible = eraser(possible, spared=spared, names=self.names, own=False)
+        self.own = eraser(possible, spared=spared, names=self.names, own=True)
         self.sieve = Sieve(self._hints, self.possible.may_be_in)
 
     def are_current(self) -> bool:

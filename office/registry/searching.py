@@ -21,7 +21,10 @@ from office.text import fold
 Keys = Mapping[str, Collection[str]]
 
 _KEYS_A_QUERY = 500
+# A longer text outgrows the processor's cache, and no other thread runs while `re` reads it.
+_CHARACTERS_A_RUN = 100_000
 _ASCII = bytes(range(128))
+_LEAD = "é".encode()[:1]
 _MOST_LETTERS_REPLACED = 60
 _JSON_ESCAPE = re.compile(r'\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*)')
 
@@ -44,12 +47,16 @@ class Sieve:
     confirms: Callable[[str], object] = bool
 
     def passing(self, texts: Iterable[str], *, is_json: bool) -> set[int]:
-        """Their positions. All are read as one text, since a call for each would take most of the time."""
-        joined = "\0".join(texts)
-        joined = _folded(
-            _JSON_ESCAPE.sub(lambda escape: _unescaped(escape[0]), joined) if is_json else joined
-        )
-        return {position for hint in self.hints for position in self._passing(hint, joined)}
+        """Their positions. Many are read as one text, since a call for each would take most of the time."""
+        passed, first = set[int](), 0
+        for some in _in_runs(texts):
+            joined = "\0".join(some)
+            joined = fold_long(
+                _JSON_ESCAPE.sub(lambda found: _unescaped(found[0]), joined) if is_json else joined
+            )
+            passed.update(first + position for hint in self.hints for position in self._passing(hint, joined))
+            first += len(some)
+        return passed
 
     def _passing(self, hint: re.Pattern[str], joined: str) -> Iterator[int]:
         """Goes from one match to the next. Each is checked in its own text, as it may run into another."""
@@ -114,6 +121,12 @@ def _sifted(sieve: Sieve, table: Table, rows: QuerySet[Any]) -> Iterator[str]:
         yield from (pks[position] for position in sorted(positions))
 
 
+def _in_runs(texts: Iterable[str]) -> Iterator[list[str]]:
+    texts = list(texts)
+    size = max(1, len(texts) * _CHARACTERS_A_RUN // max(1, sum(map(len, texts))))
+    return (texts[start : start + size] for start in range(0, len(texts), size))
+
+
 def _as_text(name: str) -> Coalesce:
     return Coalesce(Cast(name, TextField()), Value(""), output_field=TextField())
 
@@ -123,7 +136,7 @@ def _unescaped(escape: str) -> str:
     return str(json.loads(f'"{escape}"')).replace("\0", " ")
 
 
-def _folded(text: str) -> str:
+def fold_long(text: str) -> str:
     """As `fold`, and ten times faster on a long text that has a few sorts of accent."""
     if text.isascii():
         return text.lower()
@@ -131,7 +144,19 @@ def _folded(text: str) -> str:
     letters = set(encoded.translate(None, _ASCII).decode())
     if len(letters) > _MOST_LETTERS_REPLACED:
         return fold(text)
-    for letter in letters:
-        if (plain := fold(letter)) != letter:
-            encoded = encoded.replace(letter.encode(), plain.encode())
+    plain = {letter.encode(): fold(letter).encode() for letter in letters}
+    # “é” and its like are one lead byte and a second, so one pass folds them all, unless a sign that stays
+    # has one of those bytes.
+    staying = b"".join(plain.values())
+    at_once = {
+        code: to
+        for code, to in plain.items()
+        if code.startswith(_LEAD) and len(to) == 1 and _LEAD not in staying and code[1] not in staying
+    }
+    for code, to in plain.items():
+        if code not in at_once and to != code:
+            encoded = encoded.replace(code, to)
+    if at_once:
+        seconds = bytes(code[1] for code in at_once)
+        encoded = encoded.translate(bytes.maketrans(seconds, b"".join(at_once.values())), _LEAD)
     return encoded.lower().decode()
