@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import psycopg
+from django.utils import timezone
 
 from benchmarks.measuring import progress
 from benchmarks.servers import CALLS_A_MINUTE, TOOLS, Filled
@@ -37,6 +38,12 @@ def copy_of_aged(folder: Path, scale: int, postgresql: str | None = POSTGRESQL) 
     installation = Installation(folder, postgresql, copy_of=kept)
     installation.environment["CLASSEUR_RATE_LIMIT"] = str(CALLS_A_MINUTE)
     return Filled(installation, (place / "token").read_text())
+
+
+def count_todays_backup_as_taken(installation: Installation) -> None:
+    """Or it would run beside what is timed."""
+    (backups := installation.home / "backups").mkdir(exist_ok=True)
+    (backups / f"daily-{timezone.now():%Y-%m-%d}-000000.zip").touch()
 
 
 def _key() -> str:

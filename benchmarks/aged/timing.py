@@ -11,12 +11,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx2
-from django.utils import timezone
 
 from api.catalogue import OPERATIONS
 from benchmarks import processes
 from benchmarks.aged import operations, pages
-from benchmarks.aged.homes import SCALES, copy_of_aged
+from benchmarks.aged.homes import SCALES, copy_of_aged, count_todays_backup_as_taken
 from benchmarks.aged.samples import Samples
 from benchmarks.measuring import Target, print_table, progress
 from benchmarks.records import sign_in
@@ -106,10 +105,7 @@ async def _serve(scratch: Path, scale: int, stack: AsyncExitStack) -> Company:
 
 
 def _start(filled: Filled) -> Server:
-    """Today's backup counts as taken, or it would run beside the calls."""
-    backups = filled.installation.home / "backups"
-    backups.mkdir(exist_ok=True)
-    (backups / f"daily-{timezone.now():%Y-%m-%d}-000000.zip").touch()
+    count_todays_backup_as_taken(filled.installation)
     return filled.installation.serve()
 
 
