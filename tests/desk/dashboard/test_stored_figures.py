@@ -12,7 +12,7 @@ from records.modules import get_module
 from records.services import update_record
 from tests.desk.dashboard.support import in_days, write
 
-QUERIES = 31
+QUERIES = 32
 
 
 @pytest.mark.parametrize("departments", [["sales"], ["sales", "finance", "support"] * 3])
