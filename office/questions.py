@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from datetime import timedelta
 from textwrap import shorten
 
-from django.db.models import Q, QuerySet
+from django.db.models import CharField, Q, QuerySet
+from django.db.models.functions import Cast
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -47,15 +48,18 @@ def questions_of(tasks: Sequence[Task]) -> list[tuple[Task, Event]]:
 
 def questions_asked_by(actor: Actor) -> tuple[list[Task], list[Task]]:
     """The answered, then the waiting. An answer stays news for a week after another finishes its task."""
-    events = Event.objects.filter(kind=Event.Kind.TASK, actor=actor).order_by("-id")
-    keys = list(events.filter(action=Event.Action.ASKED).values_list("key", flat=True)[: 2 * MOST_WAITING])
-    if not keys:
-        return [], []
-    finished_itself = set(
-        events.filter(action=Event.Action.COMPLETED, key__in=keys).values_list("key", flat=True)
-    )
     is_current = Q(done_at=None) | Q(done_at__gte=timezone.now() - STILL_NEWS)
-    tasks = list(find_tasks().filter(is_current, id__in=set(keys) - finished_itself))
+    current = find_tasks().filter(is_current).order_by().values(key=Cast("id", CharField()))
+    steps = (Event.Action.ASKED, Event.Action.COMPLETED)
+    events = Event.objects.filter(kind=Event.Kind.TASK, key__in=current, action__in=steps)
+    # The actor is tested here, or the database would walk all that it ever did by that index.
+    rows = events.values_list("id", "action", "key", "actor")
+    own = sorted((id, action, key) for id, action, key, by in rows if by == actor.id)
+    asked = [key for _id, action, key in own if action == Event.Action.ASKED][-2 * MOST_WAITING :]
+    if not asked:
+        return [], []
+    finished_itself = {key for _id, action, key in own if action == Event.Action.COMPLETED}
+    tasks = list(find_tasks().filter(id__in=set(asked) - finished_itself))
     threads = threads_of(tasks)
     answers = {task: answer.id for task in tasks if (answer := threads[task.id].last(Event.Action.ANSWERED))}
     answered = sorted((task for task in answers if not task.waiting_since), key=lambda task: -answers[task])

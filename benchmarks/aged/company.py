@@ -6,7 +6,6 @@ from random import Random
 from unittest.mock import patch
 from uuid import UUID
 
-from django.db import connection
 from django.utils import timezone
 
 from approvals import deciding
@@ -98,9 +97,6 @@ def fill(scale: int) -> None:
                 for day in range(start, start + 73):
                     _Clock.moment = first_day + timedelta(days=day)
                     life.live(day)
-            if connection.vendor == "postgresql":
-                # What autovacuum would have done over the years.
-                connection.cursor().execute("VACUUM ANALYZE" if day == DAYS - 1 else "ANALYZE")
         life.leave_work_waiting()
     # What a server does between requests.
     refresh_fields()

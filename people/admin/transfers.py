@@ -22,7 +22,7 @@ from people.formats import CONTENT_TYPES, PeopleFile, read_people
 from people.import_job import IMPORT, start_people_import
 from people.import_report import PeopleReport, Remark
 from people.importing import import_people
-from people.queries import search_people
+from people.queries import count_people, search_people
 
 
 class Upload(UnderPeople, FormPage):
@@ -77,7 +77,7 @@ class Export(UnderPeople, Page):
         search, tag, file_format = (request.GET.get(name, "") for name in ("search", "tag", "format"))
         ids = request.GET.getlist("id")
         if file_format not in CONTENT_TYPES:
-            count = search_people(search, tag, ids).count()
+            count = search_people(search, tag, ids).count() if search or ids else count_people(tag)
             return self.render_to_response(self.get_context_data(count=count, filtered=search or tag or ids))
         name = f"{_('People').lower()}-{timezone.localdate()}.{file_format}"
         return HttpResponse(

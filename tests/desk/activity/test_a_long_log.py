@@ -84,6 +84,8 @@ def test_since_misses_nothing_when_the_clock_was_set_back(api, log, monkeypatch,
 
 
 def test_older_events_cost_nothing(api, owner_client, log):
+    api.ok("ask_owner", question="Which day?")
+
     def work_after(older):
         log(range(older // 2))
         for _ in range(5):
@@ -94,6 +96,7 @@ def test_older_events_cost_nothing(api, owner_client, log):
             database_work(lambda: shown(owner_client)),
             database_work(lambda: shown(owner_client, day=at.date())),
             database_work(lambda: api.ok("history", since=(at - timedelta(hours=1)).isoformat())),
+            database_work(lambda: api.ok("briefing")),
         ]
 
     for young, old in zip(work_after(1000), work_after(8000), strict=True):
