@@ -5,7 +5,7 @@ from typing import Any
 from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 
-from office.admin.pages import Action, Crumb, Page, Text
+from office.admin.pages import Action, Page, Text
 from office.paging import parse_id
 from office.removals import mark_reviewed, put_back, removals_to_review
 
@@ -13,9 +13,7 @@ from office.removals import mark_reviewed, put_back, removals_to_review
 class RemovalsPage(Page):
     template_name = "desk/activity/removals_page.html"
     title = _("Removed by an AI")
-
-    def get_crumbs(self) -> list[Crumb]:
-        return [(_("Home"), reverse("admin:index"))]
+    parent = _("Home"), "admin:index"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(removals=list(removals_to_review()), **kwargs)

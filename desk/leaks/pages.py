@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
-from django.urls import path, reverse
+from django.urls import path
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
@@ -92,17 +92,15 @@ class GuardPage(FormPage):
 
     def save(self, form: ContactForm) -> HttpResponse:
         add_public_contacts(actor=self.actor, contacts=[form.cleaned_data["contact"]])
-        messages.success(self.request, _("Files may now mention this contact."))
-        return redirect("admin:guard")
+        return self.done(_("Files may now mention this contact."), "admin:guard")
 
 
 class ForgetAllowed(Action):
+    next_page = "admin:guard"
+
     def perform(self) -> Text:
         forget_allowed_value(actor=self.actor, id=self.kwargs["pk"])
         return _("The guard will refuse this value again.")
-
-    def next_url(self) -> str:
-        return reverse("admin:guard")
 
 
 class RescanPage(Page):
@@ -195,18 +193,18 @@ class PurgeVersion(AboutFile, FormPage):
     def save(self, form: PurgeForm) -> HttpResponse:
         if not purge.purge_version(actor=self.actor, **self.kwargs):
             _warn_unfinished(self.request)
-        messages.success(self.request, _("Purged. If it was a key or a password, change it too."))
-        return redirect("admin:file_history", self.file.path)
+        return self.done(
+            _("Purged. If it was a key or a password, change it too."), "admin:file_history", self.file.path
+        )
 
 
 class PurgeProposal(Action):
+    next_page = "admin:rescan"
+
     def perform(self) -> Text:
         if not purge.purge_proposal(actor=self.actor, id=self.kwargs["pk"]):
             _warn_unfinished(self.request)
         return _("Purged. If it was a key or a password, change it too.")
-
-    def next_url(self) -> str:
-        return reverse("admin:rescan")
 
 
 def _warn_unfinished(request: HttpRequest) -> None:

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import path
@@ -102,8 +101,7 @@ class Merge(AboutPerson, FormPage):
 
     def save(self, form: MergeForm) -> HttpResponse:
         kept = merge_people(actor=self.actor, id=self.person.id, other_id=self.other.id, **form.cleaned_data)
-        messages.success(self.request, _("The two are now one person, with the records of both."))
-        return redirect(kept)
+        return self.done(_("The two are now one person, with the records of both."), kept)
 
 
 class Download(AboutPerson):

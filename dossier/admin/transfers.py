@@ -9,11 +9,12 @@ from django import forms
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import path, reverse
+from django.urls import path
 from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
+from dossier.admin.places import UnderDossier
 from dossier.bodies import normalised
 from dossier.models import File
 from dossier.transfer.exporting import write_zip
@@ -29,7 +30,7 @@ from dossier.transfer.importing import (
 )
 from dossier.transfer.planning import Options, Step, plan_import
 from office.admin.encoding_choice import ChoosesEncoding
-from office.admin.pages import AdminView, Crumb, FormPage, Page
+from office.admin.pages import AdminView, FormPage, Page
 from office.admin.slow_pages import SlowWhenLarge
 from office.admin.uploads import drop_upload, get_upload, keep_upload
 from office.company import current_company
@@ -44,14 +45,11 @@ class UploadForm(forms.Form):
     file = forms.FileField(label=_("Zip file"), widget=forms.FileInput({"accept": ".zip,application/zip"}))
 
 
-class Upload(FormPage):
+class Upload(UnderDossier, FormPage):
     template_name = "dossier/transfer/upload.html"
     title = _("Import files")
     form_class = UploadForm
     submit_label = _("See what would change")
-
-    def get_crumbs(self) -> list[Crumb]:
-        return [(_("Dossier"), reverse("admin:dossier"))]
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         jobs = Job.objects.filter(kind=IMPORT.name).order_by("-started_at")
@@ -62,12 +60,9 @@ class Upload(FormPage):
         return redirect("admin:dossier_import_preview", upload)
 
 
-class Preview(ChoosesEncoding, SlowWhenLarge, Page):
+class Preview(UnderDossier, ChoosesEncoding, SlowWhenLarge, Page):
     template_name = "dossier/transfer/import.html"
     title = _("Import files")
-
-    def get_crumbs(self) -> list[Crumb]:
-        return [(_("Dossier"), reverse("admin:dossier"))]
 
     @property
     def source(self) -> Path:
@@ -146,14 +141,11 @@ class Preview(ChoosesEncoding, SlowWhenLarge, Page):
         self.request.session[self.session_key] = {"choices": choices, "overwrite": sorted(overwrite)}
 
 
-class Report(Page):
+class Report(UnderDossier, Page):
     """Of an import that ran in the background."""
 
     template_name = "dossier/transfer/import.html"
     title = _("Import files")
-
-    def get_crumbs(self) -> list[Crumb]:
-        return [(_("Dossier"), reverse("admin:dossier"))]
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         job = get_object_or_404(Job, id=self.kwargs["job"], kind=IMPORT.name, status=Job.Status.DONE)
