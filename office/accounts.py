@@ -8,16 +8,14 @@ from django.core.validators import MaxLengthValidator, validate_email
 from django.utils.translation import gettext as _
 
 from office.activity import log_event
-from office.actors import require_owner
+from office.actors import checked_name, require_owner
 from office.departments import granted_departments
 from office.models import Actor, Event, User
 from office.models.actors import Scope
 from office.refusals import Refusal, invalid_argument
 from office.screening import screen_secrets
-from office.text import is_storable
 from office.transactions import writing
 
-NAME_LIMIT = 80
 EMAIL_LIMIT = 254
 
 
@@ -44,7 +42,8 @@ def create_account(
     require_owner(actor)
     user = User(email=checked_email(email))
     user.set_unusable_password()
-    name = _checked_name(actor, name)
+    name = checked_name(name)
+    screen_secrets(actor=actor, place=_("Staff"), parts={"name": name})
     with writing():
         if User.objects.filter(email=user.email).exists():
             message = _("Someone already has this address. Open their page to give them a new link.")
@@ -66,7 +65,8 @@ def create_account(
 def change_account(*, actor: Actor, user: User, name: str, departments: Sequence[str] = ()) -> None:
     """An owner keeps every department."""
     require_owner(actor)
-    name = _checked_name(actor, name)
+    name = checked_name(name)
+    screen_secrets(actor=actor, place=_("Staff"), parts={"name": name})
     with writing():
         member = user.actor
         member.refresh_from_db()
@@ -113,14 +113,6 @@ def set_password(user: User, password: str) -> None:
     except ValidationError as error:
         raise invalid_argument("password", " ".join(error.messages)) from None
     user.set_password(password)
-
-
-def _checked_name(actor: Actor, name: str) -> str:
-    name = " ".join(name.split())
-    if not name or len(name) > NAME_LIMIT or not is_storable(name):
-        raise invalid_argument("name", _("Give a name of 1 to %(limit)d characters.") % {"limit": NAME_LIMIT})
-    screen_secrets(actor=actor, place=_("Staff"), parts={"name": name})
-    return name
 
 
 def _has_other_owner(user: User) -> bool:

@@ -1,10 +1,13 @@
-"""What each actor may do."""
+"""What each actor may do, and may be called."""
 
 from django.utils.translation import gettext as _
 
 from office.company import not_set_up
 from office.models import Actor
-from office.refusals import Refusal
+from office.refusals import Refusal, invalid_argument
+from office.text import is_storable
+
+NAME_LIMIT = 80
 
 
 def require_owner(actor: Actor) -> None:
@@ -36,3 +39,10 @@ def shell_owner() -> Actor:
 def system_actor() -> Actor:
     """Classeur itself, which writes the starter files."""
     return Actor.objects.get_or_create(kind=Actor.Kind.SYSTEM, defaults={"name": "Classeur"})[0]
+
+
+def checked_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not name or len(name) > NAME_LIMIT or not is_storable(name):
+        raise invalid_argument("name", _("Give a name of 1 to %(limit)d characters.") % {"limit": NAME_LIMIT})
+    return name

@@ -14,17 +14,16 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
 from office.activity import log_event
-from office.actors import require_owner
+from office.actors import checked_name, require_owner
 from office.departments import granted_departments
 from office.models import Actor, Agent, Event
 from office.models.actors import Scope
 from office.prepared import Prepared
 from office.refusals import Refusal, invalid_argument
 from office.screening import screen_secrets
-from office.text import fold, is_storable
+from office.text import fold
 from office.transactions import writing, writing_if_free
 
-NAME_LIMIT = 80
 CALLS_ARE_NOTED_EVERY = timedelta(minutes=1)
 ACTION_BY_STATUS = {
     Agent.Status.ACTIVE: Event.Action.RESUMED,
@@ -119,9 +118,7 @@ def _save_access(
     action: str,
 ) -> None:
     require_owner(actor)
-    name = " ".join(name.split())
-    if not name or len(name) > NAME_LIMIT or not is_storable(name):
-        raise invalid_argument("name", _("Give a name of 1 to %(limit)d characters.") % {"limit": NAME_LIMIT})
+    name = checked_name(name)
     if set(scopes) - set(Scope.values):
         raise invalid_argument(
             "scopes", _("The scopes are: %(scopes)s.") % {"scopes": ", ".join(Scope.values)}

@@ -23,9 +23,10 @@ from oauthlib.oauth2.rfc6749.errors import CustomOAuth2Error, InvalidRequestErro
 from api.oauth.addresses import is_local, is_our_resource, is_safe_redirect, issuer
 from api.oauth.connections import connect
 from api.oauth.tokens import SCOPE
+from office.actors import NAME_LIMIT
 from office.admin.forms import AgentForm
 from office.admin.pages import FormPage
-from office.agents import NAME_LIMIT, create_agent
+from office.agents import create_agent
 from office.company import current_company
 from office.models import Agent
 from office.text import fold

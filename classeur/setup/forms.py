@@ -4,10 +4,11 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from dossier.admin.company_form import CompanyForm
+from office.actors import NAME_LIMIT
 
 
 class SetupForm(CompanyForm):
-    owner_name = forms.CharField(label=_("Your name"), max_length=80, required=False)
+    owner_name = forms.CharField(label=_("Your name"), max_length=NAME_LIMIT, required=False)
     owner_email = forms.EmailField(
         label=_("Your e-mail address"), widget=forms.EmailInput({"autocomplete": "username"})
     )

@@ -5,7 +5,7 @@ from allauth.mfa.webauthn.forms import AddWebAuthnForm
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from office.accounts import NAME_LIMIT
+from office.actors import NAME_LIMIT
 from office.admin.forms import department_choices
 
 

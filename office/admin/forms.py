@@ -7,7 +7,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from office.activity import NOTE_LIMIT
-from office.agents import NAME_LIMIT
+from office.actors import NAME_LIMIT
 from office.models import Department
 from office.models.actors import Scope, every_scope
 from office.refusals import Refusal
@@ -18,12 +18,12 @@ class Renderer(DjangoTemplates):
     field_template_name = "office/field.html"
 
 
-def note_field(*, required: bool = False) -> forms.CharField:
+def note_field() -> forms.CharField:
     return forms.CharField(
         label=_("Why this change?"),
         help_text=_("A few words, kept in the history."),
         max_length=NOTE_LIMIT,
-        required=required,
+        required=False,
     )
 
 
