@@ -2,10 +2,9 @@
 
 from functools import cache
 
-from django.conf import settings
-from django.utils import translation
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_lazy, gettext_noop
 
+from office.languages import in_every_language
 from people.models import Person
 
 OTHER_NAME = gettext_noop("Other name: %(name)s")
@@ -37,8 +36,4 @@ def _values(notes: str, line: str) -> list[str]:
 
 @cache
 def _labels(line: str) -> set[str]:
-    labels = set()
-    for language, _name in settings.LANGUAGES:
-        with translation.override(language):
-            labels.add(translation.gettext(line).partition("%")[0])
-    return labels
+    return {wording.partition("%")[0] for wording in in_every_language(gettext_lazy(line))}

@@ -4,10 +4,9 @@ import re
 from datetime import date
 
 import phonenumbers
-from django.conf import settings
-from django.utils import translation
 from django.utils.dates import MONTHS
 
+from office.languages import in_every_language
 from office.phones import FRENCH_CODES, french_digits
 from office.text import fold
 from people.lookup import words_of
@@ -68,10 +67,7 @@ def words_pattern(text: str) -> str:
 
 def day_pattern(day: date) -> str:
     """As “1984-02-29”, “29/2/1984”, “29 février 1984” or “February 29th, 1984”."""
-    months = [f"0?{day.month}"]
-    for language, _name in settings.LANGUAGES:
-        with translation.override(language):
-            months.append(fold(str(MONTHS[day.month])))
+    months = [f"0?{day.month}", *map(fold, in_every_language(MONTHS[day.month]))]
     month, number = f"(?:{'|'.join(months)})", f"0?{day.day}(?:er|st|nd|rd|th)?"
     written = rf"(?:{number}\W+{month}|{month}\W+{number})\W+{day.year}"
     return rf"(?<!\d)(?:{day.isoformat()}|{written})(?!\d)"

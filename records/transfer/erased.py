@@ -9,11 +9,11 @@ from functools import cache
 from typing import Any
 from uuid import UUID
 
-from django.conf import settings
 from django.db.models import Q, TextField
 from django.db.models.functions import Cast
-from django.utils import translation
+from django.utils.translation import gettext_lazy
 
+from office.languages import in_every_language
 from records.models import Data, Record, compact_json
 from records.transfer.destination import Destination
 from records.transfer.rows import RecordRow
@@ -78,11 +78,7 @@ def erased_lines(
 
 @cache
 def _marks() -> list[str]:
-    marks = []
-    for language, _name in settings.LANGUAGES:
-        with translation.override(language):
-            marks.append(translation.gettext("[erased]"))
-    return marks
+    return in_every_language(gettext_lazy("[erased]"))
 
 
 def _erased_records(destination: Destination) -> list[Record]:
