@@ -21,13 +21,14 @@ from dossier.services import apply_change, restore_file
 from dossier.sharing.services import set_share_removed
 from dossier.titles import title_of
 from office.activity import log_event
+from office.chunks import in_chunks
 from office.department_changes import set_department_removed
 from office.guard import Policy
 from office.merging import merge, merge_json
 from office.models import Actor, Department, Event
 from office.refusals import Refusal
 from office.registry.removable import RemovableSubject
-from office.registry.subjects import Left, Parts, Scanned, Step, Subject, Target, Turn, in_chunks
+from office.registry.subjects import Left, Parts, Scanned, Step, Subject, Target, Turn
 from office.registry.text import Holds, declare_text, exempt
 from office.registry.versions import Purged, VersionedSubject, merge_texts
 from office.screening import company_policy

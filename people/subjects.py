@@ -4,11 +4,12 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
+from office.chunks import in_chunks
 from office.merging import merge
 from office.models import Actor, Event
 from office.models.actors import Scope
 from office.refusals import Refusal
-from office.registry.subjects import Left, Step, Subject, Target, Turn, in_chunks
+from office.registry.subjects import Left, Step, Subject, Target, Turn
 from office.registry.text import Holds, declare_text
 from office.registry.versions import Facts, VersionedSubject, merge_fields, merge_texts
 from people.details import Details

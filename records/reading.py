@@ -3,12 +3,12 @@
 import json
 import uuid
 from collections.abc import Iterator
-from itertools import islice
 
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
+from office.chunks import in_chunks
 from office.refusals import Refusal
 from records.content import parse_uuid
 from records.models import Data, Record
@@ -44,6 +44,6 @@ def stream(records: QuerySet[Record]) -> Iterator[tuple[int, Data]]:
     Several times faster than model instances: a chunk of rows is parsed as one JSON list.
     """
     rows = records.values_list("serial", Cast("data", TextField())).iterator(ROWS_AT_A_TIME)
-    while chunk := list(islice(rows, ROWS_AT_A_TIME)):
+    for chunk in in_chunks(rows, ROWS_AT_A_TIME):
         serials, texts = zip(*chunk, strict=True)
         yield from zip(serials, json.loads(f"[{','.join(texts)}]"), strict=True)

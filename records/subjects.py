@@ -8,11 +8,12 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from office.chunks import in_chunks
 from office.merging import merge_json
 from office.models import Actor, Department, Event
 from office.refusals import Refusal
 from office.registry.removable import RemovableSubject
-from office.registry.subjects import Left, Step, Subject, Target, Turn, in_chunks
+from office.registry.subjects import Left, Step, Subject, Target, Turn
 from office.registry.text import Holds, declare_text, exempt
 from office.registry.versions import Facts, VersionedSubject, merge_fields, merge_texts
 from office.transactions import writing

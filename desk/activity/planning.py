@@ -8,9 +8,10 @@ from itertools import groupby
 
 from django.utils.translation import gettext as _
 
+from office.chunks import in_chunks
 from office.models import Event
 from office.refusals import Refusal
-from office.registry.subjects import Left, Step, Subject, Target, in_chunks, subjects
+from office.registry.subjects import Left, Step, Subject, Target, subjects
 from office.screening import GuardRefusal, company_policy, findings_in
 
 KEYS_A_QUERY = 5000

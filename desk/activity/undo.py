@@ -14,12 +14,13 @@ from django.utils.translation import gettext_lazy
 
 from desk.activity.planning import KEYS_A_QUERY, Plan, plan_undo, refused_contacts
 from office.actors import require_owner
+from office.chunks import in_chunks
 from office.jobs.models import Job
 from office.jobs.running import JobKind, register, start_job
 from office.jobs.steps import revise_arguments, saving
 from office.models import Actor, Event
 from office.registry.searching import last_event_id
-from office.registry.subjects import Difference, Left, Step, Subject, Target, Turn, in_chunks, subjects
+from office.registry.subjects import Difference, Left, Step, Subject, Target, Turn, subjects
 from office.removals import mark_reviewed
 from office.transactions import in_turns
 

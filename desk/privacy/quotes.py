@@ -13,10 +13,11 @@ from typing import Any
 from desk.privacy import patterns
 from desk.privacy.mentions import Mention
 from desk.privacy.traces import Eraser
+from office.chunks import in_chunks
 from office.models import Event
 from office.registry.redacting import texts_in
 from office.registry.searching import Sieve, rows_passing
-from office.registry.subjects import Target, in_chunks
+from office.registry.subjects import Target
 from office.registry.text import text_tables
 from people.lookup import words_of
 from records.models import Record

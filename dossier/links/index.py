@@ -7,8 +7,8 @@ from django.db.models import Q, QuerySet
 from dossier.links.meanings import Meanings
 from dossier.links.resolving import KEYS_A_QUERY, resolve
 from dossier.models import File, Forward, PageLink, PageName, Share
+from office.chunks import in_chunks
 from office.prepared import Prepared
-from office.registry.subjects import in_chunks
 
 
 def index_file(

@@ -8,7 +8,7 @@ from django.db.models.functions import Length
 
 from dossier.links.meanings import Meanings
 from dossier.models import File, PageName
-from office.registry.subjects import in_chunks
+from office.chunks import in_chunks
 
 KEYS_A_QUERY = 5000
 _COLUMNS = ("id", "path", "deleted")

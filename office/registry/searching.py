@@ -5,15 +5,15 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
 from typing import Any
 
 from django.db.models import F, Max, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Coalesce
 
+from office.chunks import in_chunks
 from office.models import Event
 from office.registry.redacting import texts_in
-from office.registry.subjects import Target, in_chunks
+from office.registry.subjects import Target
 from office.registry.text import Holds, Table
 from office.text import fold
 
@@ -112,7 +112,7 @@ def _sifted(sieve: Sieve, table: Table, rows: QuerySet[Any]) -> Iterator[str]:
         return
     columns = [name if table.fields[name] is Holds.BYTES else _as_text(name) for name in names]
     stored = rows.values_list(_as_text("pk"), *columns).iterator(table.rows_at_once)
-    while chunk := list(islice(stored, table.rows_at_once)):
+    for chunk in in_chunks(stored, table.rows_at_once):
         pks, *by_column = zip(*chunk, strict=True)
         positions: set[int] = set()
         for name, values in zip(names, by_column, strict=True):

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum, auto
 from functools import cache, cached_property
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.utils.module_loading import autodiscover_modules
 from django.utils.translation import gettext_lazy as _
 
+from office.chunks import in_chunks
 from office.guard import Policy
 from office.models import Actor, Event
 from office.refusals import Refusal
@@ -21,7 +22,6 @@ Target = tuple[str, str]
 # Texts for the guard, by the name of the part: body, path, note or reply.
 Parts = dict[str, str]
 
-Item = TypeVar("Item")
 
 _registered: dict[str, type["Subject"]] = {}
 
@@ -279,7 +279,3 @@ def subjects() -> dict[str, type[Subject]]:
 
 def subject_of(kind: str, key: str) -> Subject | None:
     return subjects()[kind].find(key)
-
-
-def in_chunks(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
-    return (items[start : start + size] for start in range(0, len(items), size))

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from typing import Any
 
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from office.catalogue.operation import timestamp
+from office.chunks import in_chunks
 from people.models import Person
 from records.models import Module, compact_json
 from records.reading import ROWS_AT_A_TIME
@@ -78,6 +78,4 @@ class PeopleTable:
 
 
 def _chunks(rows: QuerySet[Any, Any]) -> Iterator[Rows]:
-    iterator = rows.iterator(ROWS_AT_A_TIME)
-    while chunk := list(islice(iterator, ROWS_AT_A_TIME)):
-        yield chunk
+    return in_chunks(rows.iterator(ROWS_AT_A_TIME), ROWS_AT_A_TIME)

@@ -7,6 +7,7 @@ from itertools import islice
 from uuid import UUID
 
 from office.actors import require_scope
+from office.chunks import in_chunks
 from office.company import current_company
 from office.models import Actor
 from office.models.actors import Scope
@@ -94,11 +95,11 @@ def _named_in(row: RecordRow, fields: Sequence[str], region: str) -> PersonRow:
 
 
 def _holders(wanted: Sequence[PersonRow]) -> Holders:
-    values = list({value for each in wanted for value in [*each.emails, *each.phones, name_key(each.name)]})
+    values = {value for each in wanted for value in [*each.emails, *each.phones, name_key(each.name)]}
     holders: Holders = defaultdict(dict)
     kinds = [Handle.Kind.EMAIL, Handle.Kind.PHONE, Handle.Kind.NAME]
-    for start in range(0, len(values), ROWS_AT_A_TIME):
-        handles = Handle.objects.filter(kind__in=kinds, value__in=values[start : start + ROWS_AT_A_TIME])
+    for chunk in in_chunks(values, ROWS_AT_A_TIME):
+        handles = Handle.objects.filter(kind__in=kinds, value__in=chunk)
         columns = ("kind", "value", "person", "person__name", "person__notes")
         for kind, value, id, name, notes in handles.values_list(*columns):
             holders[kind, value][id] = name, notes
