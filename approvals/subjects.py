@@ -21,6 +21,7 @@ class ProposalSubject(Subject):
     kind, rows = Event.Kind.PROPOSAL, Proposal.objects.defer("text")
     icon, noun, section = "approval", _("the proposal"), _("Proposals")
     can_be_undone, removal = True, _("Will be withdrawn")
+    turn_to_delete = Turn.FREE
 
     @property
     def label(self) -> str:
@@ -49,9 +50,6 @@ class ProposalSubject(Subject):
 
     def undo(self, owner: Actor, step: Step, note: str) -> None:
         set_withdrawn(actor=owner, id=self.row.pk, withdrawn=step.deletes, note=note)
-
-    def turn(self, step: Step) -> Turn:
-        return Turn.FREE if step.deletes else Turn.RESTORE
 
     @classmethod
     def scanned(cls) -> Iterator[Scanned]:

@@ -180,6 +180,7 @@ class DepartmentSubject(RemovableSubject):
     kind, rows = Event.Kind.DEPARTMENT, Department.including_removed.all()
     icon, noun, section = "account_tree", _("the department"), _("Departments")
     still_needed = _("This department still holds files, modules or tasks.")
+    turn_to_delete, turn_to_restore = Turn.CLOSE, Turn.OPEN
 
     @classmethod
     def is_visible_to(cls, actor: Actor) -> bool:
@@ -201,9 +202,6 @@ class DepartmentSubject(RemovableSubject):
             # It has most often gone by now, with its last file.
             elif Department.objects.filter(id=self.row.id).exists():
                 remove_department(actor=owner, id=self.row.id)
-
-    def turn(self, step: Step) -> Turn:
-        return Turn.CLOSE if step.deletes else Turn.OPEN
 
     @classmethod
     def needed_by(cls, removed: Sequence[Subject]) -> Iterator[tuple[Target, Target]]:

@@ -16,6 +16,7 @@ from office.tasks import Status, set_task_removed
 class TaskSubject(RemovableSubject):
     kind, rows = Event.Kind.TASK, models.Task.including_removed.all()
     icon, noun, section = "task_alt", _("the task"), _("Tasks")
+    turn_to_delete = Turn.FREE
 
     @property
     def url(self) -> str:
@@ -57,9 +58,6 @@ class TaskSubject(RemovableSubject):
 
     def undo_changes(self, owner: Actor, step: Step, note: str) -> None:
         put_back(actor=owner, id=self.row.id, wanted=step.wanted, note=note)
-
-    def turn(self, step: Step) -> Turn:
-        return Turn.FREE if step.deletes else Turn.RESTORE
 
 
 class AccessSubject(Subject):

@@ -27,6 +27,7 @@ class PersonSubject(VersionedSubject):
     gone_label = _("(erased)")
     still_needed = _("Other records are linked to this person.")
     preloads_history = True
+    turn_to_delete = turn_to_restore = Turn.RESTORE_NEEDED
 
     @classmethod
     def is_visible_to(cls, actor: Actor) -> bool:
@@ -79,9 +80,6 @@ class PersonSubject(VersionedSubject):
             tied, others = _tied_and_others(steps)
             yield from (Left(step.subject, refusal.message, step) for step in tied)
             yield from super().undo_all(owner, others, note)
-
-    def turn(self, step: Step) -> Turn:
-        return Turn.RESTORE_NEEDED
 
     @classmethod
     def needed_by(cls, removed: Sequence[Subject]) -> Iterator[tuple[Target, Target]]:

@@ -44,6 +44,7 @@ class RecordSubject(VersionedSubject):
     kind, rows = Event.Kind.RECORD, Record.objects.prefetch_related("module")
     preloads_history = True
     icon, noun, section = "table", _("the record"), _("Records")
+    turn_to_delete = Turn.FREE
 
     @property
     def label(self) -> str:
@@ -119,9 +120,6 @@ class RecordSubject(VersionedSubject):
         except Refusal:
             yield from super().undo_all(owner, steps, note)
 
-    def turn(self, step: Step) -> Turn:
-        return Turn.FREE if step.deletes else Turn.RESTORE
-
     def lets_go_of(self, needed: Target, step: Step) -> bool:
         kind, key = needed
         return step.deletes or (kind == Event.Kind.PERSON and step.wanted.person != key)
@@ -190,6 +188,7 @@ class ModuleSubject(RemovableSubject, VersionedSubject):
     kind, rows, key_field = Event.Kind.MODULE, Module.including_removed.all(), "name"
     icon, noun, section = "table", _("the module"), _("Records")
     still_needed = _("This module still holds records. Only an empty one can be removed.")
+    turn_to_delete, turn_to_restore = Turn.FREE_NEEDED, Turn.RESTORE_NEEDED
 
     @property
     def url(self) -> str:
@@ -222,9 +221,6 @@ class ModuleSubject(RemovableSubject, VersionedSubject):
         else:
             with writing():
                 bring_back_module(owner, Module.including_removed.get(id=self.row.id))
-
-    def turn(self, step: Step) -> Turn:
-        return Turn.FREE_NEEDED if step.deletes else Turn.RESTORE_NEEDED
 
     @classmethod
     def needed_by(cls, removed: Sequence[Subject]) -> Iterator[tuple[Target, Target]]:

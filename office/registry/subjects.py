@@ -116,6 +116,7 @@ class Subject:
     # What the owner can do when a purge or an erasure has to leave its name.
     name_stays: ClassVar[Any] = ""
     can_be_undone = False
+    turn_to_delete, turn_to_restore = Turn.DELETE, Turn.RESTORE
     # What an undo's preview says of one that it takes away.
     removal: ClassVar[Any] = _("Will be removed")
 
@@ -220,7 +221,7 @@ class Subject:
                 yield Left(step.subject, refusal.message, step, refusal=refusal)
 
     def turn(self, step: Step) -> Turn:
-        return Turn.DELETE if step.deletes else Turn.RESTORE
+        return self.turn_to_delete if step.deletes else self.turn_to_restore
 
     @classmethod
     def needed_by(cls, removed: Sequence["Subject"]) -> Iterable[tuple[Target, Target]]:
