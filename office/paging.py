@@ -4,6 +4,7 @@ import base64
 import json
 from collections.abc import Callable
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.db.models import Model, QuerySet
 from django.utils.translation import gettext as _
@@ -18,6 +19,13 @@ LARGEST_ID = 2**63 - 1
 def parse_id(text: str) -> int:
     """The row number in an id, or 0, which no row has."""
     return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else 0
+
+
+def parse_uuid(text: str | UUID | None) -> UUID | None:
+    try:
+        return UUID(str(text))
+    except ValueError:
+        return None
 
 
 def is_id(value: Any) -> bool:

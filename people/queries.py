@@ -8,6 +8,7 @@ from django.db.models import Count, Min, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from office.company import current_company
+from office.paging import parse_uuid
 from office.phones import parse_phone
 from office.refusals import Refusal
 from office.text import fold
@@ -66,11 +67,7 @@ def _with_words(search: str) -> Q:
     return Q(*(("listing__words__contains", word) for word in sought)) if words else Q(pk__in=[])
 
 
-def parse_person_id(text: str | UUID | None) -> UUID | None:
-    try:
-        return UUID(str(text))
-    except ValueError:
-        return None
+parse_person_id = parse_uuid
 
 
 def find_person(id: str | UUID) -> Person | None:

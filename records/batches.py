@@ -13,12 +13,13 @@ from office.activity import checked_note, grouped_events
 from office.actors import require_scope
 from office.models import Actor
 from office.models.actors import Scope
+from office.paging import parse_uuid
 from office.refusals import Refusal, invalid_argument
 from office.rehearsal import rehearsing
 from office.screening import screen_secrets
 from office.transactions import SECONDS_A_TURN, SECONDS_BETWEEN_TURNS, is_outage, writing
 from people.matching import Matcher, Sought, sought_person
-from records.content import checked_content, parse_uuid, rehearse_guard
+from records.content import checked_content, rehearse_guard
 from records.models import Data, Record, compact_json
 from records.modules import module_name, require_writable
 from records.reading import no_such_record

@@ -14,6 +14,7 @@ from office.activity import checked_note
 from office.guard import Policy, scan_secrets
 from office.jsontext import NESTING_LIMIT, is_too_deep
 from office.models import Actor
+from office.paging import parse_uuid
 from office.refusals import Refusal, invalid_argument
 from office.screening import findings_in, screen_secrets
 from office.text import is_storable
@@ -65,13 +66,6 @@ def merged(data: Data, patch: Data) -> Data:
     _check_nesting(patch)
     result: Data = _merge(data, patch)
     return result
-
-
-def parse_uuid(text: str | uuid.UUID) -> uuid.UUID | None:
-    try:
-        return uuid.UUID(str(text))
-    except ValueError:
-        return None
 
 
 def unknown_person() -> Refusal:

@@ -10,10 +10,10 @@ from django.db.models import QuerySet
 
 from office.models import Actor
 from office.models.actors import Scope
-from office.paging import decode_cursor, encode_cursor, is_id
+from office.paging import decode_cursor, encode_cursor, is_id, parse_uuid
 from office.text import fold
 from people.queries import search_people
-from records.content import leaves, parse_uuid
+from records.content import leaves
 from records.doubts import Doubts
 from records.fields import fields_of
 from records.filters import matcher

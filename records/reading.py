@@ -9,8 +9,8 @@ from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from office.chunks import in_chunks
+from office.paging import parse_uuid
 from office.refusals import Refusal
-from records.content import parse_uuid
 from records.models import Data, Record
 
 ROWS_AT_A_TIME = 250

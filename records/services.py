@@ -12,12 +12,13 @@ from office.actors import require_owner, require_scope
 from office.bulk import save_versions
 from office.models import Actor, Event
 from office.models.actors import Scope
+from office.paging import parse_uuid
 from office.refusals import invalid_argument
 from office.screening import screen_secrets
 from office.transactions import writing
 from people.matching import Matcher, sought_person
 from people.models import Person
-from records.content import Content, checked_content, merged, parse_uuid
+from records.content import Content, checked_content, merged
 from records.models import Data, Record
 from records.modules import (
     mark_changed,

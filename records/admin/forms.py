@@ -10,11 +10,11 @@ from django.utils.translation import gettext_lazy as _
 
 from office.admin.forms import note_field
 from office.jsontext import object_in
+from office.paging import parse_uuid
 from office.text import fold, is_storable
 from people.models import Person
 from records.admin.inputs import INPUTS, Input, TimeInput, input_for, is_one_time
 from records.admin.layout import Layout
-from records.content import parse_uuid
 from records.formatting import field_label
 from records.models import Data, Module, compact_json
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
+from office.paging import parse_uuid
 from office.tables import Cell, cell_text, is_respelled, is_unchanged
 from office.tables.numbers import read_number
-from records.content import parse_uuid
 from records.models import Data
 from records.transfer.cell_types import as_cell
 
