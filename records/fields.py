@@ -7,9 +7,9 @@ from typing import Any
 from django.db.models import F
 
 from office.transactions import writing
-from records.models import Module, Record, StoredFields
+from records.models import Module, StoredFields
 from records.modules import MOST_MODULES
-from records.reading import stream
+from records.reading import stream_module
 from records.values import looks_like_a_date
 
 MOST_FIELDS = 100
@@ -65,9 +65,8 @@ def module_as_json(module: Module, fields: dict[str, str] | None = None) -> dict
 
 @lru_cache(maxsize=2 * MOST_MODULES)
 def _fields(module_id: int, revision: str) -> dict[str, str]:
-    records = Record.objects.filter(module_id=module_id, deleted=False).order_by("serial")
     uses: Counter[tuple[str, str]] = Counter()
-    for _serial, data in stream(records):
+    for _serial, data in stream_module(module_id):
         uses.update(zip(data, map(type_of, data.values()), strict=True))
         # Records that each invent their own names must not fill the memory.
         if len(uses) > 100 * MOST_FIELDS:

@@ -47,3 +47,8 @@ def stream(records: QuerySet[Record]) -> Iterator[tuple[int, Data]]:
     for chunk in in_chunks(rows, ROWS_AT_A_TIME):
         serials, texts = zip(*chunk, strict=True)
         yield from zip(serials, json.loads(f"[{','.join(texts)}]"), strict=True)
+
+
+def stream_module(module_id: int) -> Iterator[tuple[int, Data]]:
+    """Its live records, oldest first."""
+    return stream(Record.objects.filter(module_id=module_id, deleted=False).order_by("serial"))

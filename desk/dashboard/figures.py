@@ -15,8 +15,8 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 
 from office.models import Company
-from records.models import Module, Record
-from records.reading import stream
+from records.models import Module
+from records.reading import stream_module
 from records.shapes.queries import shape_of
 from records.shapes.reader import Reader, Standing
 from records.shapes.shape import Shape
@@ -96,7 +96,7 @@ def _tally(module_id: int, revision: str, shape: str, zone: str, currency: str) 
     amounts: defaultdict[Any, list[Decimal]] = defaultdict(list)
     statuses: dict[str, Any] = {}
     ahead = []
-    for serial, data in stream(Record.objects.filter(module_id=module_id, deleted=False).order_by("serial")):
+    for serial, data in stream_module(module_id):
         day, hour, amount, currency, status, standing = reader.read(data)
         amounts[day, currency, status, standing, amount is not None].append(amount or _NOTHING)
         if status not in statuses:

@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from django.utils import timezone
 
-from records.models import Data, Module, Record
+from records.models import Data, Module
 from records.places.slots import Slot, Slots, when
-from records.reading import stream
+from records.reading import stream_module
 from records.shapes.queries import shape_of, shape_of_rows
 from records.values import company_zone
 
@@ -53,7 +53,7 @@ def _start(slot: Slot) -> tuple[date, time]:
 @lru_cache(maxsize=_COUNTS_KEPT)
 def _taken(module_id: int, revision: str, slots: Slots) -> Counter[Slot]:
     taken: Counter[Slot] = Counter()
-    for _serial, data in stream(Record.objects.filter(module_id=module_id, deleted=False).order_by("serial")):
+    for _serial, data in stream_module(module_id):
         if claim := slots.claim(data):
             taken[claim.slot] += claim.places
     return taken

@@ -10,9 +10,9 @@ from zoneinfo import ZoneInfo
 
 from office.company import current_company
 from office.models import Company
-from records.models import Data, Module, Record, compact_json
+from records.models import Data, Module, compact_json
 from records.modules import MOST_MODULES
-from records.reading import stream
+from records.reading import stream_module
 from records.shapes.checks import checked_shape
 from records.shapes.guessing import guess_shape, statuses_in
 from records.shapes.reader import Reader
@@ -114,5 +114,4 @@ def _survey(state: State) -> Survey:
 
 def _rows(*states: State) -> Iterator[Data]:
     for id, _revision in states:
-        records = Record.objects.filter(module_id=id, deleted=False).order_by("serial")
-        yield from (data for _serial, data in stream(records))
+        yield from (data for _serial, data in stream_module(id))

@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from records.models import Data, Module, Record, compact_json
-from records.reading import ROWS_AT_A_TIME, stream
+from records.models import Data, Module, compact_json
+from records.reading import ROWS_AT_A_TIME, stream_module
 from records.sql.sums import LARGEST_INTEGER
 from records.sql.tokens import caseless
 from records.values import as_number
@@ -82,7 +82,7 @@ def _cached_contents(module_id: int, revision: str) -> Contents:
 
 def _contents(module_id: int, *, only: frozenset[str] | None = None) -> Contents:
     contents = Contents()
-    rows = stream(Record.objects.filter(module_id=module_id, deleted=False).order_by("serial"))
+    rows = stream_module(module_id)
     while chunk := [data for _serial, data in islice(rows, ROWS_AT_A_TIME)]:
         layouts = [_admitted(contents, layout, only) for layout in dict.fromkeys(map(tuple, chunk))]
         for layout in layouts:
