@@ -1,5 +1,6 @@
 """Every operation and admin page, on an aged company and on one ten times as large."""
 
+import asyncio
 import statistics
 import time
 from argparse import Namespace
@@ -25,6 +26,7 @@ from tests.support.server import Server
 
 # After a first one, which is shown apart.
 ROUNDS = 3
+SECONDS_FOR_A_SLOW_PAGE = 120
 FIRST_BRIEFING = "the first briefing after a start"
 TARGETS = {pages.ONE_DAY: 200, operations.SINCE: 15, "`history`, nothing new": 15, FIRST_BRIEFING: 200}
 # A row is printed if it has a target, grows this many times, or takes this many milliseconds.
@@ -50,6 +52,16 @@ class Company:
 
     async def open(self, name: str, url: str, text: str) -> None:
         page = await self._time(name, self.browser, "GET", url)
+        # A slow page ends behind a progress page, and the wait for it counts.
+        if (job := page.headers.get("Location", "")).startswith("/admin/jobs/"):
+            start = time.perf_counter()
+            while not (page := await self.browser.get(job, follow_redirects=True)).url.path.endswith(
+                "/page/"
+            ):
+                if time.perf_counter() - start > SECONDS_FOR_A_SLOW_PAGE:
+                    raise SystemExit(f"No answer to {name}, at {url}.")
+                await asyncio.sleep(0.2)
+            self.times[name][-1] += 1000 * (time.perf_counter() - start)
         if page.status_code != 200 or text not in page.text:
             raise SystemExit(f"Wrong answer to {name}, at {url}: status {page.status_code}.")
 
