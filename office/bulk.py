@@ -23,9 +23,14 @@ def insert(rows: Sequence[models.Model]) -> None:
 
 
 def save_versions(rows: Sequence[Versioned]) -> None:
-    """Of one model, with their ids, after their `next_version`. Call it inside `writing()`."""
+    """Of one model, with their ids, after their `next_version`. Call it inside `writing()`.
+
+    Copies of one row are its successive versions.
+    """
     if not rows:
         return
+    newest = {row.pk: row for row in rows}
+    rows = [*(row for row in rows if row is not newest[row.pk]), *newest.values()]
     model, columns = type(rows[0]), _columns_of(rows, with_id=True)
     history = {
         "history_date": columns["updated_at"],
@@ -43,7 +48,7 @@ def save_versions(rows: Sequence[Versioned]) -> None:
         cursor.execute(
             f"INSERT INTO {model._meta.db_table} ({names}) SELECT {names} FROM ({latest}) latest "
             f"WHERE true ORDER BY history_id ON CONFLICT (id) DO UPDATE SET {updates}",
-            [len(rows)],
+            [len(newest)],
         )
     for row in rows:
         row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS

@@ -1,8 +1,7 @@
 """Saves many records in one call. Each row is stored, or refused as it would be alone."""
 
-import time
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -17,7 +16,7 @@ from office.paging import parse_uuid
 from office.refusals import Refusal, invalid_argument
 from office.rehearsal import rehearsing
 from office.screening import screen_secrets
-from office.transactions import SECONDS_A_TURN, SECONDS_BETWEEN_TURNS, is_outage, writing
+from office.transactions import writing
 from people.matching import Matcher, Sought, sought_person
 from records.content import checked_content, rehearse_guard
 from records.models import Data, Record, compact_json
@@ -30,6 +29,7 @@ from records.storing import (
     WritesRefused,
     differs,
     duplicate_key,
+    once_changed,
     require_version,
     store_records,
 )
@@ -87,7 +87,10 @@ class _Batch:
         self.name = module_name(module)
         self.saved = Saved()
         self.sought: dict[int, Sought] = {}
-        self.waiting: dict[int, Row] = {}
+        self.rows: dict[int, Row] = {}
+        self.waiting: set[int] = set()
+        # By row, the next one about its record, if that was checked against a version not yet stored.
+        self.follower_of: dict[int, int] = {}
 
     def read(self, given: Sequence[Any], read_row: Callable[[Any], Row]) -> None:
         for number, each in enumerate(given):
@@ -96,57 +99,44 @@ class _Batch:
                 if sought := sought_person(self.actor, row.person):
                     self.sought[number] = sought
                 rehearse_guard(row.data)
-                self.waiting[number] = row
+                self.rows[number] = row
 
     def save(self) -> None:
-        """One turn, unless rows come back to the same record so often that others would wait."""
-        stored = None
-        while self.waiting:
-            try:
-                self._take_a_turn()
-            except Exception as error:
-                if stored is None or not (isinstance(error, Refusal) or is_outage(error)):
-                    raise
-                # Earlier rows are stored, and the answer must say so.
-                self.saved, left = stored
-                busy = Refusal("unavailable", _("Classeur was too busy to save this row. Send it again."))
-                self.saved.refused |= dict.fromkeys(left, error if isinstance(error, Refusal) else busy)
-                return
-            if self.waiting:
-                stored = Saved(*map(dict, vars(self.saved).values())), self.waiting
-                time.sleep(SECONDS_BETWEEN_TURNS)
-
-    def _take_a_turn(self) -> None:
-        # The rows' checks run inside it, since they depend on the records and people that exist.
+        # The rows' checks run inside the transaction, since they depend on the records and people that exist.
         with writing():
             require_importable(actor=self.actor, module=self.module, department=self.department)
             self.matcher = Matcher(self.sought.values())
-            self.waiting = self._save_each_record_once(self.waiting)
-            ends = time.monotonic() + SECONDS_A_TURN
-            while self.waiting and time.monotonic() < ends:
-                self.waiting = self._save_each_record_once(self.waiting)
+            self.waiting = set(self.rows)
+            while self.waiting:
+                rows = {number: self.rows[number] for number in sorted(self.waiting)}
+                self.waiting, self.follower_of = set(), {}
+                self._store(self._checked(rows))
 
-    def _save_each_record_once(self, rows: dict[int, Row]) -> dict[int, Row]:
-        """Gives back the rows about a record that an earlier one writes: they must see what it left."""
+    def _checked(self, rows: dict[int, Row]) -> Writes:
+        """A row must see what earlier ones leave of its record. It waits for the next round, unless it
+        names the version that they will make."""
         live = Record.objects.filter(deleted=False).prefetch_related("module")
         by_id = live.in_bulk({parse_uuid(row.id) for row in rows.values() if row.id} - {None})
         keys = {row.key for row in rows.values() if row.key}
         by_key = {record.key: record for record in live.filter(module__name=self.name, key__in=keys)}
         writes: Writes = []
-        written: set[uuid.UUID | str] = set()
-        later = {}
+        # Of each record that is written: the last row about it, and what it will be, if rows can go on.
+        ahead: dict[uuid.UUID | str, tuple[int, Record | None]] = {}
         for number, row in rows.items():
             record = by_id.get(parse_uuid(row.id)) if row.id else by_key.get(row.key)
             subject = record.id if record else row.key
-            if subject and subject in written:
-                later[number] = row
-                continue
+            if subject and subject in ahead:
+                previous, record = ahead[subject]
+                if record is None or row.base_version != record.version:
+                    ahead[subject] = previous, None
+                    self.waiting.add(number)
+                    continue
+                ahead[subject], self.follower_of[previous] = (number, record), number
             with self._refusing(number):
                 if write := self._change(number, row, record) if record else self._addition(number, row):
                     writes.append((number, write))
-                    written.add(subject)
-        self._store(writes)
-        return later
+                    ahead[subject] = number, record and once_changed(self.actor, record, write.content)
+        return writes
 
     def _addition(self, number: int, row: Row) -> Addition:
         # With a version, the row is a patch for a record that has gone, and would not make a whole one.
@@ -192,7 +182,7 @@ class _Batch:
 
     def _store(self, writes: Writes) -> None:
         """`store_records` takes all or none, so the rows that it refuses are set apart."""
-        if not writes:
+        if not (writes := [write for write in writes if write[0] not in self.waiting]):
             return
         additions = {number: write for number, write in writes if isinstance(write, Addition)}
         changes = {number: write for number, write in writes if isinstance(write, Change)}
@@ -210,8 +200,9 @@ class _Batch:
         except WritesRefused as refused:
             rows = [*additions, *changes]
             at_fault = {rows[number]: refusal for number, refusal in refused.by_number.items()}
-            if len(at_fault) == len(writes):
-                self.saved.refused |= at_fault
+            self._put_off_followers(at_fault)
+            if (left := set(rows) - self.waiting) <= at_fault.keys():
+                self.saved.refused |= {number: at_fault[number] for number in left}
             else:
                 self._store([write for write in writes if write[0] not in at_fault])
                 # Again, so that a refusal counts the places that the other rows have taken.
@@ -219,6 +210,14 @@ class _Batch:
         else:
             self.saved.created.update(zip(additions, records[: len(additions)], strict=True))
             self.saved.updated.update(zip(changes, records[len(additions) :], strict=True))
+
+    def _put_off_followers(self, refused: Iterable[int]) -> None:
+        """They counted on a version that may never be."""
+        for number in refused:
+            while number := self.follower_of.pop(number, 0):
+                self.waiting.add(number)
+                self.saved.unchanged.pop(number, None)
+                self.saved.refused.pop(number, None)
 
     @contextmanager
     def _refusing(self, number: int) -> Iterator[None]:

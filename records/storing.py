@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -61,24 +62,27 @@ def store_records(
 ) -> list[Record]:
     """Gives the added records, then the changed ones. A change that alters nothing makes no version.
 
-    With `overbook`, the owner knowingly goes over a slot's places.
+    A change may be based on the version that an earlier one makes. With `overbook`, the owner knowingly
+    goes over a slot's places.
     """
     require_scope(actor, Scope.RECORDS)
     if overbook:
         require_owner(actor)
     with writing():
         home = module_to_write(actor=actor, name=module, department=department)
-        current = _records_at_base(home, changes)
+        current = _records_at_base(actor, home, changes)
         writes: list[Addition | Change] = [*additions, *changes]
         before: list[Record | None] = [*(None for _addition in additions), *current]
         pairs = list(zip(before, (write.content for write in writes), strict=True))
         _refuse(_without_their_person(pairs))
-        require_free_keys(home, [(write.content.key, write.id) for write in writes])
+        # A record that changes several times claims its key once.
+        claims = {write.id or number: (write.content.key, write.id) for number, write in enumerate(writes)}
+        require_free_keys(home, list(claims.values()))
         changed = {number: (record, content.data) for number, (record, content) in enumerate(pairs) if record}
         _refuse(refused_emptyings(actor, changed))
         if not overbook:
             moves = (Move(record.data if record else None, content.data) for record, content in pairs)
-            _refuse(refused_moves(home, dict(enumerate(moves))))
+            _refuse(refused_moves(home, dict(enumerate(moves)), in_order=len(claims) < len(writes)))
         if beyond := range(room_in(home), len(additions)):
             _refuse(dict.fromkeys(beyond, module_full(home)))
         with batched_events() as events:
@@ -95,6 +99,14 @@ def differs(record: Record, content: Content) -> bool:
     # Compared as JSON, since to Python 1, 1.0 and true are equal.
     before = (record.key, record.person_id, compact_json(record.data))
     return before != (content.key, content.person_id, compact_json(content.data))
+
+
+def once_changed(actor: Actor, record: Record, content: Content) -> Record:
+    """A copy, as storing the content would leave it."""
+    record = copy(record)
+    if differs(record, content):
+        _fill(actor, record, content)
+    return record
 
 
 def require_version(record: Record, base_version: int) -> None:
@@ -137,14 +149,17 @@ def log_record(
     )
 
 
-def _records_at_base(module: Module, changes: Sequence[Change]) -> list[Record]:
+def _records_at_base(actor: Actor, module: Module, changes: Sequence[Change]) -> list[Record]:
     found = module.live_records().in_bulk([change.id for change in changes])
+    earlier: dict[uuid.UUID, Content] = {}
     records = []
     for change in changes:
-        if (record := found.pop(change.id, None)) is None:
+        if (record := found.get(change.id)) is None:
             raise no_such_record()
+        if change.id in earlier:
+            record = found[change.id] = once_changed(actor, record, earlier[change.id])
         require_version(record, change.base_version)
-        record.module = module
+        record.module, earlier[change.id] = module, change.content
         records.append(record)
     return records
 

@@ -24,11 +24,11 @@ class Move(NamedTuple):
 
 
 def refused_moves(
-    module: Module | None, moves: Mapping[int, Move], *, restoring: bool = False
+    module: Module | None, moves: Mapping[int, Move], *, restoring: bool = False, in_order: bool = False
 ) -> dict[int, Refusal]:
     """By the moves' own numbers. The first ones get the places, and the others can be stored together.
 
-    What is being restored keeps whatever size it had.
+    What is being restored keeps whatever size it had. Moves `in_order` count on no later one for room.
     """
     if module is None or not has_places(module):
         return {}
@@ -47,7 +47,7 @@ def refused_moves(
         for number, (before, after) in moves.items()
         if number not in refused
     }
-    return refused | _overfilling(occupancy, claims)
+    return refused | _overfilling(occupancy, claims, in_order)
 
 
 def require_places(module: Module, moves: list[Move], *, restoring: bool = False) -> None:
@@ -77,18 +77,20 @@ def _slots_at(module: Module, revision: str, version: int) -> Slots:
 
 
 def _overfilling(
-    occupancy: Occupancy, claims: dict[int, tuple[Claim | None, Claim | None]]
+    occupancy: Occupancy, claims: dict[int, tuple[Claim | None, Claim | None]], in_order: bool
 ) -> dict[int, Refusal]:
     """Only a record that asks for more can be refused, so those of an overfilled slot stay editable."""
     changes = {number: _change(*pair) for number, pair in claims.items()}
-    together: Counter[Slot] = Counter()
-    for change in changes.values():
-        together.update(change)
-    # Two records may swap their places in two full slots.
-    if all(_fits(occupancy, slot, together[slot]) for change in changes.values() for slot in +change):
-        return {}
+    if not in_order:
+        together: Counter[Slot] = Counter()
+        for change in changes.values():
+            together.update(change)
+        # Two records may swap their places in two full slots.
+        if all(_fits(occupancy, slot, together[slot]) for change in changes.values() for slot in +change):
+            return {}
+        changes = dict(sorted(changes.items(), key=lambda each: bool(+each[1])))
     refused = {}
-    for number, change in sorted(changes.items(), key=lambda each: bool(+each[1])):
+    for number, change in changes.items():
         if full := [slot for slot, more in (+change).items() if not _fits(occupancy, slot, more)]:
             refused[number] = _slot_full(occupancy, full[0])
         else:

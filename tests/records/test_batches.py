@@ -215,32 +215,44 @@ def test_details_need_the_people_scope_and_a_refused_record_adds_nobody(api, mak
     assert not Person.objects.exists()
 
 
-@pytest.fixture
-def shortest_turns(monkeypatch):
-    monkeypatch.setattr(batches, "SECONDS_A_TURN", 0)
-    monkeypatch.setattr(batches, "SECONDS_BETWEEN_TURNS", 0)
+def changes_of_one_record(count, key="k"):
+    return [{"key": key, "base_version": n or None, "data": {"n": n}} for n in range(count)]
 
 
-def changes_of_one_record(count):
-    return [{"key": "k", "base_version": n or None, "data": {"n": n}} for n in range(count)]
+def test_successive_changes_each_make_a_version_and_take_no_more_queries(save):
+    def queries(count):
+        with CaptureQueriesContext(connection) as made:
+            answer = save(*changes_of_one_record(count, f"a{count}"), *changes_of_one_record(3, f"b{count}"))
+        assert counts(answer) == (2, count + 1, 0)
+        record = Record.objects.get(key=f"a{count}")
+        assert (record.version, record.data) == (count, {"n": count - 1})
+        assert [row.data["n"] for row in record.history.order_by("version")] == list(range(count))
+        logged = Event.objects.filter(key=record.id).order_by("id").values_list("version", flat=True)
+        assert list(logged) == list(range(1, count + 1))
+        return sum("office_company" not in query["sql"] for query in made)
+
+    queries(3)
+    assert queries(4) == queries(400)
 
 
-def test_many_changes_to_one_record_keep_their_order_over_several_turns(save, shortest_turns):
-    answer = save(*changes_of_one_record(4))
-    assert (answer["created"], answer["updated"]) == (1, 3)
-    assert [row.data["n"] for row in Record.history.order_by("version")] == [0, 1, 2, 3]
+def test_rows_after_a_refused_change_meet_the_record_as_it_stayed(api, owner, save):
+    save({"key": "other", "data": {"n": 0}})
+    create_record(actor=owner, module="payments", key="k", data={"a": 1, "b": 2, "c": 3})
+    steps = [(1, {"a": 5}), (2, {"a": None, "b": None}), (3, {"a": 5}), (3, {"c": 6}), (2, {"b": 7})]
+    answer = save(*({"key": "k", "base_version": base, "data": data} for base, data in steps))
+    assert (counts(answer), codes(answer)) == ((0, 2, 1), {1: "approval_required", 3: "stale_version"})
+    assert Record.objects.get(key="k").data == {"a": 5, "b": 7, "c": 3}
 
 
-def test_rows_that_an_outage_cuts_off_are_named_and_the_others_counted(save, shortest_turns, monkeypatch):
-    store = batches._Batch._store
+def test_an_outage_on_the_way_leaves_no_row_of_the_batch(api, monkeypatch):
+    store = batches.store_records
 
-    def store_then_fail(batch, writes):
-        store(batch, writes)
-        if writes[0][0] == 2:
+    def fail_at_the_changes(**arguments):
+        if arguments["changes"]:
             raise OperationalError
+        return store(**arguments)
 
-    monkeypatch.setattr(batches._Batch, "_store", store_then_fail)
-    answer = save(*changes_of_one_record(4))
-    assert (answer["created"], answer["updated"]) == (1, 1)
-    assert codes(answer) == {2: "unavailable", 3: "unavailable"}
-    assert Record.objects.get().data == {"n": 1}
+    monkeypatch.setattr(batches, "store_records", fail_at_the_changes)
+    rows = changes_of_one_record(4)
+    api.refused("unavailable", "save_records", module="payments", department="finance", rows=rows)
+    assert not Record.history.exists()

@@ -158,6 +158,17 @@ def test_a_batch_may_swap_two_full_slots(api, limit, book):
     assert api.ok("save_records", module="bookings", rows=rows)["updated"] == 2
 
 
+def test_a_batch_may_not_take_a_record_through_a_full_slot(api, limit, book):
+    limit(1)
+    book(**LATER)
+    moved = book()
+    steps = [(1, "10:00"), (2, "11:00"), (3, "12:00"), (2, "09:00")]
+    rows = [change({**moved, "version": version}, time=time) for version, time in steps]
+    saved = api.ok("save_records", module="bookings", rows=rows)
+    refused = {each["row"]: each["error"]["code"] for each in saved["refused"]}
+    assert (saved["updated"], refused) == (2, {1: "slot_full", 2: "stale_version"})
+
+
 def test_an_import_and_its_preview_refuse_the_rows_that_overfill(owner, limit):
     limit(2)
     text = "class,date,time,name\n" + "".join(f"Wheel,2099-03-04,9h,{name}\n" for name in "ABC")
