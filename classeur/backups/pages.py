@@ -7,14 +7,14 @@ from django.conf import settings
 from django.db import connection
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import path, reverse
+from django.urls import path
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from classeur.backups.asked import BACKUP, file_of, start_backup
 from classeur.backups.kept import DAILY, HOW_MANY, UPGRADE, kept_backups
 from classeur.backups.saving import write_backup
-from office.admin.pages import AdminView, Crumb, Page
+from office.admin.pages import AdminView, Page
 from office.jobs.models import Job
 from office.jobs.pages import get_job
 
@@ -52,9 +52,7 @@ class FreshBackup(AdminView):
 class ReadyBackup(Page):
     template_name = "backups/ready.html"
     title = BACKUP.title
-
-    def get_crumbs(self) -> list[Crumb]:
-        return [(Backups.title, reverse("admin:backups"))]
+    parent = (Backups.title, "admin:backups")
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         job = get_job(self.actor, kwargs["id"], kind=BACKUP.name, status=Job.Status.DONE)

@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any
@@ -38,13 +39,14 @@ def insert(model: type[Model], columns: Sequence[str], lines: Iterable[bytes]) -
     fields, quote = [fields_of(model)[column] for column in columns], connection.ops.quote_name
     table = f"{quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
     rows = _stored_rows(fields, lines)
-    with connection.cursor() as cursor:
+    # Past Django's cursor, which has no COPY, and on SQLite keeps every row that it is given.
+    with connection.wrap_database_errors, closing(connection.connection.cursor()) as cursor:
         if connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.cursor.copy(f"COPY {table} FROM STDIN") as copy:
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})", rows)
+            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(fields))})", rows)
 
 
 def _stored_rows(fields: Sequence[Field[Any, Any]], lines: Iterable[bytes]) -> Iterator[list[Any]]:
