@@ -33,7 +33,7 @@ from benchmarks import (  # noqa: E402
     servers,
     undo,
 )
-from benchmarks.aged import timing  # noqa: E402
+from benchmarks.aged import backups, timing  # noqa: E402
 from benchmarks.measuring import Target, print_table  # noqa: E402
 from tests.support.server import POSTGRESQL, Installation  # noqa: E402
 
@@ -46,11 +46,12 @@ PARTS = {
     "undo": (undo.of_an_agents_records, [("spoiled_records", undo.RECORDS)]),
     "bulk-writes": (bulk_writes.while_an_agent_writes, [("bookings", 1)]),
     "aged": (timing.at_both_sizes, []),
+    "backup": (backups.and_a_restore, []),
     "databases": (databases.side_by_side, []),
     "footprint": (footprint.of_the_default_server, [("files", files.SMALL)]),
     "basic-memory": (files.against_basic_memory, [("files", files.SMALL)]),
 }
-USUAL_PARTS = ["aged", "databases", "files", "records", "footprint"]
+USUAL_PARTS = ["aged", "backup", "databases", "files", "records", "footprint"]
 # Programs of their own, which print plain lines.
 SCRIPTS = ["erasure", "guard", "people_import", "search", "table_memory"]
 
