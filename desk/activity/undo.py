@@ -155,9 +155,13 @@ class Run:
             "left": [_kept(left, number < MOST_DIFFERENCES) for number, left in enumerate(plan.left)],
             "contacts": refused_contacts(plan.left),
         }
-        self.asked |= settled
         self.job.total = len(self.agreed)
         revise_arguments(self.job, **settled)
+        # A purge that ended during the planning could not see its text in what was kept only now.
+        if self._was_text_destroyed():
+            self.job.keep(self.job.arguments_file, self.asked)
+            return False
+        self.asked |= settled
         return True
 
     def plan_again(self) -> None:

@@ -1,6 +1,6 @@
 """Destroys the whole text of a file's version, or of a proposal."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.db.models import QuerySet
@@ -17,6 +17,7 @@ from office.actors import require_owner
 from office.guard import Policy
 from office.jobs.running import stop_jobs_that_hold
 from office.models import Actor
+from office.registry.redacting import texts_in
 from office.registry.subjects import Parts, Subject, subjects
 from office.screening import company_policy, findings_in
 from office.transactions import in_turns, writing
@@ -38,7 +39,7 @@ def purge_version(*, actor: Actor, path: str, version: int) -> bool:
     # The version itself goes last, so that a purge cut short can be done again.
     copies = sorted(old_copies(row), key=lambda copy: copy.pk == row.pk)
     in_turns(_purge(actor, quoting(row, copies), copies), turn=wiping)
-    return _finish()
+    return _finish(row.body, row.history_change_reason)
 
 
 def _purge(actor: Actor, quotes: list[Subject], copies: list[Any]) -> Iterator[None]:
@@ -57,9 +58,14 @@ def purge_proposal(*, actor: Actor, id: int) -> bool:
     return _finish()
 
 
-def _finish() -> bool:
-    # No value is sought here. Scans and previews end all the same, as they may quote the text.
-    stop_jobs_that_hold(lambda _kept: False)
+def _finish(body: str = "", note: str | None = None) -> bool:
+    holds = _holding(body, note)
+
+    def is_quoted(kept: Any) -> bool:
+        texts = list(texts_in(kept))
+        return bool(body and body in map(normalised, texts)) or holds({"body": "\n\n".join(texts)})
+
+    stop_jobs_that_hold(is_quoted)
     return try_to_finish_wiping()
 
 
@@ -86,17 +92,22 @@ def old_copies(row: Any) -> list[Any]:
 def quoting(row: Any, copies: list[Any]) -> list[Subject]:
     """What else goes with these versions, for having their text or what the guard finds in it."""
     versions = {(copy.key, copy.version) for copy in copies}
+    holds = _holding(row.body, row.history_change_reason)
+    return [subject for kind in subjects().values() for subject in kind.quoting(versions, holds)]
+
+
+def _holding(body: str, note: str | None) -> Callable[[Parts], bool]:
     policy = company_policy()
-    values = _values_in(f"{row.body}\n\n{row.history_change_reason or ''}", policy)
+    values = _values_in(f"{body}\n\n{note or ''}", policy)
 
     def holds(parts: Parts) -> bool:
-        if row.body and normalised(parts["body"]) == row.body:
+        if body and normalised(parts["body"]) == body:
             return True
         text = "\n\n".join(parts.values())
         # A password may come without its label, and a phone number in another spelling.
         return any(value in text for value in values) or bool(values and values & _values_in(text, policy))
 
-    return [subject for kind in subjects().values() for subject in kind.quoting(versions, holds)]
+    return holds
 
 
 def _values_in(text: str, policy: Policy) -> set[str]:

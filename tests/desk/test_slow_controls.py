@@ -6,12 +6,14 @@ import pytest
 from django.urls import reverse
 
 from desk.activity import undo
+from desk.activity.planning import plan_undo
 from desk.leaks import rescan
 from desk.leaks.by_value import purge_value
 from desk.leaks.purge import purge_version
 from dossier.reading import find_file
 from office.jobs import running, slow_pages
 from office.jobs.models import Job
+from office.models import Event
 from people.services import create_person
 from tests.conftest import signed_in
 from tests.desk.activity.undoing import undo_all
@@ -127,3 +129,40 @@ def test_an_undo_under_way_does_not_write_back_what_is_purged_meanwhile(api, own
         ("b.md", "It changed while this undo ran.")
     ]
     assert (find_file("a.md").body, "tilleul" in stored_text()) == ("One", False)
+
+
+def kept_by_jobs():
+    return " ".join(file.read_text() for job in Job.objects.all() for file in job.folder.iterdir())
+
+
+def leave_a_line_that_cannot_be_undone(api, other):
+    write(other, "a.md", "One")
+    write(api, "a.md", "Say tilleul47", 1)
+    write(other, "a.md", "Say tilleul47 twice", 2)
+
+
+def test_an_undo_keeps_nothing_that_was_purged_while_it_planned(api, owner, make_api, monkeypatch):
+    leave_a_line_that_cannot_be_undone(api, make_api("Other"))
+    revise_arguments = undo.revise_arguments
+
+    def after_a_purge(job, **settled):
+        assert "tilleul47" in str(settled)
+        purge_value(actor=owner, value="tilleul47")
+        revise_arguments(job, **settled)
+
+    monkeypatch.setattr(undo, "revise_arguments", after_a_purge)
+    events = Event.objects.filter(actor=api.agent)
+    job = undo.start_undo(
+        actor=owner, events=[each.id for each in events], seen=plan_undo(events).fingerprint
+    )
+    assert undo.outcome_of(job) is None
+    assert "tilleul47" not in kept_by_jobs()
+
+
+def test_the_report_of_an_undo_goes_with_a_version_that_it_quotes(api, owner, make_api):
+    leave_a_line_that_cannot_be_undone(api, make_api("Other"))
+    undo_all(owner, api.agent)
+    assert "tilleul47" in kept_by_jobs()
+    for version in (2, 3):
+        purge_version(actor=owner, path="a.md", version=version)
+    assert "tilleul47" not in kept_by_jobs()
