@@ -10,7 +10,7 @@ from django.urls import path
 
 from office.admin.pages import Page
 from office.jobs.models import Job
-from office.jobs.running import KINDS
+from office.jobs.running import KINDS, take_up
 from office.models import Actor
 from office.refusals import Refusal
 
@@ -30,8 +30,10 @@ class JobPage(Page):
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         job = get_job(self.actor, kwargs["id"])
         kind = KINDS[job.kind]
+        take_up(job)
         if job.status != Job.Status.RUNNING:
             with suppress(OSError):
+                job.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 job.seen_file.touch()
         if job.status == Job.Status.DONE and job.result_file.exists():
             return redirect(kind.result_route, job.id)

@@ -5,7 +5,7 @@ import logging
 import shutil
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from importlib import import_module
@@ -29,6 +29,8 @@ from office.transactions import is_outage, writing
 logger = logging.getLogger(__name__)
 
 KEPT = timedelta(days=1)
+# A job with no folder in this home is another server's, unless that home is lost.
+LEFT_TO_ANOTHER_SERVER = timedelta(hours=1)
 # A job that ends by then shows no progress page.
 SECONDS_AWAITED = 2
 
@@ -76,18 +78,23 @@ def start_job(
         shutil.rmtree(job.folder, ignore_errors=True)
         raise
     _begin(job, lock)
+    if not has_workers.is_set():
+        drop_old_jobs()
     return job
 
 
 def run_jobs() -> None:
-    """A job's lock ends with its process, and another then goes on."""
-    waiting = Job.objects.filter(status=Job.Status.RUNNING, kind__in=KINDS).order_by("started_at")
-    for found in waiting:
-        with _lock_file(found) as lock:
-            if locks.lock(lock, locks.LOCK_EX | locks.LOCK_NB) and (
-                job := waiting.filter(id=found.id).first()
-            ):
+    for job in Job.objects.filter(status=Job.Status.RUNNING).order_by("started_at"):
+        if lock := _lock_if_abandoned(job):
+            with lock:
                 _run(job)
+
+
+def take_up(job: Job) -> None:
+    """Where no worker would, as under another WSGI server."""
+    if not has_workers.is_set() and (lock := _lock_if_abandoned(job)):
+        _begin(job, lock)
+        job.refresh_from_db()
 
 
 def jobs_to_see() -> list[Job]:
@@ -103,6 +110,7 @@ def drop_old_jobs() -> None:
             shutil.rmtree(job.folder, ignore_errors=True)
             with writing():
                 job.delete()
+    _drop_stray_folders()
 
 
 def stop_jobs_that_hold(is_destroyed: Callable[[Any], bool], *, sparing: Job | None = None) -> None:
@@ -114,21 +122,60 @@ def stop_jobs_that_hold(is_destroyed: Callable[[Any], bool], *, sparing: Job | N
                 Job.objects.filter(id=job.id).update(state={})
             for file in [*job.folder.glob("*.json"), *job.folder.glob("*.zip")]:
                 file.unlink(missing_ok=True)
+    _drop_stray_folders()
+
+
+def _kind_of(job: Job) -> JobKind | None:
+    # Kinds are registered with their pages, which neither a command nor a new worker has loaded.
+    import_module(settings.ROOT_URLCONF)
+    return KINDS.get(job.kind)
 
 
 def _only_reads(job: Job) -> bool:
-    # A command has not loaded the pages, through which the kinds are registered.
-    import_module(settings.ROOT_URLCONF)
-    return job.kind in KINDS and KINDS[job.kind].only_reads
+    kind = _kind_of(job)
+    return bool(kind and kind.only_reads)
 
 
 def _holds(job: Job, is_destroyed: Callable[[Any], bool]) -> bool:
+    """One that another server keeps can't be read from here, and may."""
     for file in job.folder.glob("*.json"):
-        # A file that a crash cut short is no JSON.
-        with suppress(FileNotFoundError, ValueError):
-            if is_destroyed(json.loads(file.read_bytes())):
+        with suppress(FileNotFoundError):
+            if is_destroyed(_even_if_cut_short(file.read_bytes())):
                 return True
-    return is_destroyed(job.state)
+    return not job.folder.exists() or is_destroyed(job.state)
+
+
+def _even_if_cut_short(written: bytes) -> Any:
+    try:
+        return json.loads(written)
+    except ValueError:
+        return written.decode("unicode_escape", errors="ignore")
+
+
+def _drop_stray_folders() -> None:
+    """A crash leaves one with no job, and so does a restore."""
+    for folder in {file.parent for file in Job().folder.parent.glob("*/*.json")}:
+        with suppress(FileNotFoundError), (folder / "lock").open("a") as lock:
+            if _is_free(lock) and not Job.objects.filter(id=folder.name).exists():
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def _lock_if_abandoned(job: Job) -> IO[str] | None:
+    """A job's lock ends with its process, and another then goes on."""
+    is_ours = job.folder.exists() or job.started_at < timezone.now() - LEFT_TO_ANOTHER_SERVER
+    if not (job.status == Job.Status.RUNNING and is_ours and _kind_of(job)):
+        return None
+    with ExitStack() as closing:
+        lock = closing.enter_context(_lock_file(job))
+        if not (_is_free(lock) and job.while_running().exists()):
+            return None
+        job.refresh_from_db()
+        closing.pop_all()
+        return lock
+
+
+def _is_free(lock: IO[str]) -> bool:
+    return locks.lock(lock, locks.LOCK_EX | locks.LOCK_NB)
 
 
 def _lock_file(job: Job) -> IO[str]:

@@ -1,8 +1,9 @@
+import shutil
 import threading
 from datetime import timedelta
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from django.urls import reverse
 
 from office.jobs import running
@@ -86,3 +87,51 @@ def test_a_result_goes_with_what_it_quotes_and_a_preview_with_any_purge(start):
 def test_staff_see_only_their_own_jobs(start, staff, staff_client):
     jobs = [start(refuse, actor=staff), start(refuse)]
     assert [staff_client.get(job.get_absolute_url()).status_code for job in jobs] == [200, 404]
+
+
+def test_with_no_worker_a_job_that_was_cut_short_goes_on_from_its_page(start, owner_client):
+    failures = [OperationalError("The database is down.")]
+
+    def work(job):
+        if failures:
+            raise failures.pop()
+        return "chairs"
+
+    with pytest.raises(OperationalError):
+        start(work)
+    job = Job.objects.get(status="running")
+    assert owner_client.get(job.get_absolute_url()).status_code == 302
+    assert job.read_result() == "chairs"
+
+
+def test_with_no_worker_a_new_job_drops_the_old_ones(start):
+    old = start(lambda job: "chairs")
+    Job.objects.update(started_at=old.started_at - timedelta(days=2))
+    new = start(lambda job: "tables")
+    assert (list(Job.objects.all()), old.folder.exists()) == ([new], False)
+
+
+def test_a_job_in_another_servers_home_is_left_to_it_but_not_for_ever(start, owner_client, jobs_wait):
+    job = start(lambda job: job.read_arguments())
+    shutil.rmtree(job.folder)
+    run_jobs()
+    assert Job.objects.get().status == "running"
+    Job.objects.update(started_at=job.started_at - running.LEFT_TO_ANOTHER_SERVER)
+    run_jobs()
+    assert "This is no longer kept" in owner_client.get(job.get_absolute_url()).text
+
+
+def test_a_purge_stops_a_job_that_it_cannot_read(start, owner_client, jobs_wait):
+    job = start(refuse)
+    shutil.rmtree(job.folder)
+    stop_jobs_that_hold(lambda kept: False)
+    assert "may have held something" in owner_client.get(job.get_absolute_url()).text
+    assert "Count the chairs" not in home(owner_client)
+
+
+def test_a_purge_reaches_what_a_crash_left(start):
+    cut_short, stray = start(lambda job: None), start(lambda job: "été47")
+    (cut_short.folder / "draft.json").write_text('["Say \\u00e9t\\u00e947, th\\u00')
+    Job.objects.filter(id=stray.id).delete()
+    stop_jobs_that_hold(lambda kept: "été47" in str(kept))
+    assert (list(cut_short.folder.glob("*.json")), stray.folder.exists()) == ([], False)
