@@ -8,8 +8,10 @@ import errno
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from pathlib import Path
 
+from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection, transaction
 
 from office.threads import wait_aside
@@ -23,6 +25,7 @@ SECONDS_A_TURN = 0.25
 SECONDS_BETWEEN_TURNS = 0.12
 _MILLISECONDS_FOR_READERS = 200
 _MILLISECONDS_A_SPELL = 100
+_STEPS_BETWEEN_LOOKS = 1000
 
 # Threads queue here, so that only one of them waits in the database, with a connection.
 _turn = threading.Lock()
@@ -79,6 +82,9 @@ def _begin_on_sqlite(turn: ExitStack, deadline: float) -> None:
             is_busy = getattr(error.__cause__, "sqlite_errorname", "").startswith("SQLITE_BUSY")
             if not is_busy or left <= _MILLISECONDS_A_SPELL:
                 raise
+        # What a read notes in passing is not worth stopping a compaction for.
+        if left > _MILLISECONDS_FOR_READERS:
+            _compacting_mark().unlink(missing_ok=True)
         time.sleep(0.001)
 
 
@@ -137,7 +143,28 @@ def flush_deleted_text() -> bool:
             _turn.release()
 
 
-def compact_database() -> None:
-    """Writes SQLite's file afresh, while writers wait."""
-    with _turn, connection.cursor() as cursor:
-        cursor.execute("VACUUM")
+def compact_database(*, gives_way: bool) -> bool:
+    """Writes SQLite's file afresh, while writers wait. False if it gave way to one, and did nothing."""
+    if not gives_way:
+        with _turn, connection.cursor() as cursor:
+            cursor.execute("VACUUM")
+        return True
+    # Its own connection, since no other thread may need one on which SQLite calls back into Python.
+    with closing(connection.get_new_connection(connection.get_connection_params())) as sqlite:
+        (mark := _compacting_mark()).touch()
+        sqlite.set_progress_handler(lambda: not mark.exists(), _STEPS_BETWEEN_LOOKS)
+        try:
+            with connection.wrap_database_errors:
+                sqlite.execute("VACUUM")
+        except OperationalError:
+            if mark.exists():
+                raise
+            return False
+        finally:
+            mark.unlink(missing_ok=True)
+    return True
+
+
+def _compacting_mark() -> Path:
+    """A writer of any process deletes it to ask for the turn."""
+    return Path(settings.CLASSEUR_HOME, "compacting")

@@ -27,7 +27,7 @@ from office.registry.redacting import Redactor
 from office.registry.subjects import subjects
 from office.transactions import compact_database, flush_deleted_text, writing
 
-# Compacting stops writers. Past this size they would notice, so it waits until they are quiet.
+# Compacting stops writers. Past this size they would notice, so it waits for quiet, and gives way.
 BYTES_COMPACTED_AT_ONCE = 40_000_000
 QUIET = timedelta(minutes=15)
 
@@ -98,12 +98,10 @@ def _compact() -> bool:
     """SQLite zeroes what it deletes, but not the copies left in a page when it moved rows about."""
     if connection.vendor != "sqlite":
         return True
-    if Path(connection.settings_dict["NAME"]).stat().st_size > BYTES_COMPACTED_AT_ONCE and (
-        Event.objects.filter(at__gt=timezone.now() - QUIET).exists()
-    ):
+    is_large = Path(connection.settings_dict["NAME"]).stat().st_size > BYTES_COMPACTED_AT_ONCE
+    if is_large and Event.objects.filter(at__gt=timezone.now() - QUIET).exists():
         return False
-    compact_database()
-    return True
+    return compact_database(gives_way=is_large)
 
 
 _STAGES: list[Callable[[], bool]] = [_sweep, flush_deleted_text, _compact, flush_deleted_text]

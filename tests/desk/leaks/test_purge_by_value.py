@@ -2,11 +2,15 @@ import base64
 import io
 import json
 import sqlite3
+import threading
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from django.core.management import CommandError, call_command
-from django.db import connection
+from django.db import OperationalError, connection
 from django.urls import reverse
 
 from approvals.deciding import approve
@@ -206,6 +210,49 @@ def test_a_large_database_is_compacted_only_once_it_is_quiet(owner, api, monkeyp
     assert not purge_value(actor=owner, value=WORD).is_finished
     Event.objects.update(at=Event.objects.earliest("at").at - wiping.QUIET)
     assert wiping.finish_wiping()
+
+
+@on_sqlite
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("turn", [transactions.writing, transactions.writing_if_free])
+def test_compacting_a_large_database_gives_way_to_a_write_but_not_to_a_read(owner, api, monkeypatch, turn):
+    write(api, "a.md", f"Say {WORD}")
+    monkeypatch.setattr(wiping, "BYTES_COMPACTED_AT_ONCE", 0)
+    purge_value(actor=owner, value=WORD)
+    Event.objects.update(at=Event.objects.earliest("at").at - wiping.QUIET)
+    mark, looks, under_way = transactions._compacting_mark(), count(), threading.Event()
+
+    def take_a_turn():
+        under_way.wait(30)
+        with suppress(OperationalError), turn():
+            pass
+        connection.close()
+
+    def look_slowly():
+        # By then it has the turn.
+        if next(looks) == 20:
+            under_way.set()
+            while mark.exists() and other.is_alive():
+                other.join(0.01)
+        return mark.exists()
+
+    slow_mark = SimpleNamespace(exists=look_slowly, touch=mark.touch, unlink=mark.unlink)
+    monkeypatch.setattr(transactions, "_compacting_mark", lambda: slow_mark)
+    monkeypatch.setattr(transactions, "_STEPS_BETWEEN_LOOKS", 100)
+    (other := threading.Thread(target=take_a_turn)).start()
+    assert wiping.finish_wiping() == (turn is transactions.writing_if_free)
+    other.join()
+    assert wiping.finish_wiping()
+    assert not is_in_the_database_files()
+
+
+def test_a_value_is_found_in_each_version_of_a_long_file_that_holds_it(owner, api):
+    lines = [f"A line about order {number}" for number in range(2000)]
+    for version, middle in enumerate(["Nothing", f"Say {WORD}", f"Say {WORD} again", "Nothing"]):
+        body = "\n".join([*lines[:1000], middle, *lines[1000:]])
+        api.ok("write", path="long.md", body=body, base_version=version, note="A note")
+    [holder] = find_value(actor=owner, value=WORD)
+    assert holder.old_versions == 2
 
 
 @on_sqlite
