@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from office.refusals import invalid_argument
 from office.registry.redacting import Redactor, texts_in, words_round
+from office.registry.repeating import vowels_in
 from office.registry.searching import Sieve
 from office.text import fold, is_storable
 
@@ -46,7 +47,8 @@ class Value(Redactor):
         length = min(len(letters) // 2, _HINT_LENGTH)
         ends = [letters[:length], letters[-length:]] if self._letters else []
         hints = [_pattern(typed, fold), *(r"[\W_]*".join(end) for end in ends)]
-        self.sieve = Sieve([re.compile(hint) for hint in hints])
+        # The hints repeat only spaces and signs, and look at nothing round them.
+        self.sieve = Sieve([re.compile(hint) for hint in hints], most_vowels=vowels_in("".join(hints)))
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         spans = [match.span() for match in self._pattern.finditer(text)]

@@ -19,6 +19,7 @@ from office.registry.redacting import texts_in
 from office.registry.searching import Sieve, rows_passing
 from office.registry.subjects import Target
 from office.registry.text import text_tables
+from office.text import fold
 from people.lookup import words_of
 from records.models import Record
 
@@ -38,7 +39,10 @@ class Quotes(Eraser):
         longest_first = sorted(texts, key=lambda text: (-len(text), text))
         super().__init__(list(map(_pattern, longest_first)), spared=(), names=(), own=False)
         hints = {max(words_of(text), key=len) for text in texts}
-        self.sieve = Sieve([re.compile(re.escape(hint)) for hint in hints], self.may_be_in)
+        # A day may be written out, with its month's name.
+        most_vowels = max(map(len, map(fold, texts)), default=0) + 20
+        compiled = [re.compile(re.escape(hint)) for hint in hints]
+        self.sieve = Sieve(compiled, self.has_a_trace, most_vowels=most_vowels)
 
     def field_name(self, name: str) -> str:
         return name

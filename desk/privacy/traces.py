@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -83,8 +84,16 @@ class Eraser(Redactor):
         self.mark = _("[erased]")
 
     def spans(self, text: str) -> list[tuple[int, int]]:
-        if not self._has_a_trace(fold_long(text)):
+        folded = fold_long(text)
+        if not (stretches := sorted(self._stretches_with_a_trace(folded))):
             return []
+        return [
+            (first + start, first + end)
+            for first, last in _whole_lines(stretches, folded, text)
+            for start, end in self._spans_in(text[first:last])
+        ]
+
+    def _spans_in(self, text: str) -> list[tuple[int, int]]:
         pieces = [fold(character) for character in text]
         folded = "".join(pieces)
         origins = [*(index for index, piece in enumerate(pieces) for _letter in piece), len(text)]
@@ -98,13 +107,16 @@ class Eraser(Redactor):
     def fields(self, fields: dict[str, Any]) -> dict[str, Any]:
         return super().fields(fields | dict.fromkeys(self._name_parts(fields), self.mark))
 
-    def may_be_in(self, folded: str) -> bool:
-        """A name may be in pieces, over several fields."""
-        return any(all(w in folded for w in name) for name in self._names) or self._has_a_trace(folded)
+    def has_a_trace(self, folded: str) -> bool:
+        return any(self._stretches_with_a_trace(folded))
 
-    def _has_a_trace(self, folded: str) -> bool:
+    def has_a_names_words(self, folded: str) -> bool:
+        """A name may be in pieces, over several fields."""
+        return any(all(word in folded for word in name) for name in self._names)
+
+    def _stretches_with_a_trace(self, folded: str) -> Iterator[tuple[int, int]]:
         stretches = self._hints.stretches_of(folded) if self._hints else [(0, len(folded))]
-        return any(self._traces.search(folded, start, end) for start, end in stretches)
+        return (stretch for stretch in stretches if self._traces.search(folded, *stretch))
 
     def _name_parts(self, fields: dict[str, Any]) -> Iterator[str]:
         """The fields that hold a name in pieces, such as "prenom" and "nom"."""
@@ -113,6 +125,21 @@ class Eraser(Redactor):
             parts = {field: words for field, words in texts.items() if words and words <= name}
             if self._own or set().union(*parts.values()) == name:
                 yield from parts
+
+
+def _whole_lines(stretches: list[tuple[int, int]], folded: str, text: str) -> list[tuple[int, int]]:
+    """Where those of the folded text are in the text itself, which has as many lines. None overlap."""
+    starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    joined: list[tuple[int, int]] = []
+    line = read_to = 0
+    for start, end in stretches:
+        line, read_to = line + folded.count("\n", read_to, start), start
+        first, last = starts[line], starts[line + folded.count("\n", start, end) + 1]
+        if joined and first <= joined[-1][1]:
+            first, before = joined.pop()
+            last = max(last, before)
+        joined.append((first, last))
+    return joined
 
 
 class Traces:
@@ -158,7 +185,7 @@ class Traces:
         self.certain = eraser(certain, spared=spared, names=own_names, own=False)
         self.possible = eraser(possible, spared=spared, names=self.names, own=False)
         self.own = eraser(possible, spared=spared, names=self.names, own=True)
-        self.sieve = Sieve(self._hints, self.possible.may_be_in)
+        self.sieve = Sieve(self._hints, self.possible.has_a_trace, self.possible.has_a_names_words, longest)
 
     def are_current(self) -> bool:
         """Whether the person has had no new version, and no visitor's suggestion, since they were read."""

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,6 +14,7 @@ from django.db.models.functions import Cast, Coalesce
 from office.chunks import in_chunks
 from office.models import Event
 from office.registry.redacting import texts_in
+from office.registry.repeating import LONG_TEXT, Rereader
 from office.registry.subjects import Target
 from office.registry.text import Holds, Table
 from office.text import fold
@@ -45,6 +47,10 @@ class Sieve:
     # Each starts with a plain character, which `re` skips ahead to.
     hints: Sequence[re.Pattern[str]]
     confirms: Callable[[str], object] = bool
+    # In JSON, it may also pass for this.
+    confirms_in_pieces: Callable[[str], object] | None = None
+    # See `Rereader`. With no bound, each text is read whole.
+    most_vowels: int = sys.maxsize
 
     def passing(self, texts: Iterable[str], *, is_json: bool) -> set[int]:
         """Their positions. Many are read as one text, since a call for each would take most of the time."""
@@ -54,18 +60,20 @@ class Sieve:
             joined = fold_long(
                 _JSON_ESCAPE.sub(lambda found: _unescaped(found[0]), joined) if is_json else joined
             )
-            passed.update(first + position for hint in self.hints for position in self._passing(hint, joined))
+            for hint in self.hints:
+                passed.update(first + position for position in self._passing(hint, joined, is_json))
             first += len(some)
         return passed
 
-    def _passing(self, hint: re.Pattern[str], joined: str) -> Iterator[int]:
+    def _passing(self, hint: re.Pattern[str], joined: str, is_json: bool) -> Iterator[int]:
         """Goes from one match to the next. Each is checked in its own text, as it may run into another."""
         position = read_to = 0
         while read_to <= len(joined) and (match := hint.search(joined, read_to)):
             position += joined.count("\0", read_to, match.start())
             start, end = joined.rfind("\0", 0, match.start()) + 1, joined.find("\0", match.start())
             text = joined[start:] if end < 0 else joined[start:end]
-            if hint.search(text) and self.confirms(text):
+            in_pieces = is_json and self.confirms_in_pieces and self.confirms_in_pieces(text)
+            if hint.search(text) and (in_pieces or self.confirms(text)):
                 yield position
             position, read_to = position + 1, start + len(text) + 1
 
@@ -112,11 +120,16 @@ def _sifted(sieve: Sieve, table: Table, rows: QuerySet[Any]) -> Iterator[str]:
         return
     columns = [name if table.fields[name] is Holds.BYTES else _as_text(name) for name in names]
     stored = rows.values_list(_as_text("pk"), *columns).iterator(table.rows_at_once)
+    rereader = Rereader(lambda part: bool(sieve.passing([part], is_json=False)), sieve.most_vowels)
     for chunk in in_chunks(stored, table.rows_at_once):
         pks, *by_column = zip(*chunk, strict=True)
         positions: set[int] = set()
         for name, values in zip(names, by_column, strict=True):
-            texts = texts_in(list(values)) if table.fields[name] is Holds.BYTES else values
+            texts = list(texts_in(list(values)) if table.fields[name] is Holds.BYTES else values)
+            if table.is_history and not table.is_json(name) and max(map(len, texts), default=0) > LONG_TEXT:
+                long = {position: text for position, text in enumerate(texts) if len(text) > LONG_TEXT}
+                positions.update(position for position, text in long.items() if rereader.may_be_in(text))
+                texts = ["" if position in long else text for position, text in enumerate(texts)]
             positions |= sieve.passing(texts, is_json=table.is_json(name))
         yield from (pks[position] for position in sorted(positions))
 
