@@ -56,9 +56,15 @@ class FileSubject(VersionedSubject):
 
     @property
     def plain_name(self) -> str:
-        """With the title that it has, or had before it was deleted."""
+        return self._name_at(self.row.version)
+
+    def name_in(self, event: Event) -> str:
+        return self._name_at(event.version or self.row.version)
+
+    def _name_at(self, version: int) -> str:
+        """With the title that it had then, or before it was deleted."""
         try:
-            body = self.content_at(self.row.version) or self.content_at(self.row.version - 1)
+            body = self.content_at(version) or self.content_at(version - 1)
         except Purged:
             body = ""
         return plain_name(self.path, title_of(self.path, body or ""))

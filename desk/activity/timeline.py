@@ -22,6 +22,7 @@ class Entry:
     url: str = ""
     difference: Difference | None = None
     can_undo: bool = False
+    plain_name: str = ""
     # How many more events its group has.
     others: int = 0
 
@@ -71,4 +72,5 @@ def _entry(event: Event, subject: Subject | None) -> Entry:
         return Entry(event, kind.icon, noun, str(kind.gone_label or event.target))
     changed = subject.changed_by(event)
     can_undo = bool(changed) and subject.can_be_undone
-    return Entry(event, kind.icon, noun, subject.label_in(event), subject.url, changed, can_undo)
+    label, plain_name = subject.label_in(event), subject.name_in(event)
+    return Entry(event, kind.icon, noun, label, subject.url, changed, can_undo, plain_name)

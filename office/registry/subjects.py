@@ -165,6 +165,10 @@ class Subject:
     def label_in(self, event: Event) -> str:
         return self.label
 
+    def name_in(self, event: Event) -> str:
+        """Plain words to say in place of its noun and label, where the label is a path."""
+        return ""
+
     def changed_by(self, event: Event) -> Difference | None:
         return None
 

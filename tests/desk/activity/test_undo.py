@@ -7,6 +7,7 @@ from desk.activity.planning import plan_undo
 from desk.activity.undo import all_done_by, one_change
 from dossier.reading import find_file
 from office.models import Event
+from office.tasks import note_task
 from tests.desk.activity.undoing import undo_all, undo_now
 from tests.support import speak
 from tests.support.browser import DESKTOP, PHONE, assert_fits
@@ -96,6 +97,16 @@ def test_an_undo_covers_only_what_its_preview_showed(agent, owner_client, write)
     assert find_file("a.md")
 
 
+def test_what_an_undo_leaves_is_named_though_it_is_no_file(owner_client, api, owner):
+    task = api.ok("create_task", department="finance", title="Count the till")
+    note_task(actor=owner, id=task["id"], note="Keep this one")
+
+    page = owner_client.get(reverse("admin:undo_agent", args=[api.agent.pk]))
+
+    assert [left.subject.label for left in page.context["plan"].left] == ["Count the till"]
+    assert "<strong>Count the till</strong></a>" in page.text
+
+
 def test_the_timeline_filters_by_who_department_and_day(owner_client, api, owner, write):
     write(api.agent, "departments/sales/a.md", "One")
     write(owner, "b.md", "Two")
@@ -109,6 +120,19 @@ def test_the_timeline_filters_by_who_department_and_day(owner_client, api, owner
     assert labels(actor=api.agent.pk) == ["Count the till", "departments/sales/a.md"]
     assert labels(department="sales") == ["departments/sales/a.md"]
     assert labels(day="2020-01-01") == []
+
+
+def test_the_timeline_names_a_file_in_plain_words_as_it_then_was(owner_client, api, owner, write):
+    write(owner, "rules/voice.md", "Warm")
+    write(api.agent, "a.md", "# Spring fair")
+    write(api.agent, "a.md", "# Autumn fair")
+    api.ok("move_file", path="a.md", to="b.md", base_version=2, note="Tidier")
+
+    page = owner_client.get(reverse("admin:activity")).text
+
+    for words in (">your voice</a>", ">the file “Spring fair”</a>", ">the file “Autumn fair”</a>"):
+        assert words in page
+    assert "a.md → b.md" in page or "b.md ← a.md" in page
 
 
 @pytest.mark.parametrize("width", [PHONE, DESKTOP])
