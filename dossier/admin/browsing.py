@@ -16,7 +16,7 @@ from dossier.links.queries import linking_pages
 from dossier.reading import deleted_files, expired_files, files_below, folders_in, get_version, moved_to
 from dossier.search.results import search
 from office.admin.pages import Crumb, Page, Text
-from office.models import Event
+from office.models import Department, Event
 
 # Files that have a form of their own.
 FORM_PAGES = {paths.COMPANY_FILE: "admin:company", "brand.json": "admin:brand"}
@@ -39,12 +39,14 @@ class FolderPage(Page):
         if self.folder and not paths.is_well_formed(self.folder):
             raise Http404
         deeper = Q(key__regex=rf"^.{{{len(self.folder) + 1}}}.*/") if self.folder else Q(key__contains="/")
-        files = files_below(self.folder).exclude(deeper).annotate(valid_until=F("entry__valid_until"))
+        files = files_below(self.folder).exclude(deeper)
+        files = files.annotate(title=F("entry__title"), valid_until=F("entry__valid_until"))
         page = self.paginate(files.defer("body").select_related("updated_by"), 200)
+        purposes = PURPOSES | {f"departments/{each.id}": each.name for each in Department.objects.all()}
         return super().get_context_data(
             folder=self.folder,
             is_published=paths.is_site_path(f"{self.folder}/"),
-            folders=[(folder, PURPOSES.get(folder.key)) for folder in folders_in(self.folder)],
+            folders=[(folder, purposes.get(folder.key)) for folder in folders_in(self.folder)],
             files=[
                 (file, PURPOSES.get(file.key), paths.is_essential(file.key), has_passed(file.valid_until))
                 for file in page

@@ -60,6 +60,16 @@ def test_a_last_day_that_cannot_be_read_is_not_guessed(api, write, day):
     assert in_each_mode(api, "notes/a.md")[1] is False
 
 
+def test_a_folder_lists_files_by_title_and_departments_by_name(write, owner_client):
+    write("departments/shop/page.md", "# La boutique")
+    write("departments/shop/a.md", "# Tarifs d’été")
+
+    assert "La boutique" in owner_client.get(reverse("admin:folder", args=["departments"])).text
+    listed = owner_client.get(reverse("admin:folder", args=["departments/shop"])).text
+    assert "<strong>Tarifs d’été</strong>" in listed
+    assert "a.md ·" in listed
+
+
 def test_the_owner_sees_which_files_have_expired(api, write, owner_client):
     write("notes/old.md", OLD)
     write("notes/gone.md", OLD)
