@@ -33,7 +33,7 @@ class Decoded(NamedTuple):
 def assumed_encoding_notice(encoding: str) -> str:
     return _(
         "Text that is not UTF-8 was read as %(label)s (%(name)s). If its accents are wrong, choose another "
-        "encoding: in the preview, or with --encoding (mac_roman for Macintosh, cp850 for MS-DOS)."
+        "encoding, such as Macintosh (mac_roman) or MS-DOS (cp850)."
     ) % {"label": ENCODING_LABELS[encoding], "name": encoding}
 
 

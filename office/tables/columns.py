@@ -8,6 +8,7 @@ from datetime import datetime
 from itertools import islice
 from typing import TypeVar
 
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from office.tables import header_words
@@ -197,7 +198,10 @@ def _in_zone(moment: str, zone: str) -> str:
 def _notices(header: str, typing: _Typing, misfits: list[int]) -> Iterable[str]:
     if example := typing.assumed_for:
         notice = _("In the column “%(column)s”, %(text)s was read as %(value)s. Check that this is right.")
-        yield notice % {"column": header, "text": example, "value": typing.by_text[example]}
+        value = typing.by_text[example]
+        # Only the month's name shows which figure was taken for the day.
+        worded = date_format(datetime.fromisoformat(value)) if isinstance(value, str) else value
+        yield notice % {"column": header, "text": example, "value": worded}
     if len(misfits) == 1:
         notice = _("In the column “%(column)s”, line %(line)d holds no number or date, and stays text.")
         yield notice % {"column": header, "line": misfits[0]}

@@ -170,7 +170,7 @@ def test_an_assumption_is_not_listed_as_left_out(owner_client, add):
 
     page = owner_client.get(upload(owner_client, b"Date;Montant\n01/02/2027;10\n")).text
 
-    assert "was read as 2027-02-01" in page.partition("How the file was read")[2]
+    assert "was read as Feb. 1, 2027" in page.partition("How the file was read")[2]
     assert "<h2>Left out</h2>" not in page
 
 
