@@ -250,7 +250,7 @@ proposals:
     edits:
       - {old: "55 €, terre et cuisson comprises.", new: "59 €, terre, cuisson et émail au choix compris."}
       - {old: 48 heures, new: 24 heures}
-  - path: templates/confirmation-de-reservation.html
+  - path: templates/confirmation-en-couleurs.html
     note: Une confirmation à nos couleurs, pour ne plus oublier de parler des ongles courts.
     body: |
       <div style="max-width: 30rem; margin: auto; padding: 1.5rem; font-family: Georgia, serif; background: #faf5ee">

@@ -88,6 +88,13 @@ def test_a_deletions_note_is_purged_and_the_text_before_it_stays(api, owner_clie
     assert owner_client.get(reverse("admin:file_history", args=["a.md"])).status_code == 200
 
 
+def test_the_current_company_details_are_not_said_to_be_deleted_by_a_purge(owner_client):
+    url = reverse("admin:purge_version", args=[find_file("company.json").version, "company.json"])
+    assert "Change them first" in owner_client.get(url).text
+    owner_client.post(url, {"understood": "on"})
+    assert find_file("company.json").body
+
+
 def test_purging_a_sites_page_takes_the_deploys_note_too(api, owner_client, unguarded):
     api.ok("deploy_site", site="main", files={"index.html": KEY}, base_version=0, note=KEY)
     unguarded()
