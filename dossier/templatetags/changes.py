@@ -22,6 +22,8 @@ from office.templatetags.office import reveal
 register = template.Library()
 
 RENDERINGS_IN_A_DIFF = 4
+# The page waits for those renderings, so a longer text shows its source alone.
+LONGEST_RENDERED = 50_000
 _WORD = re.compile(r"[^\W_]+")
 _TAG = re.compile(r"<[^<>]*>")
 _LINK = re.compile(r"<a [^<>]*>")
@@ -58,7 +60,8 @@ def changes(path: str, before: str, after: str, among: int = 1, elsewhere: str =
 
 def _as_markdown(before: str, after: str, among: int) -> Shown:
     old, new = without_front_matter(before), without_front_matter(after)
-    if any(is_too_much_work(text, max(among, RENDERINGS_IN_A_DIFF)) for text in (old, new)):
+    times = max(among, RENDERINGS_IN_A_DIFF)
+    if any(len(text) > LONGEST_RENDERED or is_too_much_work(text, times) for text in (old, new)):
         return {}
     heads = [whole.removesuffix(text).strip("-\n") for whole, text in ((before, old), (after, new))]
     marked = passages(old, new)

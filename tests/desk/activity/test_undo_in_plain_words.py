@@ -35,3 +35,11 @@ def test_a_file_that_is_left_is_named_so_too(owner, owner_client, write):
     text = read_at_first_sight(owner_client.get(reverse("admin:undo", args=[event.id])))
 
     assert "Left as it is description The file “The autumn fair”" in text
+
+
+def test_a_very_long_file_shows_the_change_in_its_source(owner, owner_client, write):
+    journal = "A quiet day at the workshop, with nothing to tell\n" * 1100
+    write(owner, "journal.md", journal)
+    event = write(owner, "journal.md", f"**Snow**\n{journal}")
+
+    assert "**Snow**" in read_at_first_sight(owner_client.get(reverse("admin:undo", args=[event.id])))
