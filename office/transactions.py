@@ -144,7 +144,10 @@ def flush_deleted_text() -> bool:
 
 
 def compact_database(*, gives_way: bool) -> bool:
-    """Writes SQLite's file afresh, while writers wait. False if it gave way to one, and did nothing."""
+    """Writes SQLite's file afresh, while writers wait. False if it gave way to one, and did nothing.
+
+    It can give way while it builds the new file, but not once it copies that back.
+    """
     if not gives_way:
         with _turn, connection.cursor() as cursor:
             cursor.execute("VACUUM")

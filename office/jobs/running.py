@@ -98,9 +98,14 @@ def take_up(job: Job) -> None:
 
 
 def jobs_to_see() -> list[Job]:
-    """Those that run, and those whose end nobody was shown."""
+    """Those that run, and those whose end nobody was shown, unless a purge left nothing of them to see."""
     jobs = Job.objects.filter(kind__in=KINDS).order_by("started_at")
-    return [job for job in jobs if not job.seen_file.exists()]
+    unseen = [job for job in jobs if not job.seen_file.exists()]
+    return [
+        job
+        for job in unseen
+        if job.status != Job.Status.DONE or job.result_file.exists() or not _only_reads(job)
+    ]
 
 
 def drop_old_jobs() -> None:

@@ -135,3 +135,10 @@ def test_a_purge_reaches_what_a_crash_left(start):
     Job.objects.filter(id=stray.id).delete()
     stop_jobs_that_hold(lambda kept: "été47" in str(kept))
     assert (list(cut_short.folder.glob("*.json")), stray.folder.exists()) == ([], False)
+
+
+def test_the_home_page_does_not_lead_to_a_preview_that_a_purge_dropped(start, owner_client):
+    start(lambda job: "chairs", only_reads=True)
+    assert "Count the chairs" in home(owner_client)
+    stop_jobs_that_hold(lambda kept: False)
+    assert "Count the chairs" not in home(owner_client)
