@@ -53,7 +53,7 @@ PARTS = {
 }
 USUAL_PARTS = ["aged", "backup", "databases", "files", "records", "footprint"]
 # Programs of their own, which print plain lines.
-SCRIPTS = ["erasure", "guard", "people_import", "search", "table_memory"]
+SCRIPTS = ["erasure", "guard", "search", "table_memory"]
 
 
 def read_options() -> argparse.Namespace:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import random
 import re
 import threading
 import time
@@ -10,12 +11,12 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from benchmarks import servers
 from benchmarks.corpus import Note, payments
 from benchmarks.measuring import Target, print_table, progress
-from benchmarks.people_import import write_file
+from benchmarks.processes import megabytes, wait_until_idle
 from records.models import MODULE_CAPACITY
 from tests.faults.support import Owner, form_of, send
 from tests.support.server import Installation
@@ -23,6 +24,16 @@ from tests.support.server import Installation
 PEOPLE = 100_000
 FILES = 500
 CHANGES = 50
+FIRST_NAMES = ["Éloïse", "Yann", "Ana", "Noé", "Chloé", "Malik", "Inès", "Hugo", "Léa", "Jean-Luc"]
+SYLLABLES = ["ber", "lan", "ker", "mo", "du", "val", "ré", "fon", "ta", "gui", "lo", "che", "vi", "nec"]
+
+
+class Timing(NamedTuple):
+    seconds: float
+    longest_write: float
+    # The whole server's megabytes.
+    most_memory: float
+    memory_after: float
 
 
 class Company:
@@ -30,13 +41,16 @@ class Company:
         self.installation = installation
         server = installation.serve()
         self.api, self.owner = server.api(token), Owner(server).sign_in()
-        # Of each piece of work: its seconds, and those of the agent's longest write meanwhile.
-        self.timings: dict[str, tuple[float, float]] = {}
+        self.timings: dict[str, Timing] = {}
+        wait_until_idle(server)
+
+    def memory(self) -> float:
+        return megabytes(self.owner.server)["Pss"]
 
     @contextmanager
     def timing(self, name: str) -> Iterator[None]:
         progress(f"Timing {name}")
-        waits, finished = [], threading.Event()
+        waits, memory, finished = [], [], threading.Event()
 
         def write_meanwhile() -> None:
             while not (waits and finished.wait(0.1)):
@@ -44,6 +58,8 @@ class Company:
                 # One that is given up as unavailable counts for as long as it waited.
                 self.api.call("save_person", name=f"Walk-in {len(self.timings)} {len(waits)}")
                 waits.append(time.perf_counter() - began)
+                if len(waits) % 10 == 1:
+                    memory.append(self.memory())
 
         writer, began = threading.Thread(target=write_meanwhile), time.perf_counter()
         writer.start()
@@ -53,7 +69,7 @@ class Company:
             seconds = time.perf_counter() - began
             finished.set()
             writer.join()
-        self.timings[name] = seconds, max(waits)
+        self.timings[name] = Timing(seconds, max(waits), max(memory), self.memory())
 
     def submit(self, url: str, expected: str, **fields: Any) -> Any:
         page = self.owner.follow(self.owner.post(url, **fields))
@@ -64,14 +80,28 @@ class Company:
         return self.installation.home.with_name(name)
 
 
-def people(company: Company, count: int) -> None:
-    write_file(file := company.file("people.csv"), count)
+def address_book(numbers: range) -> bytes:
+    chance, rows = random.Random(numbers.stop), csv.writer(text := io.StringIO(), delimiter=";")
+    rows.writerow(["Prénom", "Nom", "E-mail", "Téléphone", "Société", "Étiquettes", "Ville"])
+    for number in numbers:
+        name, firm, town = ("".join(chance.choices(SYLLABLES, k=3)).title() for _each in range(3))
+        contacts = [f"client{number}@example.com", f"0639{number:06}"]
+        tag = chance.choice(["client", "newsletter", "client, pro"])
+        rows.writerow([chance.choice(FIRST_NAMES), name, *contacts, firm, tag, town])
+    return text.getvalue().encode()
+
+
+def people(company: Company, numbers: range) -> float:
+    """Gives the import's seconds."""
+    file, count = address_book(numbers), len(numbers)
     with company.timing(f"{count:,} people: preview"):
-        preview = company.owner.follow(
-            company.owner.upload("/admin/people/import/", "a.csv", file.read_bytes())
-        )
-    with company.timing(f"{count:,} people: import"):
+        preview = company.owner.follow(company.owner.upload("/admin/people/import/", "a.csv", file))
+    with company.timing(name := f"{count:,} people: import"):
         company.submit(preview.url, f"<strong>{count}</strong> added", **form_of(preview), confirm="")
+    return company.timings[name].seconds
+
+
+def a_tag(company: Company) -> None:
     ids = company.installation.column("SELECT id FROM people_person LIMIT 990")
     with company.timing("a tag for 990 people"):
         # Django refuses a form with more fields.
@@ -149,11 +179,21 @@ def all_or_none(company: Company) -> None:
 
 async def while_an_agent_writes(filled: list[servers.Filled], options: Namespace) -> list[Target]:
     company = Company(*filled[0])
-    people(company, PEOPLE // 20 if options.small else PEOPLE)
-    for part in (records, files, all_or_none):
+    tenth = PEOPLE // 10
+    seconds = people(company, range(tenth))
+    targets = [Target(f"importing {tenth:,} people", seconds, 15, " s")]
+    if not options.small:
+        longer = people(company, range(tenth, tenth + PEOPLE)) / seconds
+        targets.append(Target("importing ten times as many", longer, 12, "×"))
+    for part in (a_tag, records, files, all_or_none):
         part(company)
-    rows = [[name, f"{seconds:.1f}", f"{wait:.2f}"] for name, (seconds, wait) in company.timings.items()]
-    print_table("Bulk writes, in seconds.", ["Work", "Duration", "Longest write meanwhile"], rows)
-    return [
-        Target(f"a write during {name}", wait, 1, " s") for name, (_took, wait) in company.timings.items()
+    rows = [
+        [name, f"{seconds:.1f}", f"{wait:.2f}", f"{most:.0f}", f"{after:.0f}"]
+        for name, (seconds, wait, most, after) in company.timings.items()
+    ]
+    heads = ["Work", "Duration", "Longest write meanwhile", "Most memory", "Memory after"]
+    print_table("Bulk writes, in seconds and MB.", heads, rows)
+    return targets + [
+        Target(f"a write during {name}", each.longest_write, 1, " s")
+        for name, each in company.timings.items()
     ]

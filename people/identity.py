@@ -7,7 +7,7 @@ An address is listed for one person. Someone who shares it has it in their notes
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from uuid import UUID
 
 from django.utils.translation import gettext as _
@@ -41,9 +41,15 @@ class Directory:
                 values[kind].add(value)
                 self._loaded.add((kind, value))
         for kind in values:
-            holders = Handle.objects.filter(kind=kind, value__in=values[kind]).values("person")
-            self.include(Person.objects.filter(id__in=holders).order_by("id"))
+            self._include_holders(kind, values[kind])
         return self
+
+    def _include_holders(self, kind: str, values: Collection[str]) -> None:
+        holders = Handle.objects.filter(kind=kind, value__in=values).values("person")
+        self.include(Person.objects.filter(id__in=holders).order_by("id"))
+
+    def include_ids(self, ids: Collection[UUID]) -> None:
+        self.include(Person.objects.filter(id__in=ids))
 
     def include(self, people: Iterable[Person]) -> None:
         for person in people:
@@ -67,7 +73,7 @@ class Directory:
         if not holders or any(names_agree(details.name, person.name) for person in holders):
             return []
         key = name_key(details.name)
-        self.include(Person.objects.filter(handles__kind=Handle.Kind.NAME, handles__value=key).order_by("id"))
+        self._include_holders(Handle.Kind.NAME, [key])
         people = [person for person in self._namesakes[key].values() if not person.deleted]
         people += [person for phone in details.phones for person in self.holders(Handle.Kind.PHONE, phone)]
         return [person for person in people if notes_hold_an_address(person.notes, details.emails)]

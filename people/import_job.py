@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import fields
 from functools import partial
-from operator import attrgetter
+from itertools import chain, islice
+from math import ceil
 from typing import Any
 from uuid import UUID
 
@@ -23,20 +23,23 @@ from people.formats.rows import MappedColumn
 from people.import_report import Remark
 from people.importing import ROWS_A_TRANSACTION, PeopleImport
 
-_ROW = [field.name for field in fields(PersonRow)]
+_ROWS_A_PART = 3000
 _COUNTS = ("added", "changed", "unchanged")
 
 
 def start_people_import(*, actor: Actor, file: PeopleFile, overwrite: bool) -> Job:
     require_scope(actor, Scope.PEOPLE)
     arguments = {
-        "rows": list(map(attrgetter(*_ROW), file.rows)),
         "mapping": file.mapping,
         "notices": file.notices,
         "has_cards": file.has_cards,
         "overwrite": overwrite,
     }
-    return start_job(actor=actor, kind=IMPORT, arguments=arguments, total=len(file.rows))
+    parts = (
+        [row.values() for row in file.rows[start : start + _ROWS_A_PART]]
+        for start in range(0, len(file.rows), _ROWS_A_PART)
+    )
+    return start_job(actor=actor, kind=IMPORT, arguments=arguments, parts=parts, total=len(file.rows))
 
 
 def _work(job: Job) -> dict[str, Any]:
@@ -46,20 +49,22 @@ def _work(job: Job) -> dict[str, Any]:
         run.refused += map(tuple, notes["refused"])
         run.report.remarks += (Remark(**remark) for remark in notes["remarks"])
     vars(run.report).update(job.state)
-    while batch := run.file.rows[job.done : job.done + ROWS_A_TRANSACTION]:
+    rows = islice(_rows_of(job), job.done, None)
+    while batch := list(islice(rows, ROWS_A_TRANSACTION)):
         run.take(batch, partial(_turn, job, run, len(batch), len(run.refused), len(run.report.remarks)))
-    report = run.finish()
+    report = run.finish(_rows_of(job))
     return stored_report(report) | {"remarks": list(map(vars, report.remarks))}
+
+
+def _rows_of(job: Job) -> Iterator[PersonRow]:
+    parts = map(job.read_part, range(ceil(job.total / _ROWS_A_PART)))
+    return map(PersonRow.from_values, chain.from_iterable(parts))
 
 
 def _import_of(job: Job) -> PeopleImport:
     given = job.read_arguments()
-    rows = given["rows"]
-    # In place, as a large file would not fit in memory twice.
-    for place, values in enumerate(rows):
-        rows[place] = PersonRow(**dict(zip(_ROW, values, strict=True)))
     columns = [MappedColumn("", field, []) for field in given["mapping"]]
-    file = PeopleFile(rows, columns, given["notices"], given["has_cards"])
+    file = PeopleFile([], columns, given["notices"], given["has_cards"])
     return PeopleImport(actor=job.actor, file=file, dry_run=False, overwrite=given["overwrite"])
 
 

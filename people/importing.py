@@ -34,6 +34,7 @@ from people.completing import (
     without,
 )
 from people.details import LABELS, Details, check_whole, tidied
+from people.dry_run import DryDirectory, Unsaved
 from people.formats import PeopleFile, PersonRow
 from people.identity import MOST_COMPARED, Directory
 from people.import_report import PeopleReport, PersonChange, Remark, card_name
@@ -64,7 +65,7 @@ def import_people(
     rows = iter(progress(file.rows))
     while batch := list(islice(rows, ROWS_A_TRANSACTION)):
         run.take(batch)
-    return run.finish()
+    return run.finish(file.rows)
 
 
 class PeopleImport:
@@ -79,12 +80,12 @@ class PeopleImport:
         self.absent = [
             name for name in LABELS if file.columns and not _COLUMNS_OF.get(name, {name}) & set(file.mapping)
         ]
+        self.unsaved = Unsaved() if dry_run else None
         self.directory = Directory()
         self.past = Past()
         self.changes: dict[UUID, Change] = {}
-        # Those whom an earlier row was about, and those whom it added.
+        # Those whom an earlier row was about.
         self.met: set[UUID] = set()
-        self.added: set[UUID] = set()
         self.seconds_held = 0.0
 
     def take(
@@ -97,28 +98,31 @@ class PeopleImport:
             self.seconds_held = 0
         with nullcontext() if self.report.dry_run else turn():
             began = time.monotonic()
-            # A dry run remembers what it would have written. A real one looks again, since others write too.
-            if not self.report.dry_run:
-                self.directory, self.past = Directory(), Past()
+            # Each batch looks again, since others write too, and a large file's people would fill the memory.
+            self.directory, self.past = DryDirectory(self.unsaved) if self.unsaved else Directory(), Past()
             self.directory.load(details for _row, details in checked)
-            self.directory.include(Person.objects.filter(id__in=[parse_person_id(row.id) for row in batch]))
+            self.directory.include_ids([id for row in batch if (id := parse_person_id(row.id))])
             self.past.load(self.directory.people.values())
             for row, details in checked:
                 try:
                     self._take_row(row, details)
                 except Refusal as refusal:
                     self.refused.append((row.line, refusal.message))
-            if not self.report.dry_run:
+            if self.unsaved:
+                self.unsaved.keep(change.person for change in self.changes.values())
+            else:
                 write_versions(list(self.changes.values()), actor=self.actor, note=_("Imported from a file"))
                 self.seconds_held += time.monotonic() - began
             self.changes = {}
 
-    def finish(self) -> PeopleReport:
+    def finish(self, rows: Iterable[PersonRow]) -> PeopleReport:
         self.report.refused = refused_lines(self.refused)
         if self.file.has_cards:
-            cards = {row.line: (row, place) for place, row in enumerate(self.file.rows, 1)}
+            reasons = dict(self.refused)
             self.report.refused = [
-                LeftOut(card_name(*cards[line]), why, line) for line, why in sorted(self.refused)
+                LeftOut(card_name(row, place), reasons[row.line], row.line)
+                for place, row in enumerate(rows, 1)
+                if row.line in reasons
             ]
         return self.report
 
@@ -241,11 +245,10 @@ class PeopleImport:
     def _stage(self, person: Person, details: Details) -> None:
         is_new = person.id not in self.directory.people
         check_whole(details)
-        if is_new:
-            self.added.add(person.id)
-        else:
+        if not is_new:
             self.directory.load([details]).refuse_new_twin(person, details)
-        if self.report.dry_run and person.id not in self.added:
+        # Someone whom the dry run itself added has no version.
+        if self.report.dry_run and person.version:
             first = self.report.changes.get(person.id) or PersonChange(
                 str(person), Details.of(person), details
             )

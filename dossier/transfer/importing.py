@@ -1,7 +1,8 @@
 """Brings plain files into the dossier, each as a write of its own, and all as one act to undo."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ from office.transactions import in_turns
 # Up to here, an import ends within a few seconds.
 MOST_WRITES_AT_ONCE = 100
 MOST_CHARACTERS_AT_ONCE = 1_000_000
+_CHARACTERS_A_PART = 2_000_000
 
 # The reasons for which writes were refused, by their place among `_writes_of`. The keys suit JSON.
 Failures = dict[str, str]
@@ -98,8 +100,24 @@ def is_long(plan: Plan) -> bool:
 def import_in_the_background(*, actor: Actor, plan: Plan) -> Job:
     require_owner(actor)
     lists = {name: list(map(asdict, getattr(plan, name))) for name in _STORED_LISTS}
+    for step in lists["steps"]:
+        step["body"] = ""
     arguments = {**lists, "unchanged": plan.unchanged}
-    return start_job(actor=actor, kind=IMPORT, arguments=arguments, total=len(_writes_of(plan)))
+    return start_job(
+        actor=actor, kind=IMPORT, arguments=arguments, parts=_bodies_of(plan), total=len(_writes_of(plan))
+    )
+
+
+def _bodies_of(plan: Plan) -> Iterator[list[str]]:
+    """In parts, since no request is answered while one is turned into JSON, or back."""
+    part: list[str] = []
+    characters = 0
+    for step in plan.steps:
+        part.append(step.body)
+        if (characters := characters + len(step.body)) > _CHARACTERS_A_PART:
+            yield part
+            part, characters = [], 0
+    yield part
 
 
 def report_of_job(job: Job) -> DossierReport:
@@ -158,6 +176,7 @@ _STORED_LISTS: dict[str, Any] = {"steps": Step, "decisions": Decision, "refused"
 
 
 def _plan_of(job: Job) -> Plan:
+    """Without its bodies."""
     stored = job.read_arguments()
     lists: dict[str, Any] = {
         name: [kind(**row) for row in stored[name]] for name, kind in _STORED_LISTS.items()
@@ -166,7 +185,14 @@ def _plan_of(job: Job) -> Plan:
 
 
 def _work(job: Job) -> None:
-    writes = list(enumerate(_writes_of(_plan_of(job))))[job.done :]
+    bodies = chain.from_iterable(map(job.read_part, count()))
+    writes = enumerate(
+        replace(write, body=next(bodies)) if isinstance(write, Step) else write
+        for write in _writes_of(_plan_of(job))
+    )
+    # Before the first turn, which would otherwise read all the parts that are done.
+    for _done in range(job.done):
+        next(writes)
     write_in_turns(job, (_write(job.actor, number, write, job.state) for number, write in writes))
 
 

@@ -69,6 +69,12 @@ class Job(models.Model):
     def read_arguments(self) -> Any:
         return _read(self.arguments_file)
 
+    def part_file(self, number: int) -> Path:
+        return self.folder / f"part-{number}.json"
+
+    def read_part(self, number: int) -> Any:
+        return _read(self.part_file(number))
+
     def read_result(self) -> Any:
         return _read(self.result_file)
 

@@ -4,8 +4,8 @@ import json
 import logging
 import shutil
 import threading
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from importlib import import_module
@@ -21,6 +21,7 @@ from django_stubs_ext import StrOrPromise
 from office.activity import grouped_events
 from office.company import company_locale, current_company
 from office.jobs.models import Job
+from office.jobs.sharing import sharing_the_process
 from office.models import Actor
 from office.refusals import Refusal
 from office.threads import wait_aside
@@ -60,9 +61,18 @@ def register(kind: JobKind) -> JobKind:
 
 
 def start_job(
-    *, actor: Actor, kind: JobKind, arguments: Any = None, total: int = 0, secret: Any = None
+    *,
+    actor: Actor,
+    kind: JobKind,
+    arguments: Any = None,
+    parts: Iterable[Any] = (),
+    total: int = 0,
+    secret: Any = None,
 ) -> Job:
-    """Waits a moment for its end. Redirect to the job, whose page leads to its result."""
+    """Waits a moment for its end. Redirect to the job, whose page leads to its result.
+
+    `parts` are what is too large to hold at once. The work gets each from `job.read_part`.
+    """
     job = Job(kind=kind.name, actor=actor, language=translation.get_language() or "en", total=total)
     job.secret = secret
     job.folder.parent.mkdir(mode=0o700, exist_ok=True)
@@ -71,6 +81,8 @@ def start_job(
     try:
         locks.lock(lock, locks.LOCK_EX)
         job.keep(job.arguments_file, arguments)
+        for number, part in enumerate(parts):
+            job.keep(job.part_file(number), part)
         with writing():
             job.save()
     except BaseException:
@@ -213,7 +225,8 @@ def _run(job: Job) -> None:
     """Raises only in an outage, and leaves the job to be taken up again."""
     with company_locale(current_company()), translation.override(job.language), grouped_events(job.id):
         try:
-            status, result = Job.Status.DONE, KINDS[job.kind].work(job)
+            with sharing_the_process() if has_workers.is_set() else nullcontext():
+                status, result = Job.Status.DONE, KINDS[job.kind].work(job)
         except Refusal as refusal:
             status, result = Job.Status.STOPPED, refusal.message
         except Exception as error:
@@ -225,4 +238,5 @@ def _run(job: Job) -> None:
         if was_running := job.while_running().update(status=status):
             job.keep(job.result_file, result)
     if not was_running or status == Job.Status.STOPPED:
-        job.arguments_file.unlink(missing_ok=True)
+        for file in [job.arguments_file, *job.folder.glob("part-*.json")]:
+            file.unlink(missing_ok=True)

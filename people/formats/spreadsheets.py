@@ -10,7 +10,7 @@ from office.tables import Row, Table, cell_text, check_row_count, write_table
 from office.tables.cells import plain_words
 from people.formats.drafts import GOOGLE_SEPARATOR, Draft, split_addresses
 from people.formats.mapping import FIELD_LABELS, field_named, guess_mapping, is_seldom_called
-from people.formats.rows import MappedColumn, PeopleFile, PersonRow
+from people.formats.rows import MappedColumn, PackedRows, PeopleFile, PersonRow
 
 _HEADERS = ["id", "version", "name", "emails", "phones", "organisation", "tags", "notes"]
 _SAMPLE_SIZE = 20
@@ -53,7 +53,7 @@ def people_from_table(table: Table, *, region: str, mapping: Sequence[str] | Non
         notices.append(_("The first row was taken for the columns’ names. If it is a person, add a header."))
     if ignored := [column.header for column in columns if column.examples and column.field == "ignore"]:
         notices.append(_("These columns are not imported: %(columns)s.") % {"columns": ", ".join(ignored)})
-    return PeopleFile([_person(row, read, region) for row in table.rows], columns, notices)
+    return PeopleFile(PackedRows(_person(row, read, region) for row in table.rows), columns, notices)
 
 
 def people_to_table(people: Iterable[PersonRow], *, file_format: str, region: str) -> bytes:

@@ -60,7 +60,8 @@ def people_from_vcards(text: str, *, region: str, encoding: str = "") -> PeopleF
     check_grid(lines=max(text.count("\n"), text.count("\r")))
     before, *cards = _CARD_START.split(re.sub(r"\r\r?\n|\r", "\n", text))
     check_row_count(len(cards))
-    file, line = PeopleFile([], has_cards=True), 1 + before.count("\n")
+    rows: list[PersonRow] = []
+    file, line = PeopleFile(rows, has_cards=True), 1 + before.count("\n")
     by_uid: dict[str, PersonRow] = {}
     members: defaultdict[str, list[str]] = defaultdict(list)
     for card in cards:
@@ -70,7 +71,7 @@ def people_from_vcards(text: str, *, region: str, encoding: str = "") -> PeopleF
         if _identifiers(properties, "KIND") == ["group"]:
             members[row.name] += _identifiers(properties, "MEMBER")
         else:
-            file.rows.append(row)
+            rows.append(row)
             by_uid |= dict.fromkeys(_identifiers(properties, "UID"), row)
         line += card.count("\n")
     for group, uids in members.items():

@@ -2,6 +2,7 @@
 
 from datetime import date, datetime, time
 from unittest.mock import DEFAULT, Mock, patch
+from uuid import uuid4
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -15,6 +16,7 @@ from office.refusals import Refusal
 from office.tables.cells import Amount, Text, Verbatim
 from people import import_job as people_job
 from people.formats import read_people
+from people.importing import import_people
 from people.models import Person
 from people.services import create_person
 from records.models import Record
@@ -33,6 +35,7 @@ def all_is_long(monkeypatch):
     monkeypatch.setattr(import_preview, "MOST_ROWS_AT_ONCE", 0)
     monkeypatch.setattr(slow_pages, "MOST_BYTES_AT_ONCE", 0)
     monkeypatch.setattr(people_job, "ROWS_A_TRANSACTION", 1)
+    monkeypatch.setattr(people_job, "_ROWS_A_PART", 2)
 
 
 def upload(client, route, content, **fields):
@@ -86,6 +89,25 @@ def test_a_restart_remembers_whom_earlier_rows_were_about(owner, jobs_wait):
     assert (job.read_result()["changed"], len(job.read_result()["refused"])) == (2, 1)
 
 
+def test_a_preview_meets_the_people_of_its_earlier_batches_as_the_import_does(owner, monkeypatch):
+    monkeypatch.setattr("people.importing.ROWS_A_TRANSACTION", 1)
+    create_person(actor=owner, name="Ana Roux", emails=["ana@example.com"])
+    id = uuid4()
+    rows = f"""id,name,email,phone
+,Ana Roux,ana@example.com,0639980001
+,Ana Roux,,0639980001
+{id},Noe Castan,noe@example.com,
+{id},Noe Castan,noe@example.com,
+,Lea Castan,noe@example.com,
+,Lea Castan,noe@example.com,
+,Yann Morvan,,
+,Yann Morvan,,"""
+    file = read_people(rows.encode(), region="FR")
+    dry, real = (import_people(actor=owner, file=file, dry_run=dry_run) for dry_run in (True, False))
+    assert dry.summary == real.summary == "3 added, 1 changed, 4 unchanged, 0 refused"
+    assert [change.name for change in dry.changes.values()] == ["Ana Roux"]
+
+
 def test_erasing_someone_whom_only_its_notes_name_ends_the_job(owner, jobs_wait):
     create_person(actor=owner, name="Jeanne Varenne", emails=["lea@example.com"])
     job = start_people(owner, PEOPLE)
@@ -93,6 +115,13 @@ def test_erasing_someone_whom_only_its_notes_name_ends_the_job(owner, jobs_wait)
     stop_jobs_that_hold(lambda held: "Varenne" in str(held))
     run_jobs()
     assert (Job.objects.get().status, list(job.folder.glob("*.json"))) == ("stopped", [])
+
+
+def test_erasing_someone_in_the_last_part_of_a_file_ends_its_job(owner, jobs_wait):
+    job = start_people(owner, PEOPLE)
+    stop_jobs_that_hold(lambda held: "Castan" in str(held))
+    run_jobs()
+    assert (Person.objects.exists(), list(job.folder.glob("*.json"))) == (False, [])
 
 
 def test_records_that_are_in_keep_their_report_over_a_restart(owner, jobs_wait):

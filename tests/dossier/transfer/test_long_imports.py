@@ -16,9 +16,11 @@ from tests.dossier.transfer.test_zip_in_the_admin import confirm, upload
 @pytest.fixture
 def job(dossier, owner_client, make_zip, monkeypatch, jobs_wait):
     monkeypatch.setattr(importing, "MOST_WRITES_AT_ONCE", 3)
+    monkeypatch.setattr(importing, "_CHARACTERS_A_PART", 10)
     monkeypatch.setattr(transactions, "SECONDS_A_TURN", 0)
     monkeypatch.setattr(transactions, "SECONDS_BETWEEN_TURNS", 0)
-    page = confirm(owner_client, upload(owner_client, make_zip({f"n/é {n}.md": "Note" for n in range(5)})))
+    notes = {f"n/é {n}.md": f"Note {n}" for n in range(5)}
+    page = confirm(owner_client, upload(owner_client, make_zip(notes)))
     assert "Done: 0 of 5" in page.text
     assert page["Refresh"]
     return page.context["job"]
@@ -49,7 +51,7 @@ def test_a_long_import_runs_outside_the_request_and_ends_on_its_report(job, doss
     assert dossier.text("n/e-0.md") == "Written meanwhile"
 
 
-def test_it_goes_on_where_it_was_cut_off(job, owner_client, monkeypatch):
+def test_it_goes_on_where_it_was_cut_off(job, dossier, owner_client, monkeypatch):
     with monkeypatch.context() as outage:
         fail_at_third_file(outage, OperationalError())
         with pytest.raises(OperationalError):
@@ -57,6 +59,7 @@ def test_it_goes_on_where_it_was_cut_off(job, owner_client, monkeypatch):
     assert "Done: 2 of 5" in owner_client.get(job.get_absolute_url()).text
     run_jobs()
     assert imported() == [1] * 5
+    assert [dossier.text(f"n/e-{n}.md").split()[-1] for n in range(5)] == list("01234")
     assert Event.objects.filter(group=job.id).count() == 5
 
 

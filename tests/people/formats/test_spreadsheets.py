@@ -166,7 +166,7 @@ def test_a_guessed_mapping_can_be_shown_and_corrected():
     assert guessed.mapping == ["extra", "extra", "email"]
     assert (guessed.columns[0].header, guessed.columns[0].examples) == ("Qui", ["Ann"])
     corrected = read(text, mapping=["name", "ignore", "email"])
-    assert corrected.rows == [PersonRow(line=2, name="Ann", emails=["ann@example.com"])]
+    assert list(corrected.rows) == [PersonRow(line=2, name="Ann", emails=["ann@example.com"])]
     assert "Boîte" in corrected.notices[-1]
 
 
