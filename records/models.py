@@ -21,8 +21,12 @@ NAME_LIMIT = 100
 KEY_LIMIT = 200
 
 
+# `json.dumps` would make one at each call.
+_COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+
+
 def compact_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return _COMPACT.encode(value)
 
 
 def new_revision() -> str:

@@ -96,9 +96,10 @@ def store_records(
 
 
 def differs(record: Record, content: Content) -> bool:
+    if (record.key, record.person_id, record.data) != (content.key, content.person_id, content.data):
+        return True
     # Compared as JSON, since to Python 1, 1.0 and true are equal.
-    before = (record.key, record.person_id, compact_json(record.data))
-    return before != (content.key, content.person_id, compact_json(content.data))
+    return compact_json(record.data) != compact_json(content.data)
 
 
 def once_changed(actor: Actor, record: Record, content: Content) -> Record:
@@ -142,6 +143,7 @@ def log_record(
         Event.Kind.RECORD,
         record.id,
         note=note,
+        at=record.updated_at,
         version=record.version,
         department=record.module.department_id,
         details=details,
