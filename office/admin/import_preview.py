@@ -145,9 +145,13 @@ class ImportPreview(ChoosesEncoding, SlowWhenLarge, FormPage, Generic[File]):
         was_previewed = form.cleaned_data["previewed"] == self.fingerprint(file, overwrite)
         if "confirm" not in self.request.POST or not was_previewed:
             return self.preview(form, file, overwrite=overwrite)
+        # A purge or an erasure drops the upload, and may have come while the file was read.
+        get_upload(actor=self.actor, id=self.kwargs["upload"])
         response: HttpResponse
         if len(file.rows) > MOST_ROWS_AT_ONCE:
             response = redirect(self.start(file, overwrite=overwrite))
+            if self.job:  # the home page is to list the import alone
+                self.job.seen_file.touch()
         else:
             report = self.run(file, overwrite=overwrite, dry_run=False)
             self.template_name = self.finished_template_name

@@ -10,8 +10,9 @@ from django.db import OperationalError
 from django.urls import reverse
 
 from office.admin import import_preview, slow_pages
+from office.admin.uploads import drop_all_uploads
 from office.jobs.models import Job
-from office.jobs.running import run_jobs, stop_jobs_that_hold
+from office.jobs.running import jobs_to_see, run_jobs, stop_jobs_that_hold
 from office.refusals import Refusal
 from office.tables.cells import Amount, Text, Verbatim
 from people import import_job as people_job
@@ -188,6 +189,20 @@ def test_a_late_preview_is_shown_at_its_own_address_and_can_be_confirmed(owner_c
     assert (
         owner_client.post(address, {**form_of(page), "confirm": ""}, follow=True).context["report"].added == 2
     )
+
+
+def test_once_confirmed_only_the_import_waits_to_be_seen(owner_client, late_preview):
+    url, progress = late_preview
+    owner_client.post(url, {**form_of(owner_client.get(progress, follow=True)), "confirm": ""})
+    assert [job.kind for job in jobs_to_see()] == ["people_import"]
+
+
+def test_a_purge_while_a_confirmed_file_is_read_imports_nothing(owner_client, monkeypatch):
+    url = upload(owner_client, "admin:import_people", PEOPLE)
+    form = form_of(owner_client.get(url))
+    monkeypatch.setattr(import_preview.ImportPreview, "choose", lambda *_: drop_all_uploads())
+    assert "no longer here" in owner_client.post(url, {**form, "confirm": ""}, follow=True).text
+    assert not Person.objects.exists()
 
 
 def test_a_late_preview_is_for_nobody_else(staff_client, late_preview):
