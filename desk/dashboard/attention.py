@@ -17,7 +17,7 @@ from dossier.starter import PROMPTS
 from office.jobs.models import Job
 from office.jobs.running import KINDS, jobs_to_see
 from office.jsontext import parse_json
-from office.models import Agent, BlockedWrite, Company
+from office.models import Actor, Agent, BlockedWrite, Company
 from people.visitors import waiting_suggestions
 from records.modules import nearly_full_modules
 from sites.posting import closed_forms, live_forms
@@ -34,8 +34,14 @@ class Pointer:
     done: bool = False
 
 
+def long_work(actor: Actor) -> Iterator[Pointer]:
+    """Their own. An owner also sees others' changes, but could not open their previews."""
+    for job in jobs_to_see():
+        if job.actor_id == actor.pk or (actor.is_owner and not KINDS[job.kind].only_reads):
+            yield _pointer_to(job)
+
+
 def warnings() -> Iterator[Pointer]:
-    yield from map(_pointer_to, jobs_to_see())
     for site in Site.objects.filter(online=True):
         for form in closed_forms(site, live_forms(site)):
             text = _("The form “%(form)s” on the site “%(site)s” is closed: visitors are turned away.")

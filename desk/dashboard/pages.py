@@ -69,7 +69,7 @@ class HomePage(Page):
             finished=lately_finished(),
             proposals=waiting()[:PROPOSALS_SHOWN],
             proposal_count=waiting().count(),
-            warnings=list(attention.warnings()),
+            warnings=[*attention.long_work(self.actor), *attention.warnings()],
             # The newest is shown, and a second says that there are more.
             removals=list(islice(removals_to_review(), 2)),
             steps_left=steps_left,

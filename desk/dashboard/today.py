@@ -11,6 +11,7 @@ from django.urls import path, reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from desk.dashboard.attention import long_work
 from desk.dashboard.day import MOST_BOOKINGS, Diary, booking_modules
 from office.admin.pages import Action, Page, Text
 from office.admin.tasks import with_status
@@ -46,6 +47,8 @@ class TodayPage(Page):
         tasks = self.paginate(self.tasks(), TASKS_SHOWN)
         return super().get_context_data(
             day=day,
+            # An owner has them on the home page.
+            warnings=[] if self.actor.is_owner else list(long_work(self.actor)),
             is_today=day == timezone.localdate(),
             day_before=day - ONE_DAY,
             day_after=day + ONE_DAY,

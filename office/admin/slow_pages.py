@@ -41,6 +41,8 @@ class SlowWhenLarge(AdminView):
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         if (id := _take_job_id(request)) and request.method == "GET":
             with suppress(Refusal, Http404, ValueError, KeyError):
+                # Once it is imported, Back must not say that nothing is saved yet.
+                get_upload(actor=self.actor, id=kwargs["upload"])
                 return HttpResponse(_answer_of(self.actor, UUID(id))["page"])
         if not self._is_large():
             return self.answer(request, *args, **kwargs)

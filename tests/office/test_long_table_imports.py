@@ -197,6 +197,20 @@ def test_once_confirmed_only_the_import_waits_to_be_seen(owner_client, late_prev
     assert [job.kind for job in jobs_to_see()] == ["people_import"]
 
 
+def test_a_late_preview_is_not_shown_again_once_imported(owner_client, late_preview):
+    page = owner_client.get(late_preview[1], follow=True)
+    owner_client.post(address := page.redirect_chain[-1][0], {**form_of(page), "confirm": ""})
+    assert "no longer here" in owner_client.get(address, follow=True).text
+
+
+def test_staff_find_their_own_work_where_they_land(owner, staff, owner_client, staff_client, jobs_wait):
+    staff_client.get(upload(staff_client, "admin:import_people", PEOPLE))
+    preview, theirs, owners = Job.objects.get(), start_people(staff, PEOPLE), start_people(owner, PEOPLE)
+    for client, listed in ((staff_client, [preview, theirs]), (owner_client, [theirs, owners])):
+        home = client.get("/admin/", follow=True).text
+        assert [job for job in (preview, theirs, owners) if job.get_absolute_url() in home] == listed
+
+
 def test_a_purge_while_a_confirmed_file_is_read_imports_nothing(owner_client, monkeypatch):
     url = upload(owner_client, "admin:import_people", PEOPLE)
     form = form_of(owner_client.get(url))
