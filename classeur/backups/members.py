@@ -11,6 +11,7 @@ import time
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import IO
 
 import zstandard
 
@@ -42,12 +43,20 @@ def write_member(archive: zipfile.ZipFile, label: str, columns: list[str], lines
     return Table(columns, rows, digest.hexdigest())
 
 
+def open_member(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
+    if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("Python unpacks the other methods with no bound on memory.")
+    return archive.open(name)
+
+
 def read_member(archive: zipfile.ZipFile, label: str, format: int) -> Iterator[bytes]:
-    with archive.open(_name(label, format)) as member:
+    with open_member(archive, _name(label, format)) as member:
         text = (
             member if format == 1 else io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(member))
         )
         while line := text.readline(LONGEST_LINE):
+            if not line.endswith(b"\n"):
+                raise zipfile.BadZipFile("A row has no end.")
             yield line
 
 

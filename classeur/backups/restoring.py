@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -15,7 +16,7 @@ from django.utils.translation import gettext as _
 from zstandard import ZstdError
 
 from classeur.backups import schema
-from classeur.backups.members import FORMAT, LONGEST_LINE, Table, count_and_digest, read_member
+from classeur.backups.members import FORMAT, Table, count_and_digest, open_member, read_member
 from classeur.backups.rows import insert
 from classeur.backups.saving import LEFT_OUT, MANIFEST
 from classeur.backups.search_index import fill_search_index
@@ -25,6 +26,8 @@ from office.imports import Progress
 from office.models import Actor, Company
 from office.refusals import Refusal
 
+# A real one has some 20 KB, and JSON can take twenty times its length in memory.
+LONGEST_MANIFEST = 1024 * 1024
 _SIGNS_OF_DAMAGE = (
     OSError,
     LookupError,
@@ -76,7 +79,7 @@ def restore_backup(path: Path, *, progress: Progress = iter) -> None:
 def open_backup(file: IO[bytes]) -> tuple[zipfile.ZipFile, Manifest]:
     with _reading():
         archive = zipfile.ZipFile(file)
-        document = json.loads(archive.open(MANIFEST).read(LONGEST_LINE))
+        document = json.loads(open_member(archive, MANIFEST).read(LONGEST_MANIFEST))
         if document["format"] > FORMAT:
             raise _too_new()
         migrations = {(app, name) for app, name in document["migrations"]}
@@ -104,7 +107,8 @@ def _check_whole(archive: zipfile.ZipFile, manifest: Manifest) -> None:
     """First, so that damage is told in seconds, and no damaged row reaches the database."""
     with _reading():
         for label, table in manifest.tables.items():
-            lines = read_member(archive, label, manifest.format)
+            # One row too many is enough: a few kilobytes can unpack to billions.
+            lines = islice(read_member(archive, label, manifest.format), table.rows + 1)
             if count_and_digest(lines, manifest.format) != (table.rows, table.digest):
                 raise _damaged()
 

@@ -1,6 +1,7 @@
 import hashlib
 import json
 import shutil
+import tracemalloc
 import zipfile
 from pathlib import Path
 
@@ -21,9 +22,9 @@ USERS = "tables/office.user.jsonl"
 FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "backup-format-1.zip"
 
 
-def altered(backup, name, change):
+def altered(backup, name, change, method=zipfile.ZIP_STORED):
     copy = backup.with_name(f"altered-{backup.name}")
-    with zipfile.ZipFile(backup) as source, zipfile.ZipFile(copy, "w") as target:
+    with zipfile.ZipFile(backup) as source, zipfile.ZipFile(copy, "w", method) as target:
         for member in source.namelist():
             target.writestr(member, (change if member == name else bytes)(source.read(member)))
     return copy
@@ -85,6 +86,29 @@ def test_what_is_no_whole_backup_is_refused(backup):
         empty_the_installation()
         with pytest.raises(Refusal, match="damaged"):
             restore_backup(backup)
+
+
+@pytest.mark.parametrize("filler", [b"\n", b"x"], ids=["rows", "one row"])
+def test_a_table_that_unpacks_to_a_terabyte_is_refused_at_its_start(backup, filler, monkeypatch):
+    monkeypatch.setattr("classeur.backups.members.LONGEST_LINE", 2**20)
+    packed = zstandard.compress(filler * 2**24) * 2**16
+    check_nothing_is_restored(altered(backup, "tables/office.event.jsonl.zst", lambda _data: packed))
+
+
+def test_a_huge_manifest_is_refused_in_little_memory(backup):
+    huge = altered(backup, MANIFEST, lambda _data: b"[" + b"[]," * 2_000_000 + b"[]]")
+    tracemalloc.start()
+    try:
+        with pytest.raises(Refusal, match="damaged"):
+            restore_backup(huge)
+        assert tracemalloc.get_traced_memory()[1] < 50_000_000
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_zip_that_would_unpack_with_no_bound_is_refused(backup, method):
+    check_nothing_is_restored(altered(backup, MANIFEST, bytes, method))
 
 
 def test_a_backup_from_a_newer_release_is_refused(backup):
