@@ -8,6 +8,7 @@ from oauth2_provider.models import Application
 
 from classeur.backups.restoring import restore_backup
 from classeur.backups.saving import LEFT_OUT, save_backup
+from records.models import Record
 from tests.classeur.backups.support import empty_the_installation, tables_in
 from tests.support.server import POSTGRESQL, Installation
 
@@ -16,6 +17,7 @@ BOOKING = {
     "zone": "Été",
     "amount": 12.5,
     "serial": 10**20 + 1,
+    "edges": [5e-324, 1.7976931348623157e308, 1e22, -0.0, 0.1 + 0.2, 1.0, 2**64 - 1, -(2**63)],
     "odd": "\\N\t\u2028",
     "a": {"z": None, "b": [1, "2"]},
 }
@@ -29,6 +31,8 @@ def fill(api):
     files = {"index.html": "<h1>Hello</h1>", "logo.png": {"base64": base64.b64encode(IMAGE).decode()}}
     api.ok("deploy_site", site="www", files=files, base_version=0, note="Test")
     api.ok("deploy_site", site="next", files=files, draft=True, base_version=0, note="Test")
+    # With no integer over 64 bits, its row takes the other encoder.
+    api.ok("create_record", module="gauges", department="sales", data={"edges": BOOKING["edges"]})
     return api.ok("create_record", module="bookings", department="sales", data=BOOKING, person=person["id"])
 
 
@@ -56,7 +60,15 @@ def test_every_row_of_every_model_comes_back_as_it_was(api, owner, tmp_path):
     empty_the_installation()
     restore_backup(tmp_path / "backup.zip")
     assert every_row() == before
+    # Equality takes 1 for 1.0, and 0.0 for -0.0.
+    assert repr(every_row()[Record]) == repr(before[Record])
     check_it_works(api, record)
+
+
+def test_no_column_is_of_a_type_that_the_encoder_spoils():
+    """orjson writes NaN as null, and the time 01:02:03.012345 as 01:02:03.12345."""
+    types = {field.get_internal_type() for model in apps.get_models() for field in model._meta.fields}
+    assert not types & {"FloatField", "TimeField"}
 
 
 @pytest.mark.skipif(not POSTGRESQL, reason="Needs DATABASE_URL.")
