@@ -163,14 +163,16 @@ def files(company: Company) -> None:
 
 def all_or_none(company: Company) -> None:
     text = "".join(Note(number).body() for number in range(100))
-    changes = [
-        {"path": f"large/{n}.md", "base_version": 0, "body": text[n * 2000 :][:190_000]}
-        for n in range(CHANGES)
-    ]
+    changes = []
+    # As edits, since a proposal that held these files whole would be too large a request.
+    for n in range(CHANGES):
+        path, body = f"large/{n}.md", f"Unchecked.\n{text[n * 2000 :][:190_000]}"
+        company.api.ok("write", path=path, body=body, base_version=0, note="Benchmark")
+        changes.append({"path": path, "base_version": 1, "edits": [{"old": "Unchecked.", "new": "Checked."}]})
     proposal = company.api.ok("propose", kind="change_set", changes=changes, note="Benchmark")
     with company.timing(f"a yes to {CHANGES} files of 190,000 characters"):
         company.owner.decide(proposal)
-    assert company.api.ok("read", path="large/0.md")["version"] == 1
+    assert company.api.ok("read", path="large/0.md")["version"] == 2
     for site, length in (("small", 4000), ("large", 55_000)):
         pages = {f"page-{n}.html": text[n * 500 :][:length] for n in range(FILES)}
         with company.timing(f"a deploy of {FILES} pages of {length:,} characters"):
