@@ -15,6 +15,7 @@ from dossier.search.embedding import embed_files
 from dossier.transfer import importing  # noqa: F401 (registers its kind of job)
 from office.admin.uploads import drop_old_uploads
 from office.jobs.running import drop_old_jobs, has_workers, run_jobs
+from office.jobs.sharing import give_memory_back
 from office.repeats.sendings import drop_old_sendings
 from office.transactions import is_outage
 from office.wiping import finish_wiping
@@ -36,6 +37,8 @@ def start_jobs() -> None:
     repeat(embed_files, every=SHORT_PAUSE, retry=60)
     repeat(finish_wiping, every=SHORT_PAUSE, retry=60)
     repeat(back_up_if_due, every=60, retry=1800)
+    # A large deploy leaves as much behind as a job does.
+    repeat(give_memory_back, every=60, retry=600)
     repeat(drop_old_sendings, every=60, retry=600)
     repeat(drop_old_jobs, every=600, retry=600)
     repeat(drop_old_uploads, every=600, retry=600)

@@ -25,10 +25,10 @@ def sharing_the_process() -> Iterator[None]:
         _at_work.discard(threading.get_ident())
         if not _at_work:
             sys.setswitchinterval(_USUAL_SECONDS)
-        _give_memory_back()
+        give_memory_back()
 
 
-def _give_memory_back() -> None:
+def give_memory_back() -> None:
     # A view and its response hold each other, and with them the whole file that was read.
     gc.collect()
     # Only glibc has it, and keeps what was freed until it is called.
