@@ -38,8 +38,13 @@ def test_a_frequent_call_makes_a_fixed_number_of_queries(door, expected, operati
     with CaptureQueriesContext(connection) as made:
         door.ok(operation, **arguments)
 
-    turn_taking = ("SAVEPOINT", "RELEASE", "SET LOCAL", "SELECT pg_advisory")
-    queries = [query["sql"] for query in made if not query["sql"].startswith(turn_taking)]
+    reading_nothing = (
+        "SAVEPOINT",
+        "RELEASE",
+        "SELECT pg_advisory",
+        "CREATE VIRTUAL TABLE IF NOT EXISTS temp.",
+    )
+    queries = [query["sql"] for query in made if not query["sql"].startswith(reading_nothing)]
     assert len(queries) == expected, "\n".join(queries)
 
 
