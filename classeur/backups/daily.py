@@ -24,10 +24,10 @@ def back_up_if_due() -> None:
     with (folder / ".lock").open("a") as lock:
         if not locks.lock(lock, locks.LOCK_EX | locks.LOCK_NB):
             return
+        _drop_abandoned_drafts(folder)
         today = timezone.now().date()
         if any(backup.at.date() == today for backup in kept_backups(DAILY)) or find_company() is None:
             return
-        _drop_abandoned_drafts(folder)
         # A backup is smaller than the database, and must not take the room that writers need.
         if shutil.disk_usage(folder).free < Path(connection.settings_dict["NAME"]).stat().st_size:
             raise OSError(errno.ENOSPC, "The disk is too full for a backup")

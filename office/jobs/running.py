@@ -34,6 +34,7 @@ KEPT = timedelta(days=1)
 LEFT_TO_ANOTHER_SERVER = timedelta(hours=1)
 # A job that ends by then shows no progress page.
 SECONDS_AWAITED = 2
+MOST_TRIES = 5
 
 # Set in a server. Any other process could end before a thread does, so it does a job on the spot.
 has_workers = threading.Event()
@@ -226,7 +227,7 @@ def _run(job: Job) -> None:
     with company_locale(current_company()), translation.override(job.language), grouped_events(job.id):
         try:
             with sharing_the_process() if has_workers.is_set() else nullcontext():
-                status, result = Job.Status.DONE, KINDS[job.kind].work(job)
+                status, result = Job.Status.DONE, _work(job)
         except Refusal as refusal:
             status, result = Job.Status.STOPPED, refusal.message
         except Exception as error:
@@ -240,3 +241,17 @@ def _run(job: Job) -> None:
     if not was_running or status == Job.Status.STOPPED:
         for file in [job.arguments_file, *job.folder.glob("part-*.json")]:
             file.unlink(missing_ok=True)
+
+
+def _work(job: Job) -> Any:
+    """Counts the tries that end with their process, or work that kills its worker would do so for ever."""
+    tries = job.folder / f"tries-from-{job.done}"
+    with tries.open("a") as file:
+        if file.tell() >= MOST_TRIES:
+            message = _("The server stopped each time that it tried this. It may need more memory.")
+            raise Refusal("unavailable", message)
+        file.write(".")
+    try:
+        return KINDS[job.kind].work(job)
+    finally:
+        tries.unlink(missing_ok=True)

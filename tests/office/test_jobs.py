@@ -142,3 +142,16 @@ def test_the_home_page_does_not_lead_to_a_preview_that_a_purge_dropped(start, ow
     assert "Count the chairs" in home(owner_client)
     stop_jobs_that_hold(lambda kept: False)
     assert "Count the chairs" not in home(owner_client)
+
+
+def test_work_that_kills_its_process_each_time_is_given_up(start, owner_client, jobs_wait):
+    left_by_a_kill = {}
+    job = start(lambda job: left_by_a_kill.update({file: file.read_bytes() for file in job.folder.iterdir()}))
+    for _try in range(running.MOST_TRIES):
+        run_jobs()
+        assert Job.objects.get().status == Job.Status.DONE
+        Job.objects.update(status=Job.Status.RUNNING)
+        for file, content in left_by_a_kill.items():
+            file.write_bytes(content)
+    run_jobs()
+    assert "The server stopped each time" in owner_client.get(job.get_absolute_url()).text

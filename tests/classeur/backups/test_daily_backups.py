@@ -1,3 +1,4 @@
+import os
 import resource
 import time
 from datetime import timedelta
@@ -7,6 +8,7 @@ from django.utils import timezone
 
 from classeur.backups.daily import back_up_if_due
 from classeur.backups.kept import backups_folder, kept_backups
+from dossier.transfer.drafts import DRAFT_PREFIX
 from tests.classeur.backups.support import rows_in
 from tests.support import at_once
 from tests.support.server import POSTGRESQL
@@ -56,6 +58,14 @@ def test_a_full_disk_costs_no_earlier_backup_and_leaves_no_draft(last_week):
     assert {*backups_folder().iterdir()} == {*last_week, backups_folder() / ".lock"}
     back_up_if_due()
     assert kept_backups()[0].size > 0
+
+
+def test_a_killed_backups_draft_goes_though_none_is_due(last_week):
+    back_up_if_due()
+    (draft := backups_folder() / f"{DRAFT_PREFIX}killed").touch()
+    os.utime(draft, (0, 0))
+    back_up_if_due()
+    assert not draft.exists()
 
 
 def test_a_server_takes_the_first_backup_by_itself(backup, installation):
