@@ -47,7 +47,7 @@ async def against_the_filesystem_server(filled: list[servers.Filled], options: N
             bound,
         )
         for size in sizes
-        for measure, bound in {"read": 2.5, "list": 3.5, "write": 6, "search": 0.25}.items()
+        for measure, bound in {"read": 1.8, "list": 2.3, "write": 3, "search": 0.1}.items()
     ]
     if LARGE in sizes:
         targets += [
