@@ -46,9 +46,10 @@ def measure(company: Any) -> bool:
         company.submit("/admin/guard/purge/", f"Places purged: {PLACES}.", value=SECRET, understood="on")
     assert api.ok("find_people", search=email)["total"] == 0
     assert api.ok("find_records", module="doors", search=SECRET)["total"] == 0
-    rows = [[name, f"{seconds:.1f}", f"{wait:.2f}"] for name, (seconds, wait) in company.timings.items()]
+    timings = company.timings
+    rows = [[name, f"{seconds:.1f}", f"{wait:.2f}"] for name, (seconds, wait, *_memory) in timings.items()]
     print_table("The owner's controls, in seconds.", ["Work", "Duration", "Longest write meanwhile"], rows)
-    return company.timings[PREVIEW][0] < 5 and all(wait < 1 for _seconds, wait in company.timings.values())
+    return timings[PREVIEW].seconds < 5 and all(wait < 1 for _seconds, wait, *_memory in timings.values())
 
 
 def main(scale: int, folder: Path) -> bool:

@@ -29,7 +29,7 @@ def _undo(company: Company, url: str, act: str) -> tuple[str, list[Target]]:
     [seen] = re.findall(r'name="seen" value="(\w+)"', preview.text)
     with company.timing(name):
         done = company.submit(url, f"{RECORDS} changes were undone", seen=seen)
-    seconds, wait = company.timings[name]
+    seconds, wait, *_memory = company.timings[name]
     return done.text, [
         Target(f"{name}: preview", company.timings[f"{name}: preview"][0], 1, " s"),
         Target(name, seconds, 5, " s"),

@@ -34,7 +34,7 @@ async def and_a_restore(_filled: list[servers.Filled], options: Namespace) -> li
             restored.run("restore", backup)
             restoring = time.perf_counter() - began
             assert list(map(restored.column, COUNTS)) == list(map(installation.column, COUNTS))
-    seconds, longest_write = company.timings["a backup"]
+    seconds, longest_write, *_memory = company.timings["a backup"]
     print_table(
         f"A backup at scale {scale}.",
         ["Backup", "Size", "Longest write meanwhile", "Restore"],
