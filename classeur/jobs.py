@@ -37,8 +37,8 @@ def start_jobs() -> None:
     repeat(embed_files, every=SHORT_PAUSE, retry=60)
     repeat(finish_wiping, every=SHORT_PAUSE, retry=60)
     repeat(back_up_if_due, every=60, retry=1800)
-    # A large deploy leaves as much behind as a job does.
-    repeat(give_memory_back, every=60, retry=600)
+    # A burst of pages, or a large deploy, leaves memory behind as a job does.
+    repeat(give_memory_back, every=SHORT_PAUSE, retry=600)
     repeat(drop_old_sendings, every=60, retry=600)
     repeat(drop_old_jobs, every=600, retry=600)
     repeat(drop_old_uploads, every=600, retry=600)

@@ -29,6 +29,9 @@ def sharing_the_process() -> Iterator[None]:
 
 
 def give_memory_back() -> None:
+    """Not beside a job, whose many objects would make each collection a long pause. Its end calls this."""
+    if _at_work:
+        return
     # A view and its response hold each other, and with them the whole file that was read.
     gc.collect()
     # Only glibc has it, and keeps what was freed until it is called.
