@@ -9,7 +9,6 @@ It leaves a task, a file, a proposal and payments behind, so try it on a trial i
 import json
 import os
 import sys
-from datetime import UTC, datetime
 from typing import Any
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlencode
@@ -70,9 +69,11 @@ def add_line(path: str, line: str, as_read: tuple[str, int]) -> None:
             raise
 
 
-def work(today: str) -> None:
+def work() -> None:
     briefing = call("GET", "/briefing", department="finance")
     print("Briefed with", ", ".join(file["path"] for file in briefing["files"]))
+    # The company's own day, which may not be this machine's.
+    today = briefing["today"]
 
     task = call("POST", "/tasks", department="finance", title="Record today's payments")
     call("POST", f"/tasks/{task['id']}/claim")
@@ -104,6 +105,6 @@ def work(today: str) -> None:
 
 if __name__ == "__main__":
     try:
-        work(today=datetime.now(UTC).date().isoformat())
+        work()
     except (Refused, URLError) as error:
         sys.exit(str(error))
