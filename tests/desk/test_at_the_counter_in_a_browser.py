@@ -10,9 +10,9 @@ from records.models import Record
 from records.services import create_record
 from records.shapes.services import describe_module
 from sites.services import open_form
-from tests.desk.dashboard.support import in_days
 from tests.dossier.sites.samples import deploy
 from tests.support.browser import PHONE, assert_fits
+from tests.support.days import in_days
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

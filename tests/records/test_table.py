@@ -1,6 +1,3 @@
-from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
-
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -9,6 +6,7 @@ from django.urls import reverse
 from office.models import Company
 from records.modules import get_module
 from records.services import delete_record
+from tests.support.days import in_days
 
 TABLE = reverse("admin:module", args=["payments"])
 
@@ -31,14 +29,8 @@ def test_values_are_formatted_for_the_language(owner_client, add, language, show
 
 
 def test_the_table_sorts_searches_and_filters(owner_client, fill):
-    today = datetime.now(ZoneInfo("Europe/Paris")).date()
     days = {"later": 40, "now": 0, "past": -40}
-    fill(
-        [
-            {"n": n, "date": str(today + timedelta(days[n])), "status": "ok" if days[n] else "due"}
-            for n in days
-        ]
-    )
+    fill([{"n": n, "date": in_days(days[n]), "status": "ok" if days[n] else "due"} for n in days])
 
     def names(**query):
         return [row[0] for row in cells(owner_client, **query)]

@@ -3,7 +3,6 @@ import re
 import pytest
 from django.contrib.auth import authenticate
 from django.urls import reverse
-from django.utils import timezone
 
 from approvals import deciding
 from approvals.models import Proposal
@@ -51,9 +50,10 @@ def test_it_is_a_company_at_work(db, client, language, fiction):
 
     before = Record.objects.count()
     action = re.search('action="(.*?)"', client.get("/sites/main/").getvalue().decode())[1]
-    begun, full = client.get("/admin/today/").context["groups"]
+    today = client.get("/admin/today/").context
+    begun, full = today["groups"]
     for group, status in ((begun, 303), (full, 409)):
-        sent = {"name": "Léo", "email": "leo@example.com", "label": group.label, "date": timezone.localdate()}
+        sent = {"name": "Léo", "email": "leo@example.com", "label": group.label, "date": today["day"]}
         assert client.post(action, sent).status_code == status
     assert Record.objects.count() == before + 1
     assert authenticate(email=STAFF_EMAIL, password=PASSWORD).actor.departments == ["sales"]

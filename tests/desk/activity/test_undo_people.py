@@ -1,8 +1,8 @@
+from datetime import date
 from importlib import import_module
 
 import pytest
 from django.apps import apps
-from django.utils import timezone
 
 from desk.activity.undo import one_change
 from desk.privacy.merging import merge_people
@@ -70,7 +70,7 @@ def test_undoing_a_merge_brings_back_the_second_with_their_records(owner, pair, 
         create_record(actor=owner, module="visits", department="sales", data={"date": day}, person=leo.id)
         for day in ("2020-01-01", "2030-01-01")
     )
-    archive_records(actor=owner, module="visits", before=timezone.localdate(), field="date")
+    archive_records(actor=owner, module="visits", before=date(2025, 1, 1), field="date")
     merge_people(actor=owner, id=ana.id, base_version=1, other_id=leo.id, other_version=1)
     later = create_record(actor=owner, module="visits", data={"date": "2031-01-01"}, person=ana.id)
     if is_from_before_groups:

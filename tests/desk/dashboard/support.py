@@ -1,19 +1,6 @@
-from datetime import timedelta
-from zoneinfo import ZoneInfo
-
-from django.utils import timezone
-
 from dossier.company_file import as_file_body
 from dossier.reading import find_file
 from dossier.services import write_file
-
-
-def today():
-    return timezone.localdate(timezone=ZoneInfo("Europe/Paris"))
-
-
-def in_days(days):
-    return (today() + timedelta(days=days)).isoformat()
 
 
 def write(owner, path, body):

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from records.archives import archive_records
-from tests.desk.dashboard.support import today
+from tests.support.days import today
 
 PAID, OWED, FAILED = ["paid", "Payé", "payée"], ["pending", "Impayé"], ["failed", "Annulée", "expired"]
 PARTS = ("counted", "owed", "to_pay")

@@ -1,7 +1,8 @@
 import pytest
 
 from records.shapes.survey import SAMPLE
-from tests.desk.dashboard.support import in_days, today, write
+from tests.desk.dashboard.support import write
+from tests.support.days import in_days, today
 
 
 def test_sums_are_exact(add, cards):

@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from records.admin.shape_form import status_field_name
-from tests.desk.dashboard.support import in_days
+from tests.support.days import in_days
 
 CARD = "/admin/dashboard/payments/"
 

@@ -4,9 +4,10 @@ from playwright.sync_api import expect
 from classeur.demo.company import build_demo
 from office.tasks import create_task
 from records.modules import update_module
-from tests.desk.dashboard.support import in_days, write
+from tests.desk.dashboard.support import write
 from tests.support import PASSWORD
 from tests.support.browser import DESKTOP, PHONE, assert_fits
+from tests.support.days import in_days
 
 WORDS = {
     "en": ("3 proposals are waiting", "Payments", "left out of the totals", "Save", "Hide"),

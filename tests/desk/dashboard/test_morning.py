@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from office.models import Actor, Event
 from records.services import create_record, update_record
-from tests.desk.dashboard.support import in_days, today
+from tests.support.days import in_days, today
 
 
 def test_a_month_is_set_against_the_last_and_a_year_against_the_last(add, cards):

@@ -10,7 +10,8 @@ from office.tasks import create_task
 from office.transactions import writing
 from records.modules import get_module
 from records.services import update_record
-from tests.desk.dashboard.support import in_days, write
+from tests.desk.dashboard.support import write
+from tests.support.days import in_days
 
 QUERIES = 32
 

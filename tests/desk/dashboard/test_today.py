@@ -11,7 +11,7 @@ from records.modules import get_module
 from records.services import create_record, update_record
 from records.shapes.queries import reader_for, shape_of
 from records.shapes.services import describe_module
-from tests.desk.dashboard.support import in_days
+from tests.support.days import in_days
 
 TODAY = "/admin/today/"
 
