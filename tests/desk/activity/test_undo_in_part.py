@@ -8,6 +8,7 @@ from dossier.reading import find_file
 from records.reading import get_record
 from records.services import create_record, update_record
 from tests.desk.activity.undoing import reasons, take_back, undo_all
+from tests.support.days import in_days
 
 
 def test_an_agents_line_is_taken_back_and_the_owners_stays(agent, owner, write):
@@ -71,7 +72,7 @@ def test_a_time_typed_without_showing_it_undoes_nothing_older(agent, owner, owne
     url = reverse("admin:undo_agent", args=[agent.pk])
     page = owner_client.get(url).context
     form = {"seen": page["plan"].fingerprint, "shown_since": page["view"].form.data["since"]}
-    typed = f"{timezone.now().year + 1}-01-01T00:00"
+    typed = f"{in_days(2)}T00:00"
     answer = owner_client.post(url, {**form, "since": typed}, follow=True)
     assert find_file("old.md")
     assert "Nothing is undone yet" in answer.text
