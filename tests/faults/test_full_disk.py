@@ -18,7 +18,7 @@ pytestmark = [
 
 @contextmanager
 def full_disk(server):
-    wait_until(lambda: len(server.workers()) == 2)
+    wait_until(lambda: server.listeners() == 2)
     usual = resource.getrlimit(resource.RLIMIT_FSIZE)
     for worker in server.workers():
         resource.prlimit(worker, resource.RLIMIT_FSIZE, (0, usual[1]))

@@ -28,10 +28,10 @@ def test_the_server_stops_cleanly_while_clients_keep_their_connections(company, 
 @pytest.mark.skipif(sys.platform != "linux", reason="Finds the workers in /proc")
 def test_a_killed_worker_is_replaced_and_a_killed_parent_takes_its_workers_with_it(company, tokens):
     server = company.serve()
-    wait_until(lambda: len(server.workers()) == 2)
+    wait_until(lambda: server.listeners() == 2)
     victim = server.workers()[0]
     os.kill(victim, signal.SIGKILL)
-    wait_until(lambda: len(set(server.workers()) - {victim}) == 2)
+    wait_until(lambda: len(set(server.workers()) - {victim}) == 2 and server.listeners() == 2)
     server.api(tokens[0]).ok("briefing")
 
     server.process.kill()

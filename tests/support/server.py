@@ -81,6 +81,11 @@ class Server:
         pid = self.process.pid
         return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
 
+    def listeners(self):
+        """How many workers have finished starting, which is when each opens its own socket. Linux only."""
+        sockets = Path("/proc/net/tcp").read_text().splitlines()
+        return len({line.split()[9] for line in sockets if f":{self.port:04X} 00000000:0000 0A " in line})
+
     def holds_its_port(self):
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
